@@ -1,0 +1,1 @@
+"""Sumlens: what are these documents about?"""

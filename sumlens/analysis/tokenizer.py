@@ -1,0 +1,102 @@
+"""Split text into tokens, and fold each token's form to the word that it is matched by.
+
+A token never depends on text beyond the white space around it, nor on its letter case. So a
+phrase that is shown tokenizes back to the tokens that were counted.
+"""
+
+import unicodedata
+
+import regex
+
+LONGEST_WORD = 60
+
+_UNSPACED_SCRIPTS = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー"
+_LETTER = rf"[[\p{{L}}\p{{N}}\p{{M}}\u00ad\u200c\u200d]--[{_UNSPACED_SCRIPTS}]]"
+_CLITIC = rf"['’][sS](?!{_LETTER})"
+_ADDRESS = r"(?:[hH][tT][tT][pP][sS]?://|[wW]{3}\.|[\w.+-]{1,64}@(?=[\w-]+\.\w))[!-~]*[\w/]"
+_TOKEN = regex.compile(
+    rf"""
+      {_ADDRESS}
+    | [{_UNSPACED_SCRIPTS}]+
+    | (?<={_LETTER}\.?|^){_CLITIC}
+    | (?i:[cdjlmnst]|qu|jusqu|lorsqu|puisqu|un|[a-z]?all|[dn]ell|sull|quest|quell)
+      (?!{_CLITIC})['’](?=\p{{L}})                    # an elided article: l'Union
+    | [\p{{Sc}}\#@]?(?=[\p{{L}}\p{{N}}]){_LETTER}+
+      (?:
+        (?: [-‐‑&_·]
+          | (?!{_CLITIC})['’]
+          | (?<=\d)[.,:/](?=\d)
+          | (?<=\p{{L}})(?!(?<=\p{{Ll}}{{2}})\.\p{{Lu}}\p{{Ll}})\.(?=\p{{L}})   # U.S, not end.Next
+        ){_LETTER}+
+      )*%?
+    | [.]{{2,}} | -{{2,}} | `` | '' | \S
+    """,
+    regex.VERBOSE | regex.VERSION1,
+)
+UNSPACED = regex.compile(rf"[{_UNSPACED_SCRIPTS}]", regex.VERSION1)
+_IS_WORD = regex.compile(rf"(?!{_ADDRESS})['’\p{{Sc}}#@]?[\p{{L}}\p{{N}}]").match
+_DOTTED = regex.compile(r"\p{L}|(?:\p{L}{1,2}\.)+\p{L}").fullmatch
+_PLAIN = str.maketrans("’‐‑", "'--", "\u00ad\u200c\u200d\u0307")
+
+# Only those that are not also ordinary words: "no." or "sat." would swallow a sentence end.
+TITLES = frozenset(
+    """mr mrs ms messrs dr prof rev hon st ste mt ft gen lt col maj capt cmdr sgt cpl pvt adm brig
+    gov sen sens rep reps pres supt insp det atty vs sr sra srta dra lic ing mme mlle dott sig
+    hr bzw ca vgl nr""".split()
+)
+ABBREVIATIONS = TITLES | frozenset(
+    """jr inc corp co ltd bros dept univ assn ave blvd rd etc approx vol pp jan feb apr aug sep sept
+    oct nov dec ala ariz calif colo conn fla ga kan ky md mich minn mont neb nev okla tenn va vt
+    wis wyo usw""".split()
+)
+
+
+def split_chunk(chunk: str) -> list[str]:
+    """The tokens of a run of text without white space. Joined, they are the run again."""
+    if chunk.isascii() and chunk.isalpha():
+        return [chunk]
+    tokens: list[str] = _TOKEN.findall(chunk)
+    if "." in tokens:
+        tokens = _attach_periods(tokens)
+    if not chunk.isascii() and UNSPACED.search(chunk):
+        return [word for token in tokens for word in _segment(token)]
+    return tokens
+
+
+def fold(form: str) -> str:
+    """The word that a token is matched by, or "" for punctuation, addresses and debris."""
+    if len(form) > LONGEST_WORD:
+        return ""
+    if form.isascii() and form.isalnum():
+        return form.lower()
+    if not _IS_WORD(form):
+        return ""
+    return unicodedata.normalize("NFC", form.casefold().translate(_PLAIN)).removesuffix(".")
+
+
+def words_of(text: str) -> tuple[str, ...]:
+    """The folded words of a phrase, with "" for each punctuation mark inside it."""
+    folded = " ".join(fold(form) for chunk in text.split() for form in split_chunk(chunk)).strip()
+    return tuple(folded.split(" ")) if folded else ()
+
+
+def _attach_periods(tokens: list[str]) -> list[str]:
+    attached = tokens[:1]
+    for token in tokens[1:]:
+        if token == "." and (attached[-1].lower() in ABBREVIATIONS or _DOTTED(attached[-1])):
+            attached[-1] += token
+        else:
+            attached.append(token)
+    return attached
+
+
+def _segment(run: str) -> list[str]:
+    """Dictionary words of a script without spaces, split until each would stand alone."""
+    if len(run) == 1 or not UNSPACED.match(run):
+        return [run]
+    from icu4py.breakers import WordBreaker
+
+    pieces = list(WordBreaker(run, "und"))
+    if len(pieces) == 1:
+        return pieces
+    return [word for piece in pieces for word in _segment(piece)]
