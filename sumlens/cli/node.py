@@ -1,0 +1,55 @@
+"""`sumlens node`: start, stop and inspect the local OpenSearch."""
+
+import json
+from dataclasses import asdict
+
+import click
+
+from sumlens import node as local_node
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON alone on stdout.")
+
+
+@click.group()
+def node() -> None:
+    """Start, stop or inspect the local OpenSearch."""
+
+
+@node.command()
+@json_option
+def start(as_json: bool) -> None:
+    """Start the node, installing it first if needed."""
+    local_node.ensure_running()
+    _print_status(as_json)
+
+
+@node.command()
+@json_option
+def stop(as_json: bool) -> None:
+    """Stop the node and wait for it to end. Its data is kept."""
+    stopped = local_node.stop()
+    if as_json:
+        click.echo(json.dumps({"stopped": stopped}))
+    else:
+        click.echo("Stopped the local node." if stopped else "The local node was not running.")
+
+
+@node.command()
+@json_option
+def status(as_json: bool) -> None:
+    """Show whether the node runs, and where its files are."""
+    _print_status(as_json)
+
+
+def _print_status(as_json: bool) -> None:
+    found = local_node.status()
+    if as_json:
+        click.echo(json.dumps(asdict(found)))
+        return
+    if not found.running:
+        click.echo("The local node is not running.")
+    elif found.url:
+        click.echo(f"OpenSearch {found.version} is running at {found.url} (pid {found.pid}).")
+    else:
+        click.echo(f"OpenSearch {found.version} is starting or stopping (pid {found.pid}).")
+    click.echo(f"Data: {found.data_folder}\nLog:  {found.log_file}")

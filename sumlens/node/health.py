@@ -1,0 +1,52 @@
+"""Waits for a starting node to listen and to recover its indexes."""
+
+import json
+import time
+from contextlib import closing
+from http.client import HTTPConnection, HTTPException
+from typing import Any
+
+import psutil
+
+from sumlens.errors import Unavailable
+from sumlens.node.folders import Folders
+from sumlens.node.process import failed_start, has_ended
+
+START_SECONDS = 600
+# A shard waits briefly between the steps of its recovery, so one idle look proves nothing.
+IDLE_LOOKS = 5
+
+
+def wait_until_recovered(node: psutil.Process, folders: Folders) -> tuple[int, list[str]]:
+    """Return the HTTP port, and the indexes that OpenSearch has given up recovering."""
+    deadline = time.monotonic() + START_SECONDS
+    idle_looks = 0
+    while time.monotonic() < deadline:
+        if has_ended(node):
+            raise failed_start(folders)
+        try:
+            port = int(folders.ports.read_text().split()[0].rpartition(":")[2])
+            health = _health(port)
+            if health["status"] != "red":
+                return port, []
+        except (OSError, HTTPException, ValueError, LookupError):
+            time.sleep(0.05)
+            continue
+        red = sorted(name for name, index in health["indices"].items() if index["status"] == "red")
+        busy = ("initializing_shards", "number_of_pending_tasks", "number_of_in_flight_fetch")
+        idle_looks = idle_looks + 1 if red and not any(health[key] for key in busy) else 0
+        if idle_looks == IDLE_LOOKS:
+            return port, red
+    raise Unavailable(
+        f"The local node is not ready after {START_SECONDS} s.",
+        f"Read {folders.log}; then try again to wait longer, or run `sumlens node stop`.",
+    )
+
+
+def _health(port: int) -> Any:
+    # http.client, unlike urllib, ignores proxy variables.
+    with closing(HTTPConnection("127.0.0.1", port, timeout=10)) as connection:
+        connection.request(
+            "GET", "/_cluster/health?wait_for_status=yellow&timeout=1s&level=indices"
+        )
+        return json.load(connection.getresponse())

@@ -1,0 +1,98 @@
+"""The node's configuration files and its Java command line."""
+
+import json
+import os
+import re
+from importlib.resources import files
+from pathlib import Path
+
+import psutil
+
+from sumlens.errors import Unavailable
+from sumlens.node.folders import Folders, write_private
+from sumlens.node.install import Install
+
+MIN_HEAP_MB = 256
+CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
+
+
+def heap_megabytes() -> int:
+    """SUMLENS_NODE_HEAP, or a quarter of memory within 512 MB to 2 GB; the rest caches files."""
+    chosen = os.environ.get("SUMLENS_NODE_HEAP")
+    if not chosen:
+        return max(512, min(2048, _memory_bytes() // 4 >> 20))
+    size = re.fullmatch(r"([0-9]{1,7})([mg])b?", chosen.strip().lower())
+    megabytes = int(size[1]) * (1024 if size[2] == "g" else 1) if size else 0
+    if megabytes < MIN_HEAP_MB:
+        raise Unavailable(
+            f"SUMLENS_NODE_HEAP is {chosen!r}, which is not a size of {MIN_HEAP_MB}m or more.",
+            "Set it to a size such as 768m or 4g, or unset it.",
+        )
+    return megabytes
+
+
+def _memory_bytes() -> int:
+    limits = [psutil.virtual_memory().total]
+    for name in CONTAINER_LIMITS:
+        try:
+            limits.append(int(Path(name).read_text()))
+        except (OSError, ValueError):
+            continue
+    return min(limits)
+
+
+def write_config(folders: Folders, last_port: int) -> None:
+    settings = {
+        "cluster.name": "sumlens",
+        "node.name": "sumlens",
+        "discovery.type": "single-node",
+        "path.data": str(folders.data),
+        "path.logs": str(folders.logs),
+        "network.host": "127.0.0.1",
+        # OpenSearch binds the first that is free, and 0 is any: no gap between check and bind.
+        "http.port": f"{last_port},0" if last_port else "0",
+        "transport.port": "0",
+        "node.portsfile": True,
+        "http.cors.enabled": False,
+        # Compressing costs more than it saves on loopback.
+        "http.compression": False,
+        "action.auto_create_index": False,
+        "action.destructive_requires_name": True,
+        # The default percentages refuse writes on a large disk with tens of gigabytes free.
+        "cluster.routing.allocation.disk.watermark.low": "1gb",
+        "cluster.routing.allocation.disk.watermark.high": "512mb",
+        "cluster.routing.allocation.disk.watermark.flood_stage": "256mb",
+        "indices.memory.index_buffer_size": "25%",
+        # Real heap use includes garbage, which the parallel collector leaves until the heap fills.
+        "indices.breaker.total.use_real_memory": False,
+    }
+    # JSON is YAML, and quotes any path.
+    write_private(folders.config / "opensearch.yml", json.dumps(settings, indent=2))
+    for name in ("jvm.options", "log4j2.properties"):
+        write_private(folders.config / name, files("sumlens.node").joinpath(name).read_text())
+
+
+def java_command(install: Install, folders: Folders, heap: int, marker: str) -> list[str]:
+    if install.version.startswith("2."):
+        for_version = ["-Djava.security.manager=allow", "-Djava.locale.providers=SPI,COMPAT"]
+    else:
+        for_version = [
+            f"-javaagent:{install.opensearch}/agent/opensearch-agent.jar",
+            "-Djava.locale.providers=SPI,CLDR",
+            "-XX:+UseCompactObjectHeaders",
+        ]
+    return [
+        str(install.java),
+        marker,
+        f"@{folders.config}/jvm.options",
+        *for_version,
+        f"-Xms{heap}m",
+        f"-Xmx{heap}m",
+        f"-XX:MaxDirectMemorySize={heap // 2}m",
+        f"-Djava.io.tmpdir={folders.temp}",
+        f"-Dopensearch.path.home={install.opensearch}",
+        f"-Dopensearch.path.conf={folders.config}",
+        "-cp",
+        f"{install.opensearch}/lib/*",
+        "org.opensearch.bootstrap.OpenSearch",
+    ]

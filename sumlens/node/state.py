@@ -1,0 +1,93 @@
+"""The record of the last start, and the test of whether its process still runs."""
+
+import json
+import sys
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from sumlens.node.folders import Folders, write_private
+
+
+@dataclass(frozen=True)
+class State:
+    # A JVM argument unique to one start. A pid alone may have passed to another process.
+    marker: str
+    version: str
+    pid: int = 0
+    port: int = 0
+    ready: bool = False
+
+    @property
+    def url(self) -> str:
+        return f"http://127.0.0.1:{self.port}"
+
+    def is_alive(self) -> bool:
+        return self.pid > 0 and self.marker in _arguments(self.pid)
+
+    def is_serving(self) -> bool:
+        return self.ready and self.is_alive()
+
+
+@dataclass(frozen=True)
+class Status:
+    """`url` is None while a running node starts or stops; `version` is that of the last start."""
+
+    running: bool
+    url: str | None
+    pid: int | None
+    version: str | None
+    data_folder: str
+    log_file: str
+
+
+def status() -> Status:
+    """Describe the node without changing anything."""
+    folders = Folders.current()
+    state = read_state(folders)
+    live = state if state and state.is_alive() else None
+    return Status(
+        running=live is not None,
+        url=live.url if live and live.ready else None,
+        pid=live.pid if live else None,
+        version=state.version if state else None,
+        data_folder=str(folders.data),
+        log_file=str(folders.log),
+    )
+
+
+def read_state(folders: Folders) -> State | None:
+    """Return None if the record is missing, damaged, or was copied here from another home."""
+    try:
+        fields = json.loads(folders.state.read_bytes())
+        if fields["root"] != str(folders.root):
+            return None
+        return State(
+            str(fields["marker"]),
+            str(fields["version"]),
+            int(fields["pid"]),
+            int(fields["port"]),
+            bool(fields["ready"]),
+        )
+    except (OSError, ValueError, TypeError, KeyError):
+        return None
+
+
+def write_state(folders: Folders, state: State) -> State:
+    write_private(folders.state, json.dumps({"root": str(folders.root), **asdict(state)}))
+    return state
+
+
+def _arguments(pid: int) -> list[str]:
+    if sys.platform == "linux":
+        # Importing psutil would cost more than the rest of the check for a running node.
+        try:
+            return Path(f"/proc/{pid}/cmdline").read_text(errors="replace").split("\0")
+        except OSError:
+            return []
+
+    import psutil
+
+    try:
+        return psutil.Process(pid).cmdline()
+    except psutil.Error:
+        return []
