@@ -1,0 +1,106 @@
+"""Tag English tokens with their part of speech.
+
+A linear model over hashed features of a token and its neighbours, with no tag history, so tagging
+is a few gathers. Scores are integers: a tag cannot depend on the order of a sum.
+"""
+
+from collections.abc import Mapping, Sequence
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sumlens.analysis.tagger_features import (
+    CERTAIN_BITS,
+    FEATURE_BITS,
+    LEXICON_BITS,
+    OFFSETS,
+    Block,
+    Keys,
+    Table,
+    block_spans,
+)
+
+# A tag id indexes both tuples. Ids are stored in indexes: append, and never reorder.
+# fmt: off
+PENN: tuple[str, ...] = (
+    "",      "NN",    "NNS",   "NNP",   "NNPS",  "JJ",    "JJR",   "JJS",
+    "VB",    "VBD",   "VBG",   "VBN",   "VBP",   "VBZ",   "MD",    "VB",
+    "VBD",   "VBG",   "VBN",   "VBP",   "VBZ",   "RB",    "RBR",   "RBS",
+    "RB",    "TO",    "POS",   "RP",    "IN",    "IN",    "WRB",   "CC",
+    "DT",    "PDT",   "WDT",   "DT",    "WDT",   "WP",    "PRP",   "PRP$",
+    "EX",    "NN",    "CD",    "UH",    "FW",    "ADD",   "SYM",   "$",
+    ".",     ",",     ":",     "``",    "''",    "-LRB-", "-RRB-", "HYPH",
+    "NFP",
+)
+COARSE: tuple[str, ...] = (
+    "",      "NOUN",  "NOUN",  "PROPN", "PROPN", "ADJ",   "ADJ",   "ADJ",
+    "VERB",  "VERB",  "VERB",  "VERB",  "VERB",  "VERB",  "AUX",   "AUX",
+    "AUX",   "AUX",   "AUX",   "AUX",   "AUX",   "ADV",   "ADV",   "ADV",
+    "PART",  "PART",  "PART",  "ADP",   "ADP",   "SCONJ", "SCONJ", "CCONJ",
+    "DET",   "DET",   "DET",   "PRON",  "PRON",  "PRON",  "PRON",  "PRON",
+    "PRON",  "PRON",  "NUM",   "INTJ",  "X",     "X",     "SYM",   "SYM",
+    "PUNCT", "PUNCT", "PUNCT", "PUNCT", "PUNCT", "PUNCT", "PUNCT", "PUNCT",
+    "PUNCT",
+)
+# fmt: on
+
+
+def tag(
+    forms: Sequence[str], form_ids: NDArray[np.int32], sentence_start: NDArray[np.bool_]
+) -> NDArray[np.uint8]:
+    """The tag id of each token, never 0. A tag depends on the token's own sentence alone.
+
+    `form_ids` gives each token's place in `forms`; `sentence_start` marks each sentence's first.
+    """
+    return _built_in().tag(forms, form_ids, sentence_start)
+
+
+class Model:
+    """The arrays that training writes, unpacked for lookup. Read-only, so threads may share it."""
+
+    def __init__(self, arrays: Mapping[str, NDArray[Any]]) -> None:
+        self._lexicon = Table(arrays["lexicon_keys"], arrays["lexicon_entries"], LEXICON_BITS)
+        self._certain = Table(arrays["certain_keys"], arrays["certain_tags"], CERTAIN_BITS)
+        keys = arrays["feature_keys"]
+        rows = np.arange(1, len(keys) + 1, dtype=np.uint32)
+        self._rows = Table(keys, rows, FEATURE_BITS)
+        # Row 0 stays empty for unknown features. Column c scores tag id c + 1.
+        self._weights = np.zeros((len(keys) + 1, len(PENN) - 1), np.int8)
+        cells = np.repeat(rows * self._weights.shape[1], arrays["weight_counts"])
+        cells += arrays["weight_columns"]
+        self._weights.ravel()[cells] = arrays["weight_values"]
+
+    def tag(
+        self, forms: Sequence[str], form_ids: NDArray[np.int32], sentence_start: NDArray[np.bool_]
+    ) -> NDArray[np.uint8]:
+        if len(form_ids) != len(sentence_start):
+            raise ValueError("form_ids and sentence_start must have one item for each token")
+        tags = np.empty(len(form_ids), np.uint8)
+        for span in block_spans(sentence_start):
+            tags[span] = self._tag_block(Block(forms, form_ids[span], sentence_start[span]))
+        return tags
+
+    def _tag_block(self, block: Block) -> Keys:
+        # About half of all tokens are words with one possible tag, and need no scores.
+        tags = self._certain[block.cased_word][block.types]
+        unsure = np.flatnonzero(tags == 0)
+        of_types, of_tokens = block.features(self._lexicon, unsure)
+        scores = np.zeros((len(unsure), self._weights.shape[1]), np.int16)
+        for offset, keys in zip(OFFSETS, of_types, strict=True):
+            type_scores = np.zeros((keys.shape[1], scores.shape[1]), np.int16)
+            for rows in self._rows[keys]:
+                type_scores += self._weights.take(rows, axis=0)
+            scores += type_scores.take(block.around(unsure, offset), axis=0)
+        for keys in of_tokens:
+            scores += self._weights.take(self._rows[keys], axis=0)
+        tags[unsure] = scores.argmax(axis=1) + 1
+        return tags
+
+
+@cache
+def _built_in() -> Model:
+    with (files("sumlens.analysis") / "tagger.npz").open("rb") as file, np.load(file) as arrays:
+        return Model(arrays)
