@@ -6,7 +6,8 @@ the node is no child of the command. It imports only the standard library.
 OpenSearch refuses to run as root, so root runs it as `nobody`, who may be unable to enter a folder
 above the node's files, such as /root. Those folders keep their permissions. Instead the node gets
 a private mount namespace in which each is replaced by an empty one that leads only to its files.
-Where mounting is forbidden, as in most containers, it keeps one capability that lets it pass.
+Where mounting is forbidden, as in most containers, it keeps one capability that lets it pass, and
+Landlock, if the kernel has it, confines its writes to its own folders.
 """
 
 import ctypes
@@ -14,6 +15,7 @@ import json
 import os
 import pwd
 import resource
+import struct
 import subprocess
 import sys
 from contextlib import suppress
@@ -25,6 +27,9 @@ PR_SET_SECUREBITS, PR_SET_NO_NEW_PRIVS, PR_CAP_AMBIENT, PR_CAP_AMBIENT_RAISE = 2
 SECBIT_NO_SETUID_FIXUP = 4
 CAP_DAC_OVERRIDE, CAP_DAC_READ_SEARCH = 1, 2
 CAPABILITY_VERSION = 0x20080522
+LANDLOCK_CREATE_RULESET, LANDLOCK_ADD_RULE, LANDLOCK_RESTRICT_SELF = 444, 445, 446
+# Landlock's rights to write a file; to remove, make and move entries; and to truncate.
+WRITE_FILE, CHANGE_ENTRIES, TRUNCATE = 0x2, 0x3FF0, 0x4000
 
 
 def node_account() -> tuple[int, int]:
@@ -38,7 +43,7 @@ def node_account() -> tuple[int, int]:
     return nobody.pw_uid, nobody.pw_gid
 
 
-def leave_root(needed: list[Path]) -> str | None:
+def leave_root(needed: list[Path], writable: list[str]) -> str | None:
     """Become the node's account, able to reach `needed`. Return a warning if a power was kept."""
     barriers = {folder: barrier for folder in needed if (barrier := _first_barrier(folder))}
     if sys.platform == "linux":
@@ -51,7 +56,10 @@ def leave_root(needed: list[Path]) -> str | None:
         try:
             _mount_past(barriers)
         except OSError:
-            return f"The node keeps root's right to {_keep_capability()}, to enter {closed}. {fix}"
+            may_write = _keep_capability() == CAP_DAC_OVERRIDE
+            confined = _confine_writes(writable)
+            right = "read and write" if may_write and not confined else "read"
+            return f"To enter {closed}, the node keeps root's right to {right} any file. {fix}"
     _switch_user()
     return None
 
@@ -80,8 +88,8 @@ def _mount_past(barriers: dict[Path, Path]) -> None:
         _mount(f"/proc/self/fd/{handle}", folder, MS_BIND | MS_REC)
 
 
-def _keep_capability() -> str:
-    """Switch user, keeping the weakest capability that passes a closed folder. Say what it does."""
+def _keep_capability() -> int:
+    """Switch user, keeping and returning the weakest capability that passes a closed folder."""
     header = (ctypes.c_uint32 * 2)(CAPABILITY_VERSION, 0)
     sets = (ctypes.c_uint32 * 6)()  # effective, permitted, inheritable; then their high halves
     _libc("capget", header, sets)
@@ -92,7 +100,28 @@ def _keep_capability() -> str:
     _switch_user()
     _libc("capset", header, (ctypes.c_uint32 * 6)(*[1 << capability] * 3))
     _prctl(PR_CAP_AMBIENT, PR_CAP_AMBIENT_RAISE, capability)
-    return "read any file" if can_search else "read and write any file"
+    return capability
+
+
+def _confine_writes(writable: list[str]) -> bool:
+    """Forbid writing outside these folders. Return whether the kernel could."""
+    try:
+        abi = _syscall(LANDLOCK_CREATE_RULESET, None, 0, 1)
+    except OSError:
+        return False
+    if abi < 2:  # the first version forbids every move between folders
+        return False
+    rights = WRITE_FILE | CHANGE_ENTRIES | (TRUNCATE if abi >= 3 else 0)
+    ruleset = _syscall(LANDLOCK_CREATE_RULESET, struct.pack("=Q", rights), 8, 0)
+    for path, allowed in {**dict.fromkeys(writable, rights), os.devnull: WRITE_FILE}.items():
+        rule = struct.pack("=Qi", allowed, os.open(path, os.O_RDONLY))
+        _syscall(LANDLOCK_ADD_RULE, ruleset, 1, rule, 0)
+    _syscall(LANDLOCK_RESTRICT_SELF, ruleset, 0)
+    return True
+
+
+def _syscall(*arguments: int | bytes | None) -> int:
+    return _libc("syscall", *(ctypes.c_long(a) if isinstance(a, int) else a for a in arguments))
 
 
 def _mount(
@@ -105,10 +134,12 @@ def _prctl(option: int, first: int, second: int = 0) -> None:
     _libc("prctl", option, *map(ctypes.c_ulong, (first, second, 0, 0)))
 
 
-def _libc(function: str, *arguments: object) -> None:
-    if getattr(ctypes.CDLL(None, use_errno=True), function)(*arguments) != 0:
+def _libc(function: str, *arguments: object) -> int:
+    result: int = getattr(ctypes.CDLL(None, use_errno=True), function)(*arguments)
+    if result < 0:
         code = ctypes.get_errno()
         raise OSError(code, f"{function}: {os.strerror(code)}")
+    return result
 
 
 def _allow_many_files() -> None:
@@ -120,7 +151,8 @@ def _allow_many_files() -> None:
 def main() -> None:
     job = json.load(sys.stdin)
     _allow_many_files()
-    warning = leave_root([Path(name) for name in job["needed"]]) if os.geteuid() == 0 else None
+    needed = [Path(name) for name in job["needed"]]
+    warning = leave_root(needed, job["writable"]) if os.geteuid() == 0 else None
     node = subprocess.Popen(
         job["command"],
         cwd=job["cwd"],

@@ -39,6 +39,7 @@ def spawn(command: list[str], install: Install, folders: Folders) -> int:
     job = {
         "command": command,
         "needed": [str(install.prefix), str(folders.root)],
+        "writable": [str(folder) for folder in folders.writable],
         "cwd": str(folders.logs),  # where a crashing JVM leaves its report
         # None of the caller's variables: Java and OpenSearch read many, and others hold secrets.
         "environment": {

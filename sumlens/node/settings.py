@@ -46,14 +46,16 @@ def write_config(folders: Folders, last_port: int) -> None:
         "cluster.name": "sumlens",
         "node.name": "sumlens",
         "discovery.type": "single-node",
-        "path.data": str(folders.data),
+        "path.data": [str(folders.data)],  # a string would be split at its commas
         "path.logs": str(folders.logs),
         "network.host": "127.0.0.1",
-        # OpenSearch binds the first that is free, and 0 is any: no gap between check and bind.
-        "http.port": f"{last_port},0" if last_port else "0",
+        # OpenSearch binds the first free port of a range, so there is no gap after a check.
+        "http.port": f"{last_port}-{min(last_port + 99, 65535)}" if last_port else "0",
         "transport.port": "0",
         "node.portsfile": True,
-        "http.cors.enabled": False,
+        # No origin is allowed. With the CORS filter disabled instead, OpenSearch would obey any
+        # web page's bodiless POST, such as _close; enabled, it answers 403.
+        "http.cors.enabled": True,
         # Compressing costs more than it saves on loopback.
         "http.compression": False,
         "action.auto_create_index": False,

@@ -1,0 +1,12 @@
+import pytest
+
+from sumlens import node
+
+
+@pytest.fixture
+def empty_home(tmp_path, monkeypatch):
+    monkeypatch.setenv("SUMLENS_HOME", str(tmp_path / "home"))
+    monkeypatch.delenv("SUMLENS_OPENSEARCH_VERSION", raising=False)
+    monkeypatch.delenv("SUMLENS_NODE_HEAP", raising=False)
+    yield node.home()
+    node.stop()
