@@ -1,0 +1,50 @@
+"""What keeps the compose stack safe, read from its files."""
+
+import json
+import re
+from pathlib import Path
+
+import yaml
+
+from sumlens.node.releases import DEFAULT_VERSION
+
+ROOT = Path(__file__).parent.parent
+COMPOSE = yaml.safe_load((ROOT / "docker-compose.yml").read_text())
+OPENSEARCH, SUMLENS = COMPOSE["services"]["opensearch"], COMPOSE["services"]["sumlens"]
+
+
+def last_instruction(name):
+    return re.findall(rf"^{name} (.+)$", (ROOT / "Dockerfile").read_text(), re.MULTILINE)[-1]
+
+
+def test_only_the_service_is_published_and_only_on_loopback():
+    published = {name: service.get("ports") for name, service in COMPOSE["services"].items()}
+    assert published == {"opensearch": None, "sumlens": ["127.0.0.1:8080:8080"]}
+    assert all(COMPOSE["networks"][name]["internal"] for name in OPENSEARCH["networks"])
+
+
+def test_there_is_no_default_secret():
+    names = [*OPENSEARCH["environment"], *SUMLENS["environment"]]
+    assert [name for name in names if re.search("password|token|secret", name, re.I)] == []
+
+
+def test_opensearch_matches_the_local_node_and_keeps_its_data():
+    assert OPENSEARCH["image"] == f"opensearchproject/opensearch:{DEFAULT_VERSION}"
+    assert OPENSEARCH["volumes"] == ["opensearch-data:/usr/share/opensearch/data"]
+    assert "opensearch-data" in COMPOSE["volumes"]
+
+
+def test_the_service_waits_for_a_healthy_opensearch():
+    assert SUMLENS["environment"]["SUMLENS_OPENSEARCH_URL"] == "http://opensearch:9200"
+    assert SUMLENS["depends_on"] == {"opensearch": {"condition": "service_healthy"}}
+    assert "wait_for_status=yellow" in OPENSEARCH["healthcheck"]["test"][-1]
+
+
+def test_the_service_runs_without_privileges():
+    assert int(last_instruction("USER")) != 0
+    assert (SUMLENS["read_only"], SUMLENS["cap_drop"]) == (True, ["ALL"])
+
+
+def test_the_image_serves_on_the_published_port():
+    command = json.loads(last_instruction("ENTRYPOINT")) + json.loads(last_instruction("CMD"))
+    assert command == ["sumlens", "serve", "--host", "0.0.0.0", "--port", "8080"]
