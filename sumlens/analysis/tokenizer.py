@@ -24,6 +24,7 @@ _TOKEN = regex.compile(
     | [\p{{Sc}}\#@]?(?=[\p{{L}}\p{{N}}]){_LETTER}+
       (?:
         (?: [-‐‑&_·]
+          | (?<=\.\p{{L}})\.-                          # U.S.-led
           | (?!{_CLITIC})['’]
           | (?<=\d)[.,:/](?=\d)
           | (?<=\p{{L}})(?!(?<=\p{{Ll}}{{2}})\.\p{{Lu}}\p{{Ll}})\.(?=\p{{L}})   # U.S, not end.Next
@@ -34,7 +35,7 @@ _TOKEN = regex.compile(
     regex.VERBOSE | regex.VERSION1,
 )
 UNSPACED = regex.compile(rf"[{_UNSPACED_SCRIPTS}]", regex.VERSION1)
-_IS_WORD = regex.compile(rf"(?!{_ADDRESS})['’\p{{Sc}}#@]?[\p{{L}}\p{{N}}]").match
+_IS_WORD = regex.compile(rf"&|(?!{_ADDRESS})['’\p{{Sc}}#@]?[\p{{L}}\p{{N}}]").match
 _DOTTED = regex.compile(r"\p{L}|(?:\p{L}{1,2}\.)+\p{L}").fullmatch
 _PLAIN = str.maketrans("’‐‑", "'--", "\u00ad\u200c\u200d\u0307")
 
@@ -49,6 +50,11 @@ ABBREVIATIONS = TITLES | frozenset(
     oct nov dec ala ariz calif colo conn fla ga kan ky md mich minn mont neb nev okla tenn va vt
     wis wyo usw""".split()
 )
+
+
+def chunks_of(text: str) -> list[str]:
+    """The runs of text between white space, visible or not."""
+    return text.replace("\u200b", " ").replace("\ufeff", " ").split()
 
 
 def split_chunk(chunk: str) -> list[str]:
@@ -76,7 +82,8 @@ def fold(form: str) -> str:
 
 def words_of(text: str) -> tuple[str, ...]:
     """The folded words of a phrase, with "" for each punctuation mark inside it."""
-    folded = " ".join(fold(form) for chunk in text.split() for form in split_chunk(chunk)).strip()
+    forms = (form for chunk in chunks_of(text) for form in split_chunk(chunk))
+    folded = " ".join(map(fold, forms)).strip()
     return tuple(folded.split(" ")) if folded else ()
 
 

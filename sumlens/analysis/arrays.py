@@ -1,0 +1,92 @@
+"""Array types and the few index tricks that the analysis and the methods share."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from itertools import count
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.signedinteger[Any]]
+Floats = NDArray[np.floating[Any]]
+Mask = NDArray[np.bool_]
+Bytes = NDArray[np.uint8]
+Hashes = NDArray[np.uint64]
+
+T = TypeVar("T", bound=Hashable)
+
+
+def number(items: Iterable[T], total: int) -> tuple[list[T], NDArray[np.int32]]:
+    """The distinct items in order of appearance, and each item's place among them."""
+    places: dict[T, int] = defaultdict(count().__next__)
+    ids = np.fromiter(map(places.__getitem__, items), np.int32, total)
+    return list(places), ids
+
+
+def each(test: Callable[[T], object], items: Sequence[T]) -> Mask:
+    return np.fromiter(map(test, items), bool, len(items))
+
+
+def offsets(lengths: Ints | Sequence[int]) -> Ints:
+    """Where each of consecutive runs starts, and where the last one ends."""
+    starts = np.zeros(len(lengths) + 1, np.int64)
+    np.cumsum(lengths, out=starts[1:])
+    return starts
+
+
+def owners(starts: Ints) -> Ints:
+    """For each item, which of the runs given by `offsets` holds it."""
+    return np.repeat(np.arange(len(starts) - 1, dtype=np.int32), np.diff(starts))
+
+
+def ranges(starts: Ints, lengths: Ints) -> Ints:
+    """The concatenation of `range(start, start + length)`."""
+    bounds = offsets(lengths)
+    return np.repeat(starts - bounds[:-1], lengths) + np.arange(bounds[-1])
+
+
+def run_sums(values: Mask | Ints, starts: Ints) -> Ints:
+    """The sum of each run given by `offsets`. Runs may be empty."""
+    sums = np.zeros(len(starts) - 1, np.int64)
+    filled = starts[:-1] < starts[1:]
+    sums[filled] = np.add.reduceat(values, starts[:-1][filled], dtype=np.int64)
+    return sums
+
+
+def run_heads(*keys: NDArray[Any]) -> Mask:
+    """True where any key differs from the item before."""
+    heads = np.zeros(len(keys[0]), bool)
+    heads[:1] = True
+    for key in keys:
+        heads[1:] |= key[1:] != key[:-1]
+    return heads
+
+
+def distinct(values: NDArray[Any]) -> NDArray[Any]:
+    """`np.unique` by sorting, several times faster than its hash table."""
+    ordered = np.sort(values)
+    return ordered[run_heads(ordered)]
+
+
+def before(mask: Mask) -> Mask:
+    """Whether the previous item is true."""
+    shifted = np.zeros_like(mask)
+    shifted[1:] = mask[:-1]
+    return shifted
+
+
+def after(mask: Mask) -> Mask:
+    """Whether the next item is true."""
+    shifted = np.zeros_like(mask)
+    shifted[:-1] = mask[1:]
+    return shifted
+
+
+def mix(first: Hashes, second: Hashes) -> Hashes:
+    """A hash of each pair that depends on its order."""
+    mixed = first * np.uint64(0x9E3779B97F4A7C15)
+    mixed ^= second
+    mixed ^= mixed >> np.uint64(29)
+    mixed *= np.uint64(0xBF58476D1CE4E5B9)
+    return mixed

@@ -1,0 +1,220 @@
+"""Documents as one run of tokens, held in parallel arrays."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from enum import IntEnum
+from functools import cached_property
+from itertools import chain
+
+import numpy as np
+from xxhash import xxh3_64_intdigest
+
+from sumlens.analysis.arrays import (
+    Bytes,
+    Hashes,
+    Ints,
+    Mask,
+    mix,
+    number,
+    offsets,
+    owners,
+    ranges,
+)
+from sumlens.analysis.lexicon import Lexicon, lexicon
+from sumlens.analysis.tokenizer import fold
+
+Phrase = tuple[str, ...]
+PUNCTUATION = 0  # the word id of every token that is not a word
+
+
+class Flag(IntEnum):
+    SPACE = 1  # white space comes before the token
+    SENTENCE = 2  # it starts a sentence
+    PARAGRAPH = 4  # it starts a paragraph
+    STOP = 8
+    CAPITAL = 16
+    HEADLINE = 32  # its sentence is in title case or capitals, so capitals mean nothing
+    NUMBER = 64
+    END_MARK = 128
+
+
+@dataclass(eq=False)
+class Corpus:
+    """A *form* is a token as written; a *word* is a form folded for matching.
+
+    Ids of forms and words differ from one corpus to the next, so no result may depend on them.
+    """
+
+    doc_ids: list[str]
+    languages: list[str]  # by document
+    doc_starts: Ints  # each document's first token, then the token count
+    forms: list[str]
+    form_ids: Ints  # by token, as are tags and flags
+    tags: Bytes
+    flags: Bytes
+
+    def __len__(self) -> int:
+        return len(self.form_ids)
+
+    def afresh(self) -> "Corpus":
+        """A copy whose derived arrays, several times its own size, are freed with it."""
+        copy = replace(self)
+        copy._folded, copy.word_index = self._folded, self.word_index
+        return copy
+
+    def has(self, flag: Flag) -> Mask:
+        return (self.flags & np.uint8(flag)).astype(bool)
+
+    @cached_property
+    def _folded(self) -> tuple[list[str], Ints]:
+        words, ids = number(chain([""], map(fold, self.forms)), len(self.forms) + 1)
+        return words, ids[1:]
+
+    @property
+    def words(self) -> list[str]:
+        return self._folded[0]
+
+    @cached_property
+    def word_index(self) -> dict[str, int]:
+        return dict(zip(self.words, range(len(self.words)), strict=True))
+
+    @cached_property
+    def word_ids(self) -> Ints:
+        return self._folded[1].take(self.form_ids)
+
+    @cached_property
+    def word_hashes(self) -> Hashes:
+        """By word id. Unlike ids, they are the same in every corpus."""
+        encoded = " ".join(self.words).encode().split(b" ")
+        return np.fromiter(map(xxh3_64_intdigest, encoded), np.uint64, len(encoded))
+
+    @cached_property
+    def is_word(self) -> Mask:
+        return np.not_equal(self.word_ids, PUNCTUATION)
+
+    @cached_property
+    def is_content(self) -> Mask:
+        return self.is_word & ~self.has(Flag.STOP)
+
+    @cached_property
+    def doc_of(self) -> Ints:
+        return owners(self.doc_starts)
+
+    @cached_property
+    def sentence_starts(self) -> Ints:
+        """Each sentence's first token, then the token count."""
+        return np.append(np.flatnonzero(self.has(Flag.SENTENCE)), len(self))
+
+    @cached_property
+    def sentence_of(self) -> Ints:
+        return owners(self.sentence_starts)
+
+    @cached_property
+    def sentence_docs(self) -> Ints:
+        return self.doc_of[self.sentence_starts[:-1]]
+
+    @cached_property
+    def sentence_numbers(self) -> Ints:
+        """Each sentence's place in its document."""
+        firsts = np.searchsorted(self.sentence_starts, self.doc_starts[:-1])
+        return np.arange(len(self.sentence_docs)) - firsts[self.sentence_docs]
+
+    @cached_property
+    def run_of(self) -> Ints:
+        """Words share a run when no punctuation or sentence end stands between them."""
+        breaks = self.has(Flag.SENTENCE) | ~self.is_word
+        breaks[1:] |= ~self.is_word[:-1]
+        return np.cumsum(breaks, dtype=np.int32)
+
+    @cached_property
+    def span_hash(self) -> "SpanHash":
+        return SpanHash(self.word_hashes.take(self.word_ids))
+
+    @cached_property
+    def sentence_hashes(self) -> Hashes:
+        return self.span_hash(self.sentence_starts[:-1], self.sentence_starts[1:])
+
+    @cached_property
+    def first_of_its_kind(self) -> Mask:
+        """By sentence: false for one whose words repeat an earlier one's."""
+        first = np.zeros(len(self.sentence_hashes), bool)
+        first[np.unique(self.sentence_hashes, return_index=True)[1]] = True
+        return first
+
+    def among(self, words: Iterable[str]) -> Mask:
+        """The tokens that are one of these words."""
+        listed = np.zeros(len(self.words), bool)
+        listed[[self.word_index[word] for word in words if word in self.word_index]] = True
+        return listed.take(self.word_ids)
+
+    def written_in(self, test: Callable[[str], bool]) -> Mask:
+        """The tokens of documents whose language passes the test."""
+        return np.repeat(np.fromiter(map(test, self.languages), bool), np.diff(self.doc_starts))
+
+    def listed(self, kind: Callable[[Lexicon], Iterable[str]]) -> Mask:
+        """The tokens of one word class, by the lexicon of each document's language."""
+        languages, language_ids = number(self.languages, len(self.languages))
+        table = np.zeros((len(languages), len(self.words)), bool)
+        for row, language in zip(table, languages, strict=True):
+            row[[self.word_index.get(word, PUNCTUATION) for word in kind(lexicon(language))]] = True
+        table[:, PUNCTUATION] = False
+        if len(languages) == 1:
+            return table[0].take(self.word_ids)  # type: ignore[no-any-return]
+        return table[language_ids[self.doc_of], self.word_ids]
+
+    def phrase(self, tokens: slice | Ints) -> Phrase:
+        return tuple(map(self.words.__getitem__, self.word_ids[tokens].tolist()))
+
+    def text(self, start: int, end: int) -> str:
+        """These tokens as written, with one space for each run of white space."""
+        forms, flags = self.form_ids[start:end].tolist(), self.flags[start:end].tolist()
+        spaced = (" " * (f & 1) + self.forms[i] for i, f in zip(forms, flags, strict=True))
+        return "".join(spaced).lstrip()
+
+    def sentence(self, index: int) -> str:
+        return self.text(*self.sentence_starts[index : index + 2])
+
+    def take(self, docs: Sequence[int]) -> "Corpus":
+        chosen = np.asarray(docs, np.int64)
+        lengths = np.diff(self.doc_starts)[chosen]
+        tokens = ranges(self.doc_starts[chosen], lengths)
+        used = np.bincount(self.form_ids[tokens], minlength=len(self.forms)) > 0
+        return Corpus(
+            [self.doc_ids[doc] for doc in docs],
+            [self.languages[doc] for doc in docs],
+            offsets(lengths),
+            [self.forms[form] for form in np.flatnonzero(used).tolist()],
+            (np.cumsum(used, dtype=np.int32) - 1)[self.form_ids[tokens]],
+            self.tags[tokens],
+            self.flags[tokens],
+        )
+
+
+def join(parts: Sequence[Corpus]) -> Corpus:
+    if len(parts) == 1:
+        return parts[0]
+    firsts = offsets([len(part.forms) for part in parts]).tolist()
+    forms, merged = number(chain.from_iterable(part.forms for part in parts), firsts[-1])
+    no_ints, no_bytes = np.zeros(0, np.int32), np.zeros(0, np.uint8)
+    form_ids = (merged[at:].take(part.form_ids) for at, part in zip(firsts, parts, strict=False))
+    return Corpus(
+        [doc_id for part in parts for doc_id in part.doc_ids],
+        [language for part in parts for language in part.languages],
+        offsets(np.concatenate([no_ints, *(p.doc_starts[1:] - p.doc_starts[:-1] for p in parts)])),
+        forms,
+        np.concatenate([no_ints, *form_ids]),
+        np.concatenate([no_bytes, *(part.tags for part in parts)]),
+        np.concatenate([no_bytes, *(part.flags for part in parts)]),
+    )
+
+
+class SpanHash:
+    """Hashes any span of a sequence in constant time. It groups spans; it never counts them."""
+
+    def __init__(self, items: Hashes) -> None:
+        self._items = items
+        self._pairs = np.zeros(len(items), np.uint64)
+        np.cumsum(mix(items[:-1], items[1:]), out=self._pairs[1:])
+
+    def __call__(self, start: Ints, end: Ints) -> Hashes:
+        return self._items[start] + self._pairs[end - 1] - self._pairs[start]

@@ -1,0 +1,31 @@
+"""Tell the language of a document."""
+
+import pycld2
+import regex
+
+from sumlens.analysis.lexicon import LANGUAGES, UNDETERMINED, lexicon
+from sumlens.analysis.tokenizer import words_of
+
+_LOOKED_AT = 3000
+_SHORT = 200
+# CLD2 rejects control characters and noncharacters.
+_REJECTED = regex.compile(r"\p{C}+")
+_ISO_CODES = {"iw": "he", "jw": "jv", "nn": "no", "zh-Hant": "zh"}
+
+
+def detect_language(text: str) -> str:
+    """An ISO 639 code, or "und". It depends on this text alone."""
+    start = max(0, (len(text) - _LOOKED_AT) // 2)  # the edges of a page are often chrome
+    middle = " ".join(text[start : start + _LOOKED_AT].splitlines())
+    if not middle.isprintable():
+        middle = _REJECTED.sub(" ", middle)
+    reliable, _, guesses = pycld2.detect(middle, isPlainText=True)
+    code: str = _ISO_CODES.get(guesses[0][1], guesses[0][1])
+    detected = code if reliable and code.isalpha() and code != "un" else UNDETERMINED
+    if detected in LANGUAGES or (detected != UNDETERMINED and len(middle) > _SHORT):
+        return detected
+    # On a headline CLD2 often abstains, or takes Spanish for Galician. Function words decide.
+    words = set(words_of(middle))
+    votes = {name: len(words & lexicon(name).stopwords) for name in ("en", *LANGUAGES)}
+    best = max(votes, key=votes.__getitem__)
+    return best if votes[best] >= 2 else detected

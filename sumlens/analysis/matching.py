@@ -1,0 +1,117 @@
+"""Find phrases and n-grams in a corpus, exactly."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from sumlens.analysis.arrays import Hashes, Ints, Mask, distinct, mix, ranges, run_heads
+from sumlens.analysis.corpus import Corpus, Phrase
+
+
+class Spans(NamedTuple):
+    """Token ranges, each owned by one of `owner_count` phrases; ordered by owner, then place."""
+
+    owner: Ints
+    start: Ints
+    end: Ints
+    owner_count: int
+
+    def where(self, keep: Mask) -> "Spans":
+        return Spans(self.owner[keep], self.start[keep], self.end[keep], self.owner_count)
+
+    def counts(self) -> Ints:
+        return np.bincount(self.owner, minlength=self.owner_count)
+
+    def votes(self, voters: Ints) -> Ints:
+        """How many distinct voters each owner has. `voters` is by token and never falls."""
+        return self.where(run_heads(self.owner, voters[self.start])).counts()
+
+    def share(self, holds: Mask) -> np.ndarray:
+        """For each owner, the share of its spans for which something holds."""
+        return self.where(holds).counts() / np.maximum(self.counts(), 1)
+
+
+@dataclass(eq=False)
+class Stream:
+    """Some of a corpus's words in order. A match skips the others, but never punctuation."""
+
+    corpus: Corpus
+    tokens: Ints
+
+    @classmethod
+    def of(cls, corpus: Corpus, keep: Mask) -> "Stream":
+        return cls(corpus, np.flatnonzero(keep))
+
+    @cached_property
+    def word_ids(self) -> Ints:
+        return self.corpus.word_ids.take(self.tokens)
+
+    @cached_property
+    def runs(self) -> Ints:
+        return self.corpus.run_of.take(self.tokens)
+
+    @cached_property
+    def word_counts(self) -> Ints:
+        return np.bincount(self.word_ids, minlength=len(self.corpus.words))
+
+    def ngram_starts(self, size: int) -> Ints:
+        """The places in this stream at which an n-gram starts."""
+        last = max(len(self.tokens) - size + 1, 0)
+        return np.flatnonzero(self.runs[:last] == self.runs[size - 1 :])
+
+    def ngram_hashes(self, starts: Ints, size: int) -> Hashes:
+        hashes = self.corpus.word_hashes.take(self.word_ids.take(starts))
+        for step in range(1, size):
+            hashes = mix(hashes, self.corpus.word_hashes.take(self.word_ids.take(starts + step)))
+        return hashes
+
+    def ngram(self, start: int, size: int) -> Phrase:
+        return self.corpus.phrase(self.tokens[start : start + size])
+
+    def find(self, phrases: Sequence[Phrase]) -> Spans:
+        """Every occurrence of each phrase."""
+        lengths = np.fromiter(map(len, phrases), np.int64, len(phrases))
+        wanted = np.zeros((len(phrases), lengths.max(initial=1)), np.int64)
+        in_phrase = np.arange(wanted.shape[1]) < lengths[:, None]
+        # An unknown word gets the id of punctuation, which no stream holds.
+        wanted[in_phrase] = [self.corpus.word_index.get(w, 0) for words in phrases for w in words]
+
+        # Look only around each phrase's rarest word.
+        pivots = np.where(in_phrase, self.word_counts[wanted], len(self.tokens) + 1).argmin(axis=1)
+        pivot_words = wanted[np.arange(len(phrases)), pivots]
+        is_pivot = np.zeros(len(self.word_counts), bool)
+        is_pivot[pivot_words] = True
+        places = np.flatnonzero(is_pivot.take(self.word_ids))
+        by_word = np.sort(self.word_ids[places].astype(np.int64) << 32 | places)
+        sizes = self.word_counts[pivot_words]
+        owner = np.repeat(np.arange(len(phrases)), sizes)
+        found = by_word[ranges(np.searchsorted(by_word, pivot_words << 32), sizes)]
+        first = (found & 0xFFFFFFFF) - pivots[owner]
+
+        keep = (first >= 0) & (first + lengths[owner] <= len(self.tokens))
+        for step in range(wanted.shape[1]):
+            owner, first = owner[keep], first[keep]
+            here = self.word_ids.take(first + step, mode="clip")
+            keep = (here == wanted[:, step].take(owner)) | (lengths.take(owner) <= step)
+        last = first + lengths[owner] - 1
+        keep &= self.runs[first] == self.runs[last]
+        return Spans(owner, self.tokens[first], self.tokens[last] + 1, len(phrases)).where(keep)
+
+
+def all_words(corpus: Corpus) -> Stream:
+    return Stream.of(corpus, corpus.is_word)
+
+
+def content_words(corpus: Corpus) -> Stream:
+    return Stream.of(corpus, corpus.is_content)
+
+
+def document_scores(words: Stream, points: Mapping[Phrase, int]) -> Ints:
+    """For each document, the sum of the points of the phrases that it has."""
+    spans, corpus = words.find(list(points)), words.corpus
+    pairs = distinct(spans.owner << 32 | corpus.doc_of[spans.start])
+    weights = np.fromiter(points.values(), np.int64)[pairs >> 32]
+    return np.bincount(pairs & 0xFFFFFFFF, weights, len(corpus.doc_ids)).astype(np.int64)

@@ -1,0 +1,99 @@
+"""Analyse texts. What a document becomes never depends on the others in its batch."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain
+from typing import TypeVar
+
+import numpy as np
+
+from sumlens.analysis import tagger
+from sumlens.analysis.arrays import Mask, each, number, offsets, ranges
+from sumlens.analysis.corpus import Corpus, Flag
+from sumlens.analysis.language import detect_language
+from sumlens.analysis.lexicon import reads_as_english
+from sumlens.analysis.sentences import END_MARKS, paragraphs, sentence_starts
+from sumlens.analysis.stopwords import headlines, stop_tokens
+from sumlens.analysis.tokenizer import chunks_of, split_chunk
+from sumlens.document import Document
+
+T = TypeVar("T")
+
+BATCH_CHARACTERS = 2_000_000
+BATCH_DOCUMENTS = 5000
+
+
+def batches(items: Iterable[T], characters: Callable[[T], int]) -> Iterator[list[T]]:
+    """Groups large enough to share the work on each distinct form, and small in memory."""
+    batch: list[T] = []
+    size = 0
+    for item in items:
+        batch.append(item)
+        size += characters(item)
+        if size >= BATCH_CHARACTERS or len(batch) >= BATCH_DOCUMENTS:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def analyze_documents(documents: Sequence[Document]) -> Corpus:
+    """Tokens, sentences, tags and stopwords. A language that is not given is detected."""
+    corpus = _tokenize(documents)
+    listed_stop = corpus.listed(lambda lexicon: lexicon.stopwords)
+    _set(corpus, Flag.SENTENCE, sentence_starts(corpus, listed_stop))
+    _set(corpus, Flag.HEADLINE, headlines(corpus))
+    english = corpus.written_in(reads_as_english)
+    if english.any():
+        corpus.tags[english] = tagger.tag(
+            corpus.forms,
+            corpus.form_ids[english].astype(np.int32, copy=False),
+            corpus.has(Flag.SENTENCE)[english],
+        )
+    _set(corpus, Flag.STOP, stop_tokens(corpus, listed_stop))
+    return corpus
+
+
+def _tokenize(documents: Sequence[Document]) -> Corpus:
+    # Each distinct chunk is tokenized once: most of a text is chunks seen before.
+    chunks: list[str] = []
+    paragraph_chunks, doc_chunks = [], [0]
+    for document in documents:
+        for paragraph in paragraphs(document.text):
+            paragraph_chunks.append(len(chunks))
+            chunks += chunks_of(paragraph)
+        doc_chunks.append(len(chunks))
+    distinct_chunks, chunk_ids = number(chunks, len(chunks))
+    del chunks
+    split = list(map(split_chunk, distinct_chunks))
+    sizes = np.fromiter(map(len, split), np.int64, len(split))
+    firsts = offsets(sizes)
+    forms, split_form_ids = number(chain.from_iterable(split), firsts[-1])
+    form_ids = split_form_ids[ranges(firsts[chunk_ids], sizes[chunk_ids])]
+
+    form_flags = (
+        each(lambda form: form[0].isupper(), forms) * Flag.CAPITAL
+        + each(_is_number, forms) * Flag.NUMBER
+        + each(END_MARKS.__contains__, forms) * Flag.END_MARK
+    )
+    # One spare slot takes the marks of empty paragraphs at the very end.
+    flags = np.append(form_flags.astype(np.uint8).take(form_ids), np.uint8(0))
+    chunk_starts = offsets(sizes[chunk_ids])
+    flags[chunk_starts] |= np.uint8(Flag.SPACE)
+    flags[chunk_starts[paragraph_chunks]] |= np.uint8(Flag.PARAGRAPH)
+    return Corpus(
+        [document.id for document in documents],
+        [document.language or detect_language(document.text) for document in documents],
+        chunk_starts[doc_chunks],
+        forms,
+        form_ids,
+        np.zeros(len(form_ids), np.uint8),
+        flags[:-1],
+    )
+
+
+def _is_number(form: str) -> bool:
+    return not form[0].isalpha() and form[-1:].replace("%", "0").isdigit()
+
+
+def _set(corpus: Corpus, flag: Flag, tokens: Mask) -> None:
+    corpus.flags |= tokens * np.uint8(flag)

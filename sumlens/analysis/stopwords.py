@@ -1,0 +1,38 @@
+"""Decide which tokens are function words where they stand."""
+
+import numpy as np
+
+from sumlens.analysis import tagger
+from sumlens.analysis.arrays import Mask, after, before, each, run_sums
+from sumlens.analysis.corpus import Corpus, Flag
+
+_ALSO_NOUNS = "will can may might mine being who".split()
+_NOUN_TAGS = np.isin(tagger.COARSE, ("NOUN", "PROPN"))
+
+
+def headlines(corpus: Corpus) -> Mask:
+    """The tokens of sentences in which nearly every longer word has a capital."""
+    long = each(lambda form: len(form) > 3 and form[0].isalpha(), corpus.forms)
+    long = long.take(corpus.form_ids)
+    total = run_sums(long, corpus.sentence_starts)
+    capitals = run_sums(long & corpus.has(Flag.CAPITAL), corpus.sentence_starts)
+    return ((capitals >= 0.85 * total) & (total >= 2)).take(corpus.sentence_of)
+
+
+def stop_tokens(corpus: Corpus, listed: Mask) -> Mask:
+    """The listed stopwords, less those used as content: "US troops", "Theresa May"."""
+    upper = each(lambda form: len(form) > 1 and form.isupper(), corpus.forms).take(corpus.form_ids)
+    acronym = upper & ~_mostly(corpus, upper)
+    noun = corpus.among(_ALSO_NOUNS) & _NOUN_TAGS.take(corpus.tags)
+
+    # Without tags, capitals show a name that starts with an article: "en El Salvador".
+    capital = corpus.has(Flag.CAPITAL) & ~corpus.has(Flag.HEADLINE) & ~corpus.has(Flag.SENTENCE)
+    in_name = capital & after(capital) & before(corpus.is_word) & (corpus.tags == 0)
+    in_name &= corpus.written_in(lambda language: language != "de")  # "Ihre Daten"
+    return listed & ~(acronym | noun | in_name)  # type: ignore[no-any-return]
+
+
+def _mostly(corpus: Corpus, mask: Mask) -> Mask:
+    """The tokens of sentences in which most words are in the mask."""
+    words = run_sums(corpus.is_word, corpus.sentence_starts)
+    return (2 * run_sums(mask, corpus.sentence_starts) > words).take(corpus.sentence_of)
