@@ -1,0 +1,1 @@
+"""Collections in OpenSearch, and the subsets that methods describe."""

@@ -1,0 +1,37 @@
+"""The parameters that choose a subset of a collection."""
+
+from typing import Annotated
+
+import msgspec
+from msgspec import Meta
+
+FilterValue = str | int | float | bool
+
+
+class Selection(msgspec.Struct, kw_only=True, omit_defaults=True, rename={"from_": "from"}):
+    q: Annotated[
+        str,
+        Meta(
+            max_length=2000,
+            description='Search text and title: words (all required), "a phrase", prefix*, '
+            "-excluded, this OR that.",
+        ),
+    ] = ""
+    filter: Annotated[
+        list[str] | dict[str, list[FilterValue] | FilterValue],
+        Meta(description="FIELD:VALUE. Any value within a field, all fields together."),
+    ] = []
+    from_: Annotated[str, Meta(description="First year, month or day: 2017-08.")] = ""
+    to: Annotated[str, Meta(description="Last year, month or day, inclusive.")] = ""
+    phrase: Annotated[
+        Annotated[list[str], Meta(max_length=20)] | str,
+        Meta(description="Only documents that have this phrase, as a summary counts it."),
+    ] = []
+    ids: Annotated[
+        Annotated[list[str | int], Meta(max_length=10_000)] | None,
+        Meta(description="Only the documents with these ids."),
+    ] = None
+
+    @property
+    def phrases(self) -> list[str]:
+        return list(filter(None, [self.phrase] if isinstance(self.phrase, str) else self.phrase))

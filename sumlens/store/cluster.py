@@ -1,0 +1,124 @@
+"""Talk to OpenSearch. Every failure becomes a SumlensError, and a partial answer is a failure."""
+
+import logging
+from typing import Any
+from urllib.parse import urlsplit
+
+import msgspec
+from opensearchpy import OpenSearch, exceptions
+from opensearchpy.serializer import JSONSerializer
+
+from sumlens.errors import InvalidInput, Unavailable
+
+Json = dict[str, Any]
+
+SEARCH_SECONDS = 30
+_CONNECTIONS = 16
+
+# The client logs each failed request with a traceback; the error raised here says it once.
+logging.getLogger("opensearch").setLevel(logging.ERROR)
+
+
+class Refused(Unavailable):
+    """OpenSearch answered with an error of this `kind`."""
+
+    title = "OpenSearch refused the request"
+    kind = ""
+    http_status = 0
+
+
+class _Serializer(JSONSerializer):
+    def loads(self, s: str) -> Any:
+        return msgspec.json.decode(s)
+
+    def dumps(self, data: Any) -> Any:
+        return data if isinstance(data, bytes) else msgspec.json.encode(data)
+
+
+class Cluster:
+    def __init__(self, url: str) -> None:
+        self.url = url
+        try:
+            parts = urlsplit(url)
+            port = parts.port
+        except ValueError:
+            parts, port = urlsplit(""), None
+        if parts.scheme not in ("http", "https") or not parts.hostname:
+            raise InvalidInput(
+                "The OpenSearch address is not an http or https URL.",
+                "Write SUMLENS_OPENSEARCH_URL like http://localhost:9200.",
+            )
+        self.address = f"{parts.scheme}://{parts.hostname}" + (f":{port}" if port else "")
+        self._client = OpenSearch(
+            url, serializer=_Serializer(), pool_maxsize=_CONNECTIONS, max_retries=1
+        )
+
+    def request(
+        self, method: str, path: str, body: Any = None, seconds: float = 120, **params: Any
+    ) -> Any:
+        try:
+            return self._client.transport.perform_request(
+                method, path, params={**params, "request_timeout": seconds}, body=body
+            )
+        except exceptions.ConnectionTimeout:
+            raise Unavailable(
+                f"OpenSearch at {self.address} did not answer within {seconds:g} seconds.",
+                "Try again, or check the load on the cluster.",
+            ) from None
+        except exceptions.ConnectionError as error:
+            raise Unavailable(
+                f"OpenSearch at {self.address} cannot be reached ({type(error.info).__name__}).",
+                "Check SUMLENS_OPENSEARCH_URL and that the cluster is up, or unset it and run "
+                "`sumlens node start`.",
+            ) from None
+        except exceptions.TransportError as error:
+            raise self._refusal(error) from None
+        except (exceptions.SerializationError, msgspec.DecodeError):
+            raise Unavailable(
+                f"The server at {self.address} does not answer as OpenSearch does.",
+                "Check SUMLENS_OPENSEARCH_URL.",
+            ) from None
+
+    def search(self, index: str, body: Json) -> Json:
+        answer: Json = self.request(
+            "POST",
+            f"/{index}/_search",
+            {"timeout": f"{SEARCH_SECONDS}s", "track_total_hits": False} | body,
+            seconds=SEARCH_SECONDS + 5,
+            allow_partial_search_results="false",
+            request_cache="false",
+        )
+        shards = answer["_shards"]
+        if answer["timed_out"] or shards["failed"] or shards["successful"] < shards["total"]:
+            raise Unavailable(
+                "OpenSearch answered from only a part of the collection.",
+                "Check the cluster's health, then try again.",
+            )
+        return answer
+
+    def check_ready(self) -> None:
+        health = self.request("GET", "/_cluster/health", seconds=5)
+        if health["status"] == "red":
+            raise Unavailable(
+                f"OpenSearch at {self.address} has shards that are not available.",
+                "Wait for it to recover, or check its log.",
+            )
+
+    def _refusal(self, error: exceptions.TransportError) -> Refused:
+        detail = error.info.get("error") if isinstance(error.info, dict) else None
+        if isinstance(detail, dict):
+            detail = (detail.get("root_cause") or [detail])[0]
+        else:
+            detail = {"type": "", "reason": str(error.error)[:200]}
+        denied = error.status_code in (401, 403)
+        refusal = Refused(
+            f"OpenSearch at {self.address} answered {error.status_code}: {detail['reason']}.",
+            "Check the user name, password and rights."
+            if denied
+            else "Check the cluster's health and its log, then try again.",
+        )
+        refusal.kind, refusal.http_status = detail["type"], int(error.status_code)
+        return refusal
+
+    def close(self) -> None:
+        self._client.close()

@@ -1,0 +1,160 @@
+"""A collection is an alias over a versioned index, both under the product's prefix."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from difflib import get_close_matches
+from urllib.parse import unquote
+
+import msgspec
+
+from sumlens.errors import Conflict, InvalidInput, NotFound
+from sumlens.mappings import FORMAT, collection_index
+from sumlens.store.cluster import Cluster, Json, Refused
+
+PREFIX = "sumlens-"
+_NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,63}")
+# A dot in a field's name would make an object of it.
+_ESCAPED = re.compile(r"[%.*\s\x00-\x1f]")
+
+
+class CollectionInfo(msgspec.Struct):
+    name: str
+    documents: int
+    fields: list[str]
+    first_date: str | None
+    last_date: str | None
+    format: int
+
+
+def facet_key(field: str) -> str:
+    """The name under which a field is mapped inside `facets`."""
+    return _ESCAPED.sub(lambda found: "".join(f"%{b:02X}" for b in found[0].encode()), field)
+
+
+def alias_of(name: str) -> str:
+    # The client would pass `*`, `a,b` and `_all` through as index names.
+    if not _NAME.fullmatch(name):
+        raise InvalidInput(
+            f"{name[:80]!r} is not a valid collection name.",
+            "Use up to 64 lower-case letters, digits, - and _, starting with a letter or digit.",
+            "collection",
+        )
+    return PREFIX + name
+
+
+@dataclass
+class Collection:
+    cluster: Cluster
+    name: str
+    index: str
+    format: int
+    fields: list[str]
+
+    @property
+    def alias(self) -> str:
+        return PREFIX + self.name
+
+    def search(self, body: Json) -> Json:
+        return self.cluster.search(self.alias, body)
+
+    def facet(self, field: str, parameter: str) -> str:
+        """The index's name for a field that a user asked for."""
+        alike = [name for name in self.fields if name.casefold() == field.casefold()]
+        if field not in self.fields and len(alike) != 1:
+            raise InvalidInput(
+                f"The collection {self.name!r} has no field {field[:80]!r}.",
+                f"Its fields are: {', '.join(self.fields) or 'none'}.",
+                parameter,
+            )
+        return f"facets.{facet_key(field if field in self.fields else alike[0])}"
+
+    def info(self) -> CollectionInfo:
+        edges = {edge: {edge: {"field": "days"}} for edge in ("min", "max")}
+        answer = self.search({"size": 0, "track_total_hits": True, "aggs": edges})
+        first, last = (answer["aggregations"][edge].get("value_as_string") for edge in edges)
+        total = answer["hits"]["total"]["value"]
+        return CollectionInfo(self.name, total, self.fields, first, last, self.format)
+
+    def refresh(self) -> None:
+        self.cluster.request("POST", f"/{self.alias}/_refresh")
+
+    def merge(self) -> None:
+        """Rewrite each shard as one segment, which is smaller and faster to search."""
+        self.cluster.request("POST", f"/{self.alias}/_flush", seconds=3600)
+        self.cluster.request(
+            "POST", f"/{self.alias}/_forcemerge", seconds=86_400, max_num_segments=1
+        )
+        self.refresh()
+
+    def delete(self) -> None:
+        self.cluster.request("DELETE", f"/{self.index}")
+
+
+def collection_names(cluster: Cluster) -> list[str]:
+    indexes = cluster.request("GET", f"/{PREFIX}*/_alias")
+    aliases = {alias for index in indexes.values() for alias in index["aliases"]}
+    names = (alias.removeprefix(PREFIX) for alias in aliases if alias.startswith(PREFIX))
+    return sorted(filter(_NAME.fullmatch, names))
+
+
+def all_collections(cluster: Cluster) -> list[CollectionInfo]:
+    """Those that this release can read."""
+    infos = []
+    for name in collection_names(cluster):
+        with suppress(NotFound, Conflict):
+            infos.append(open_collection(cluster, name).info())
+    return infos
+
+
+def open_collection(cluster: Cluster, name: str) -> Collection:
+    try:
+        indexes = cluster.request("GET", f"/{alias_of(name)}/_mapping")
+    except Refused as refusal:
+        if refusal.kind != "index_not_found_exception":
+            raise
+        names = collection_names(cluster)
+        known = get_close_matches(name, names, 5, 0.4) or names[:10]
+        raise NotFound(
+            f"There is no collection named {name!r}.",
+            (f"Choose one of: {', '.join(known)}; or create" if known else "Create")
+            + f" it with `sumlens index {name} SOURCE`.",
+            "collection",
+        ) from None
+    index, mapping = next((index, body["mappings"]) for index, body in indexes.items())
+    meta = mapping.get("_meta", {})
+    if len(indexes) > 1 or meta.get("product") != "sumlens":
+        raise Conflict(
+            f"{PREFIX}{name} exists in OpenSearch, but Sumlens did not make it.",
+            "Choose another collection name.",
+            "collection",
+        )
+    if meta["format"] != FORMAT:
+        raise Conflict(
+            f"The collection {name!r} has format {meta['format']}; this Sumlens reads {FORMAT}.",
+            "Upgrade Sumlens. The collection was left untouched.",
+            "collection",
+        )
+    fields = sorted(map(unquote, mapping["properties"]["facets"].get("properties", {})))
+    return Collection(cluster, name, index, meta["format"], fields)
+
+
+def ensure_collection(
+    cluster: Cluster, name: str, shards: int = 1, replicas: int | None = None
+) -> Collection:
+    """Open the collection, creating it if need be. By default it has a replica where one fits."""
+    try:
+        return open_collection(cluster, name)
+    except NotFound:
+        body = collection_index() | {"aliases": {alias_of(name): {}}}
+    body["settings"]["number_of_shards"] = shards
+    if replicas is None:
+        body["settings"]["auto_expand_replicas"] = "0-1"
+    else:
+        body["settings"]["number_of_replicas"] = replicas
+    try:
+        cluster.request("PUT", f"/{alias_of(name)}.{FORMAT}.1", body)
+    except Refused as refusal:
+        if refusal.kind != "resource_already_exists_exception":  # another command was quicker
+            raise
+    return open_collection(cluster, name)

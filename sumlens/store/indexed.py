@@ -1,0 +1,81 @@
+"""A subset of a collection in OpenSearch."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+
+from sumlens.analysis.corpus import Corpus, Phrase
+from sumlens.selection import Selection
+from sumlens.store.cluster import Json
+from sumlens.store.collection import Collection
+from sumlens.store.queries import all_of, bigram_query, phrase_query, subset_query
+from sumlens.store.records import DETAILS, TOKENS_ONLY, corpus_of, document_of
+from sumlens.subset import Counts, Extent, Ranked
+
+_FILTERS_PER_REQUEST = 1000
+
+
+class IndexedSubset:
+    def __init__(self, collection: Collection, selection: Selection) -> None:
+        self.collection = collection
+        self.selection = selection
+        self.query = subset_query(collection, selection)
+
+    def search(self, body: Json, *narrower: Json) -> Json:
+        return self.collection.search({"query": all_of([*self.query.clauses, *narrower])} | body)
+
+    @cached_property
+    def extent(self) -> Extent:
+        tokens = {"tokens": {"sum": {"field": "token_count"}}}
+        parts = {"chosen": {"filter": all_of(self.query.dates), "aggs": tokens}}
+        if self.query.dates:
+            parts["undated"] = {"missing": {"field": "days"}}
+        any_date = all_of([*self.query.search, *self.query.filters])
+        found = self.collection.search({"size": 0, "query": any_date, "aggs": parts})
+        chosen, undated = found["aggregations"]["chosen"], found["aggregations"].get("undated")
+        return Extent(
+            chosen["doc_count"], int(chosen["tokens"]["value"]), undated and undated["doc_count"]
+        )
+
+    def sample(self, size: int) -> Corpus:
+        return corpus_of(self._in_sample_order({"size": size} | TOKENS_ONLY))
+
+    def stream(self) -> Iterator[Corpus]:
+        return map(corpus_of, self.pages({"size": self.extent.sample_size()} | TOKENS_ONLY))
+
+    def pages(self, body: Json) -> Iterator[list[Json]]:
+        """All hits in the order of their sample keys."""
+        while hits := self._in_sample_order(body):
+            yield hits
+            body = body | {"search_after": hits[-1]["sort"]}
+
+    def fetch(self, doc_ids: Sequence[str]) -> Corpus:
+        body = {"size": len(doc_ids)} | TOKENS_ONLY
+        return corpus_of(self._in_sample_order(body, {"terms": {"id": doc_ids}}))
+
+    def _in_sample_order(self, body: Json, *narrower: Json) -> list[Json]:
+        hits: list[Json] = self.search(body | {"sort": ["sample_key"]}, *narrower)["hits"]["hits"]
+        return hits
+
+    def count(self, phrases: Sequence[Phrase], bigrams: Sequence[Phrase] = ()) -> Counts:
+        queries = [*map(phrase_query, phrases), *map(bigram_query, bigrams)]
+        counts: list[int] = []
+        for first in range(0, len(queries), _FILTERS_PER_REQUEST):
+            filters = {"filters": {"filters": queries[first : first + _FILTERS_PER_REQUEST]}}
+            answer = self.search({"size": 0, "aggs": {"counts": filters}})
+            counts += (each["doc_count"] for each in answer["aggregations"]["counts"]["buckets"])
+        return Counts(counts[: len(phrases)], counts[len(phrases) :])
+
+    def rank(self, points: Mapping[Phrase, int], limit: int) -> list[Ranked]:
+        if not points or not limit:
+            return []
+        scored = [
+            {"constant_score": {"filter": phrase_query(phrase), "boost": worth}}
+            for phrase, worth in points.items()
+        ]
+        query = {"filter": self.query.clauses, "should": scored, "minimum_should_match": 1}
+        hits = self.collection.search(
+            {"query": {"bool": query}, "size": limit, "sort": ["_score", "id"], "_source": DETAILS}
+        )["hits"]["hits"]
+        return [
+            Ranked(hit["_id"], round(hit["sort"][0]), document_of(hit).details()) for hit in hits
+        ]

@@ -1,0 +1,73 @@
+"""A subset of documents held in memory: files, or the body of a request."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from heapq import nsmallest
+
+import msgspec
+import numpy as np
+
+from sumlens.analysis.corpus import Corpus, Phrase, join
+from sumlens.analysis.matching import all_words, content_words, document_scores
+from sumlens.analysis.pipeline import analyze_documents, batches
+from sumlens.document import Document
+from sumlens.subset import Counts, Extent, Ranked, sample_key
+
+
+class MemorySubset:
+    def __init__(self, documents: Iterable[Document]) -> None:
+        """As in a collection, a document replaces an earlier one with its id."""
+        self._documents = {document.id: document for document in documents}
+        ordered = sorted(self._documents.values(), key=lambda document: sample_key(document.id))
+        self._parts = list(map(analyze_documents, batches(ordered, lambda d: len(d.text))))
+        self.extent = Extent(len(ordered), sum(map(len, self._parts)))
+
+    def sample(self, size: int) -> Corpus:
+        taken = []
+        for part in self._parts:
+            if size > 0:
+                taken.append(part if size >= len(part.doc_ids) else part.take(range(size)))
+            size -= len(part.doc_ids)
+        return join(taken)
+
+    def stream(self) -> Iterator[Corpus]:
+        return map(Corpus.afresh, self._parts)
+
+    def fetch(self, doc_ids: Sequence[str]) -> Corpus:
+        wanted = set(doc_ids)
+        return join(
+            [
+                part.take(docs)
+                for part in self._parts
+                if (docs := [doc for doc, doc_id in enumerate(part.doc_ids) if doc_id in wanted])
+            ]
+        )
+
+    def count(self, phrases: Sequence[Phrase], bigrams: Sequence[Phrase] = ()) -> Counts:
+        totals = np.zeros(len(phrases), np.int64), np.zeros(len(bigrams), np.int64)
+        for part in self.stream():
+            if phrases:
+                totals[0][:] += all_words(part).find(phrases).votes(part.doc_of)
+            if bigrams:
+                totals[1][:] += content_words(part).find(bigrams).votes(part.doc_of)
+        return Counts(totals[0].tolist(), totals[1].tolist())
+
+    def rank(self, points: Mapping[Phrase, int], limit: int) -> list[Ranked]:
+        scored = (
+            (-score, doc_id, language)
+            for part in self.stream()
+            for score, doc_id, language in zip(
+                document_scores(all_words(part), points).tolist(),
+                part.doc_ids,
+                part.languages,
+                strict=True,
+            )
+            if score
+        )
+        return [
+            Ranked(
+                doc_id,
+                -score,
+                msgspec.structs.replace(self._documents[doc_id], language=language).details(),
+            )
+            for score, doc_id, language in nsmallest(limit, scored)
+        ]

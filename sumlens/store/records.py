@@ -1,0 +1,93 @@
+"""A document's record in the index, and the way back."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import msgspec
+import numpy as np
+import pybase64
+from xxhash import xxh3_128_hexdigest
+
+from sumlens.analysis import stored
+from sumlens.analysis.corpus import Corpus
+from sumlens.analysis.pipeline import analyze_documents
+from sumlens.analysis.shingles import shingle_terms, word_terms
+from sumlens.document import Document
+from sumlens.store.cluster import Json
+from sumlens.store.collection import facet_key
+from sumlens.subset import sample_key
+
+MAX_FACET_CHARACTERS = 2000  # under Lucene's limit on a term, at four bytes a character
+DETAILS = [name for name in Document.__struct_fields__ if name != "text"]
+# Reading no stored field spares OpenSearch from decompressing the text.
+TOKENS_ONLY = {"stored_fields": "_none_", "docvalue_fields": ["tokens"]}
+
+
+def fingerprint(document: Document) -> str:
+    return xxh3_128_hexdigest(msgspec.json.encode(document, order="sorted"))
+
+
+def index_records(documents: Sequence[Document]) -> Iterator[Json]:
+    corpus = analyze_documents(documents)
+    for document, language, token_count, words, shingles, tokens in zip(
+        documents,
+        corpus.languages,
+        np.diff(corpus.doc_starts).tolist(),
+        word_terms(corpus),
+        shingle_terms(corpus),
+        stored.encode(corpus),
+        strict=True,
+    ):
+        yield msgspec.structs.asdict(document) | {
+            "language": language,
+            "facets": _facets(document.fields | {"language": language, "url": document.url}),
+            "days": [_first_day(document.date)] if document.date else [],
+            "words": words,
+            "shingles": shingles,
+            "tokens": tokens,
+            "token_count": token_count,
+            "sample_key": sample_key(document.id),
+            "fingerprint": fingerprint(document),
+        }
+
+
+def document_of(hit: Json) -> Document:
+    return msgspec.convert({"text": ""} | hit["_source"], Document)
+
+
+def corpus_of(hits: list[Json]) -> Corpus:
+    # OpenSearch leaves the padding off.
+    encoded = (hit["fields"]["tokens"][0] for hit in hits)
+    return stored.decode(pybase64.b64decode(text + "=" * (-len(text) % 4)) for text in encoded)
+
+
+def facet_value(value: object) -> str:
+    """One spelling for a value, whichever file format or request it came from."""
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    return str(value).strip()[:MAX_FACET_CHARACTERS]
+
+
+def _facets(fields: dict[str, Any]) -> dict[str, list[str]]:
+    facets: dict[str, list[str]] = {}
+    for name, value in _leaves("", fields):
+        if name and value is not None and (text := facet_value(value)):
+            facets.setdefault(facet_key(name), []).append(text)
+    return facets
+
+
+def _leaves(name: str, value: object) -> Iterator[tuple[str, object]]:
+    if isinstance(value, dict):
+        for key, inner in value.items():
+            yield from _leaves(f"{name}.{key}" if name else key, inner)
+    elif isinstance(value, list):
+        for inner in value:
+            yield from _leaves(name, inner)
+    else:
+        yield name, value
+
+
+def _first_day(date: str) -> str:
+    return f"{date}-01-01"[:10]

@@ -1,0 +1,85 @@
+"""Translate the `q` parameter: words, "phrases", prefix*, -not, OR and (groups)."""
+
+import re
+
+from sumlens.analysis.shingles import phrase_terms
+from sumlens.analysis.tokenizer import UNSPACED, words_of
+from sumlens.errors import InvalidInput
+from sumlens.store.cluster import Json
+
+MAX_TERMS = 100
+MAX_DEPTH = 8
+
+_PIECE = re.compile(r'["“”„][^"“”]*["“”]|[-()"“”„]|[^\s()"“”„]+')
+_LOOSE_DASH = re.compile(r"-{2,}|-(?=[\s)]|$)")  # "Trump - Russia" excludes nothing
+_QUOTES = '"“”„'
+_HOW = 'Write words, "a phrase", prefix*, -excluded, this OR that, and (groups).'
+
+
+def search_query(q: str) -> Json:
+    pieces = _PIECE.findall(_LOOSE_DASH.sub(" ", q))
+    if any(piece in tuple(_QUOTES) for piece in pieces):
+        raise _malformed("A quotation mark is not closed")
+    pieces = [piece for piece in pieces if piece in ("(", ")", "-") or any(map(str.isalnum, piece))]
+    if sum(piece not in ("(", ")", "-", "OR", "AND", "NOT") for piece in pieces) > MAX_TERMS:
+        raise InvalidInput(f"The query has over {MAX_TERMS} terms.", "Use fewer.", "q")
+    pieces.reverse()
+    query = _all_of(pieces, 0)
+    if pieces:
+        raise _malformed("A closing parenthesis has no opening one")
+    return query
+
+
+def _all_of(pieces: list[str], depth: int) -> Json:
+    clauses = [_any_of(pieces, depth)]
+    while pieces and pieces[-1] != ")":
+        if pieces[-1] == "AND":
+            pieces.pop()
+        clauses.append(_any_of(pieces, depth))
+    return {"bool": {"must": clauses}}
+
+
+def _any_of(pieces: list[str], depth: int) -> Json:
+    clauses = [_operand(pieces, depth)]
+    while pieces and pieces[-1] == "OR":
+        pieces.pop()
+        clauses.append(_operand(pieces, depth))
+    return {"bool": {"should": clauses}} if len(clauses) > 1 else clauses[0]
+
+
+def _operand(pieces: list[str], depth: int) -> Json:
+    if depth > MAX_DEPTH:
+        raise InvalidInput(f"The query is nested over {MAX_DEPTH} deep.", "Flatten it.", "q")
+    if not pieces or pieces[-1] in (")", "OR", "AND"):
+        place = f"before {pieces[-1]}" if pieces else "at the end"
+        raise _malformed(f"A word is missing {place}")
+    piece = pieces.pop()
+    if piece in ("-", "NOT"):
+        return {"bool": {"must_not": _operand(pieces, depth + 1)}}
+    if piece == "(":
+        group = _all_of(pieces, depth + 1)
+        if not pieces:
+            raise _malformed("A parenthesis is not closed")
+        pieces.pop()
+        return group
+    if piece.endswith("*"):
+        return _prefix(piece.rstrip("*"))
+    return text_match(piece.strip(_QUOTES))
+
+
+def text_match(text: str) -> Json:
+    clauses: list[Json] = [{"match_phrase": {field: text}} for field in ("text", "title")]
+    if UNSPACED.search(text):  # the standard tokenizer leaves a run of Thai in one piece
+        clauses.append({"match_phrase": {"words": phrase_terms(words_of(text))}})
+    return {"bool": {"should": clauses}}
+
+
+def _prefix(stem: str) -> Json:
+    if len(stem) < 2 or not stem.isalnum():
+        raise _malformed("A * must follow two or more letters or digits")
+    # Unlike `prefix`, this passes the stem through the analyzer. It holds no operator.
+    return {"simple_query_string": {"query": f"{stem}*", "fields": ["text", "title"]}}
+
+
+def _malformed(cause: str) -> InvalidInput:
+    return InvalidInput(f"{cause} in the query.", _HOW, "q")

@@ -1,0 +1,63 @@
+"""What a method may ask of the documents that it describes."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from math import ceil
+from typing import Any, NamedTuple, Protocol
+
+from xxhash import xxh3_64_intdigest
+
+from sumlens.analysis.corpus import Corpus, Phrase
+
+SAMPLE_TOKENS = 250_000
+MAX_SAMPLE_TOKENS = 1_500_000
+MAX_SAMPLE_DOCUMENTS = 10_000
+_FEWEST_SAMPLED = 100  # long documents overrun the budget, since each still votes only once
+
+
+class Extent(NamedTuple):
+    documents: int
+    tokens: int
+    undated_excluded: int | None = None
+
+    def sample_size(self, asked: int | None = None, budget: int = SAMPLE_TOKENS) -> int:
+        """How many documents to sample: `asked`, or as many as fill a budget of tokens."""
+        per_token = self.documents / max(self.tokens, 1)
+        wanted = asked or max(ceil(budget * per_token), _FEWEST_SAMPLED)
+        return min(
+            self.documents, wanted, ceil(MAX_SAMPLE_TOKENS * per_token), MAX_SAMPLE_DOCUMENTS
+        )
+
+
+class Ranked(NamedTuple):
+    doc_id: str
+    score: int
+    details: dict[str, Any]
+
+
+class Counts(NamedTuple):
+    phrases: list[int]
+    bigrams: list[int]
+
+
+class Subset(Protocol):
+    @property
+    def extent(self) -> Extent: ...
+
+    def sample(self, size: int) -> Corpus:
+        """The first `size` documents in the order of `sample_key`."""
+
+    def stream(self) -> Iterator[Corpus]:
+        """All documents in that order, a bounded part at a time."""
+
+    def fetch(self, doc_ids: Sequence[str]) -> Corpus:
+        """These documents, in that order too."""
+
+    def count(self, phrases: Sequence[Phrase], bigrams: Sequence[Phrase] = ()) -> Counts:
+        """How many documents have each phrase, and each bigram with stopwords ignored."""
+
+    def rank(self, points: Mapping[Phrase, int], limit: int) -> list[Ranked]:
+        """The documents whose phrases are worth most, ties by id. No points, no rank."""
+
+
+def sample_key(doc_id: str) -> int:
+    return xxh3_64_intdigest(doc_id.encode()) >> 1
