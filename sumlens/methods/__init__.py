@@ -1,0 +1,21 @@
+"""The views of a subset. A line in `METHODS` gives one its routes, command and Python function."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+if TYPE_CHECKING:
+    from sumlens.methods.method import Method
+
+
+class Registration(NamedTuple):
+    route: str
+    command: str
+    module: str  # holds `METHOD`, and is imported on first use so that commands start quickly
+    help: str
+
+    def load(self) -> "Method[Any, Any]":
+        method: Method[Any, Any] = import_module(f"{__name__}.{self.module}").METHOD
+        return method
+
+
+METHODS = (Registration("summary", "summarize", "sumgrams", "Top phrases and sentences."),)

@@ -1,0 +1,76 @@
+"""Sumgrams (Nwala, Weigle and Nelson, 2018): frequent n-grams glued into whole phrases."""
+
+from sumlens.analysis.corpus import Phrase
+from sumlens.analysis.matching import all_words
+from sumlens.methods.evidence import Evidence
+from sumlens.methods.method import Method, Table
+from sumlens.methods.sumgrams.describing import describe, describe_hidden
+from sumlens.methods.sumgrams.gram import Gram
+from sumlens.methods.sumgrams.models import RankedDocument, RankedSentence, Summary, SummaryOptions
+from sumlens.methods.sumgrams.phrases import PhraseFinder
+from sumlens.methods.sumgrams.sentences import rank_sentences
+from sumlens.subset import Ranked, Subset
+
+_SENTENCE_SOURCES = 20  # the best documents of a large subset, in which sentences are sought
+
+
+def summarize(subset: Subset, options: SummaryOptions) -> Summary:
+    finder = PhraseFinder(Evidence.of(subset, options), options)
+    shown, hidden = finder.find()
+    points = {gram.words: len(shown) - place for place, gram in enumerate(shown)}
+    listed = 0 if options.no_rank_docs else options.docs_rank_count
+    ranked = subset.rank(points, max(listed, _sentence_sources(finder)))
+    return Summary(
+        subset=finder.evidence.info(),
+        base_ngram=options.base_ngram,
+        top_sumgram_count=options.top_sumgram_count,
+        top_sumgrams=describe(shown, finder),
+        ranked_sentences=_ranked_sentences(finder, points, ranked, hidden),
+        ranked_docs=[RankedDocument(d.score, d.doc_id, d.details) for d in ranked[:listed]],
+        suppressed=describe_hidden(hidden, finder),
+        params=options,
+    )
+
+
+def _sentence_sources(finder: PhraseFinder) -> int:
+    """How many documents must be fetched to rank sentences."""
+    options, extent = finder.options, finder.evidence.subset.extent
+    if finder.evidence.complete or options.no_rank_sentences:
+        return 0
+    return extent.sample_size(max(_SENTENCE_SOURCES, 2 * options.sentences_rank_count))
+
+
+def _ranked_sentences(
+    finder: PhraseFinder, points: dict[Phrase, int], ranked: list[Ranked], hidden: list[Gram]
+) -> list[RankedSentence]:
+    evidence, options = finder.evidence, finder.options
+    if not points or options.no_rank_sentences:
+        return []
+    words = evidence.words
+    if not evidence.complete:
+        sources = ranked[: _sentence_sources(finder)]
+        words = all_words(evidence.subset.fetch([source.doc_id for source in sources]))
+    return rank_sentences(
+        words,
+        points,
+        options.sentences_rank_count,
+        finder.tidier.boilerplate if finder.tidier else None,
+        [gram.words for gram in hidden if gram.hidden == "boilerplate"],
+    )
+
+
+def tables(summary: Summary) -> list[Table]:
+    counted = summary.subset.counted.capitalize()
+    first = summary.params.shift * summary.top_sumgram_count + 1
+    phrases = [
+        (place, gram.display, gram.term_freq, round(gram.term_rate, 3))
+        for place, gram in enumerate(summary.top_sumgrams, first)
+    ]
+    sentences = [(s.sentence, s.doc_id) for s in summary.ranked_sentences]
+    return [
+        Table(summary.params.title or "Top phrases", ("Rank", "Phrase", counted, "Rate"), phrases),
+        Table("Top sentences", ("Sentence", "Document"), sentences),
+    ]
+
+
+METHOD = Method(SummaryOptions, Summary, summarize, tables)

@@ -1,0 +1,163 @@
+"""Find template text by the evidence of the documents themselves.
+
+A template recurs beside text that differs, and has little to do with that text. A reprinted
+story recurs too, but it is most of each document that has it.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from sumlens.analysis.arrays import Hashes, Ints, Mask, after, before, offsets
+from sumlens.analysis.corpus import Corpus, Flag, SpanHash
+from sumlens.analysis.matching import Spans
+from sumlens.methods.prose import Prose
+from sumlens.methods.voting import tally
+
+_NUMBER, _NAME = np.uint64(1), np.uint64(2)  # stand-ins for word hashes
+_OWN_SHARE = 0.25  # of a document, that sets it apart from others with the same sentence
+_STORY_WORDS, _OWN_SHARE_BESIDE_STORY = 150, 0.6
+_TOPICAL_SHARE = 0.5  # of a sentence's words, that its documents also use elsewhere
+_EDGE_SENTENCES = 3
+_FEWEST_DOCUMENTS = 3  # for the weaker signs
+_CLEAN_SHARE = 0.4  # of a phrase's documents, that must use it in their own text
+_FIXED_SHARE = 0.7
+
+
+class Signatures(NamedTuple):
+    """Two hashes of each sentence. Zero stands for none."""
+
+    exact: Hashes  # digits and dates masked
+    frame: Hashes  # names masked too: "NAME contributed to this report"
+
+    @classmethod
+    def of(cls, prose: Prose) -> "Signatures":
+        corpus = prose.corpus
+        values = masked_words(corpus)
+        exact = SpanHash(values)(prose.first, prose.last + 1)
+
+        name = corpus.has(Flag.CAPITAL) & corpus.is_content
+        opens = corpus.has(Flag.SENTENCE)
+        name &= ~opens | after(name)
+        name |= before(name) & after(name) & ~opens & ~corpus.is_content
+        kept = ~(name & before(name)) | opens
+        values[name] = _NAME
+        bounds = offsets(prose.count(kept))
+        frame = SpanHash(values[kept])(bounds[:-1], bounds[1:])
+        following = (
+            np.bincount(corpus.sentence_docs)[corpus.sentence_docs] - corpus.sentence_numbers
+        )
+        at_edge = (corpus.sentence_numbers < _EDGE_SENTENCES) | (following <= _EDGE_SENTENCES)
+        has_frame = prose.count(corpus.is_word & ~name) >= 2
+        return cls(exact, np.where(has_frame & (at_edge | ~prose.running), frame, np.uint64(0)))
+
+
+def masked_words(corpus: Corpus) -> Hashes:
+    values = corpus.word_hashes.take(corpus.word_ids)
+    values[corpus.has(Flag.NUMBER) | corpus.listed(lambda lexicon: lexicon.calendar)] = _NUMBER
+    return values
+
+
+class Boilerplate:
+    def __init__(self, corpus: Corpus) -> None:
+        self.corpus = corpus
+        self.prose = Prose(corpus)
+        self._signatures = Signatures.of(self.prose)
+        exact, frame = self._signatures
+        self._templates = self._find(exact, 2), self._find(frame, _FEWEST_DOCUMENTS)
+        self.sentences = self._marked(self._signatures)
+
+    def sentences_of(self, prose: Prose) -> Mask:
+        """The sentences of any corpus that match a template of this one."""
+        return self.sentences if prose.corpus is self.corpus else self._marked(Signatures.of(prose))
+
+    def _marked(self, signatures: Signatures) -> Mask:
+        return np.logical_or(*map(np.isin, signatures, self._templates))  # type: ignore[no-any-return]
+
+    def _find(self, hashes: Hashes, fewest: int) -> Hashes:
+        """The hashes of template sentences."""
+        prose, docs = self.prose, self.corpus.sentence_docs.astype(np.int64)
+        kinds, kind_of = np.unique(hashes, return_inverse=True)
+        holdings = np.unique(kind_of << 32 | docs, return_counts=True)[0]
+        holders = np.bincount(holdings >> 32, minlength=len(kinds))
+        holders[kinds == 0] = 1
+        spread = holders[kind_of]
+        repeated = np.flatnonzero((spread >= fewest) & ~(prose.quoted & prose.running))
+        if not len(repeated):
+            return kinds[:0]
+
+        # A sentence's own text, in its document, is what at most half as many documents have.
+        keys = docs << 32 | spread
+        order = np.argsort(keys)
+        words_before = offsets((prose.word_counts * prose.wordy)[order])
+        first, middle, last = (
+            words_before[np.searchsorted(keys[order], docs[repeated] << 32 | limit, "right")]
+            for limit in (0, spread[repeated] // 2, (1 << 32) - 1)
+        )
+        own, shared = middle - first, last - middle
+        needed = np.where(shared >= _STORY_WORDS, _OWN_SHARE_BESIDE_STORY, _OWN_SHARE)
+        apart = (own > 0) & (own >= needed * (own + shared))
+
+        def mean(values: np.ndarray) -> np.ndarray:
+            sums = np.bincount(kind_of[repeated], values, len(kinds))
+            return sums / np.maximum(np.bincount(kind_of[repeated], minlength=len(kinds)), 1)
+
+        topical = self._topical_shares(repeated, spread) * prose.running[repeated]
+        return kinds[(mean(apart) >= 0.5) & (mean(topical) < _TOPICAL_SHARE)]
+
+    def _topical_shares(self, sentences: Ints, spread: Ints) -> np.ndarray:
+        """The share of each sentence's content words that are in its document's own text too."""
+        corpus = self.corpus
+        involved = np.zeros(len(corpus.doc_ids), bool)
+        involved[corpus.sentence_docs[sentences]] = True
+        tokens = np.flatnonzero(corpus.is_content & involved.take(corpus.doc_of))
+        sentence = corpus.sentence_of[tokens]
+        uses = corpus.doc_of[tokens].astype(np.int64) * len(corpus.words) + corpus.word_ids[tokens]
+        by_spread = np.sort(uses << 16 | spread[sentence])
+        asked = np.zeros(len(spread), bool)
+        asked[sentences] = True
+        uses, sentence = uses[asked[sentence]], sentence[asked[sentence]]
+        least_spread = by_spread[np.searchsorted(by_spread, uses << 16)] & 0xFFFF
+        own = np.bincount(sentence, least_spread <= spread[sentence] // 2, len(spread))
+        return (own / np.maximum(np.bincount(sentence, minlength=len(spread)), 1))[sentences]  # type: ignore[no-any-return]
+
+    def hides(self, spans: Spans) -> Mask:
+        """By owner: whether the phrase comes from templates, captions and the like."""
+        corpus = self.corpus
+        sentence = corpus.sentence_of[spans.start]
+        holders = spans.votes(corpus.doc_of)
+        clean = spans.where(~self.sentences[sentence])
+        if_hidden = clean.votes(corpus.doc_of) < _CLEAN_SHARE * holders
+
+        # Copies of one story say nothing about how a phrase's surroundings vary.
+        varied = clean.where(corpus.first_of_its_kind[corpus.sentence_of[clean.start]])
+        judged = varied.votes(corpus.doc_of) >= _FEWEST_DOCUMENTS
+        return if_hidden | judged & (self._never_varies(varied) | self._outside_prose(varied))  # type: ignore[no-any-return]
+
+    def _never_varies(self, spans: Spans) -> Mask:
+        """It stands between marks, as a label does, or between the same words each time."""
+        corpus = self.corpus
+        run = corpus.run_of
+        left, right = np.maximum(spans.start - 1, 0), np.minimum(spans.end, len(corpus) - 1)
+        opens = (run[left] != run[spans.start]) | (spans.start == 0)
+        closes = (run[right] != run[spans.start]) | (spans.end == len(corpus))
+        fixed = spans.share(opens & closes) >= _FIXED_SHARE
+
+        sentence = corpus.sentence_of[spans.start]
+        frame = spans._replace(
+            start=np.maximum(spans.start - 2, self.prose.first[sentence]),
+            end=np.minimum(spans.end + 2, self.prose.last[sentence] + 1),
+        )
+        values = masked_words(corpus)
+        counted = tally(frame, values.take, corpus.doc_of, np.ones(len(sentence), bool))
+        commonest = np.zeros(spans.owner_count, np.int64)
+        np.maximum.at(commonest, spans.owner[counted.firsts], counted.votes)
+        return fixed | (commonest >= _FIXED_SHARE * spans.votes(corpus.doc_of))  # type: ignore[no-any-return]
+
+    def _outside_prose(self, spans: Spans) -> Mask:
+        """Documents of prose have it only in their captions, credits and menus."""
+        corpus, prose = self.corpus, self.prose
+        in_prose = np.bincount(corpus.sentence_docs, prose.word_counts * prose.running)
+        prosaic = in_prose >= 0.5 * np.bincount(corpus.sentence_docs, prose.word_counts)
+        used = prose.running[corpus.sentence_of[spans.start]] | ~prosaic[corpus.doc_of[spans.start]]
+        return spans.where(used).votes(corpus.doc_of) < 0.25 * spans.votes(corpus.doc_of)  # type: ignore[no-any-return]

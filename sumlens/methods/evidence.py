@@ -1,0 +1,59 @@
+"""The documents that a method reads: all of a small subset, a sample of a large one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from sumlens.analysis.arrays import Ints
+from sumlens.analysis.corpus import Corpus, Phrase
+from sumlens.analysis.matching import Spans, Stream, all_words
+from sumlens.methods.method import Options, SubsetInfo
+from sumlens.subset import SAMPLE_TOKENS, Subset
+
+
+@dataclass(eq=False)
+class Evidence:
+    subset: Subset
+    corpus: Corpus
+
+    @classmethod
+    def of(cls, subset: Subset, options: Options, budget: int = SAMPLE_TOKENS) -> "Evidence":
+        return cls(subset, subset.sample(subset.extent.sample_size(options.sample_size, budget)))
+
+    @property
+    def complete(self) -> bool:
+        return len(self.corpus.doc_ids) >= self.subset.extent.documents
+
+    @property
+    def counts_occurrences(self) -> bool:
+        return self.subset.extent.documents == 1
+
+    @cached_property
+    def voters(self) -> Ints:
+        """By token: a document votes once, but in a subset of one each occurrence does."""
+        return np.arange(len(self.corpus)) if self.counts_occurrences else self.corpus.doc_of
+
+    @cached_property
+    def words(self) -> Stream:
+        return all_words(self.corpus)
+
+    def find(self, phrases: Sequence[Phrase]) -> Spans:
+        return self.words.find(phrases)
+
+    def exact_counts(self, phrases: Sequence[Phrase]) -> list[int]:
+        """Each phrase's count in the whole subset."""
+        if not self.complete:
+            return self.subset.count(phrases).phrases
+        counts: list[int] = self.find(phrases).votes(self.voters).tolist()
+        return counts
+
+    def info(self) -> SubsetInfo:
+        extent = self.subset.extent
+        return SubsetInfo(
+            extent.documents,
+            len(self.corpus.doc_ids),
+            "occurrences" if self.counts_occurrences else "documents",
+            extent.undated_excluded,
+        )

@@ -1,0 +1,55 @@
+"""What every method declares: its options, its result and how the result reads as tables."""
+
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Annotated, Generic, Literal, NamedTuple, TypeVar
+
+import msgspec
+from msgspec import Meta
+
+from sumlens.subset import MAX_SAMPLE_DOCUMENTS, Subset
+
+
+class Options(msgspec.Struct, kw_only=True):
+    sample_size: Annotated[
+        Annotated[int, Meta(ge=1, le=MAX_SAMPLE_DOCUMENTS)] | None,
+        Meta(description="Documents to sample from a large subset. Default: by their length."),
+    ] = None
+
+
+class SubsetInfo(msgspec.Struct, omit_defaults=True):
+    documents: int
+    sampled: int
+    counted: Literal["documents", "occurrences"]
+    undated_excluded: int | None = None
+
+
+class Result(msgspec.Struct, kw_only=True):
+    subset: SubsetInfo
+    took_ms: int = 0
+
+
+class Table(NamedTuple):
+    title: str
+    columns: Sequence[str]
+    rows: Sequence[Sequence[object]]
+
+
+OptionsT = TypeVar("OptionsT", bound=Options)
+ResultT = TypeVar("ResultT", bound=Result)
+
+
+@dataclass(frozen=True)
+class Method(Generic[OptionsT, ResultT]):
+    options: type[OptionsT]
+    result: type[ResultT]
+    run: Callable[[Subset, OptionsT], ResultT]
+    tables: Callable[[ResultT], list[Table]]
+
+    def answer(self, open_subset: Callable[[], Subset], options: OptionsT) -> ResultT:
+        """The result, with the time that it took from the first look at the documents."""
+        started = time.perf_counter()
+        result = self.run(open_subset(), options)
+        result.took_ms = round(1000 * (time.perf_counter() - started))
+        return result

@@ -1,0 +1,36 @@
+"""Tell which spans read as noun phrases: by tags in English, by word lists elsewhere."""
+
+import numpy as np
+
+from sumlens.analysis.arrays import Mask, after, before
+from sumlens.analysis.corpus import Corpus, Flag
+from sumlens.analysis.matching import Spans
+from sumlens.analysis.tagger import COARSE, PENN
+
+
+def tagged(corpus: Corpus, *tags: str) -> Mask:
+    """The tokens with any of these Penn or universal tags."""
+    return (np.isin(PENN, tags) | np.isin(COARSE, tags)).take(corpus.tags)
+
+
+class NounPhrases:
+    def __init__(self, corpus: Corpus, content: Mask) -> None:
+        untagged = corpus.tags == 0
+        noun = tagged(corpus, "NOUN", "PROPN") & content
+        number = corpus.has(Flag.NUMBER) | tagged(corpus, "NUM")
+        # "Black Lives Matter": where capitals carry meaning, they make a name of any word.
+        named = corpus.flags & (Flag.CAPITAL | Flag.HEADLINE | Flag.SENTENCE) == Flag.CAPITAL
+        plain = untagged & ~corpus.listed(lambda lexicon: lexicon.reporting)
+        head = (noun | named | plain) & content
+        participle = tagged(corpus, "VBG", "VBN") & before(tagged(corpus, "DET", "ADJ", "POS"))
+
+        self._opens = head | (content & (tagged(corpus, "ADJ") | participle | number))
+        self._closes = head | (corpus.has(Flag.NUMBER) & before(named))
+        inside = self._opens | corpus.listed(lambda lexicon: lexicon.connectors)
+        inside |= before(named) & after(named) & corpus.is_word & ~tagged(corpus, "VERB", "AUX")
+        self._outsiders = np.cumsum(~inside, dtype=np.int32)
+
+    def hold(self, spans: Spans) -> Mask:
+        last = spans.end - 1
+        unbroken: Mask = self._outsiders[spans.start] == self._outsiders[last]
+        return unbroken & self._opens[spans.start] & self._closes[last]

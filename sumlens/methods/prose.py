@@ -1,0 +1,51 @@
+"""Tell running prose from headings, captions and menus. All arrays are by sentence."""
+
+from functools import cached_property
+
+import numpy as np
+
+from sumlens.analysis.arrays import Ints, Mask, run_sums
+from sumlens.analysis.corpus import Corpus, Flag
+from sumlens.methods.noun_phrases import tagged
+
+_FEWEST_WORDS = 5
+
+
+class Prose:
+    def __init__(self, corpus: Corpus) -> None:
+        self.corpus = corpus
+        self.first = corpus.sentence_starts[:-1]
+        self.last = corpus.sentence_starts[1:] - 1
+        self.word_counts = self.count(corpus.is_word)
+
+    def count(self, tokens: Mask) -> Ints:
+        return run_sums(tokens, self.corpus.sentence_starts)
+
+    @cached_property
+    def wordy(self) -> Mask:
+        headline = self.corpus.flags[self.first] & Flag.HEADLINE > 0
+        return np.logical_and(self.word_counts >= _FEWEST_WORDS, ~headline)
+
+    @cached_property
+    def ended(self) -> Mask:
+        """It has an end mark, perhaps inside closing quotes. Thai writes none."""
+        corpus = self.corpus
+        tail = np.maximum(self.last - np.arange(3)[:, None], self.first)
+        marks = corpus.flags[tail] & Flag.END_MARK > 0
+        ended = (marks & np.logical_and.accumulate(~corpus.is_word[tail])).any(axis=0)
+        dotted = np.array([corpus.forms[f][-1] == "." for f in corpus.form_ids[self.last].tolist()])
+        thai = np.array([language == "th" for language in corpus.languages], bool)
+        return np.logical_or(ended | dotted.astype(bool), thai[corpus.sentence_docs])
+
+    @cached_property
+    def running(self) -> Mask:
+        """A whole sentence, with a finite verb where there are tags to tell."""
+        finite = tagged(self.corpus, "VBD", "VBZ", "VBP", "MD", "VBN", "VB", "")
+        return np.logical_and(self.wordy & self.ended, self.count(finite) > 0)
+
+    @cached_property
+    def quoted(self) -> Mask:
+        quotes = frozenset("\" “ ” `` '' « » „ 「 」".split())
+        forms, form_ids = self.corpus.forms, self.corpus.form_ids
+        edges = zip(form_ids[self.first].tolist(), form_ids[self.last].tolist(), strict=True)
+        return np.array([forms[a] in quotes or forms[b] in quotes for a, b in edges], bool)

@@ -1,0 +1,54 @@
+"""Step 4: merge phrases that contain one another."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from sumlens.analysis.corpus import Phrase
+from sumlens.methods.sumgrams.gram import Gram, in_order
+
+
+@dataclass(eq=False)
+class _Entry:
+    gram: Gram
+    core: Phrase
+    count: int  # the first holder's, so that a chain of replacements cannot halve it again
+
+
+def merge(
+    ranked: list[Gram], core_of: Callable[[Gram], Phrase], share: float, raw: bool
+) -> list[Gram]:
+    """Phrases are compared by their cores, and come best first.
+
+    A phrase contained in a better one goes. A longer one takes the place of the best phrase that
+    it contains if it has `share` of that one's count, and goes if not.
+    """
+    kept: list[_Entry] = []
+    holders: dict[str, list[_Entry]] = defaultdict(list)
+    for gram in ranked:
+        core = core_of(gram)
+        near = sorted({e for word in core for e in holders[word] if e.core}, key=kept.index)
+        if any(in_order(core, e.core) and not _only_longer(gram, core, e, raw) for e in near):
+            continue
+        parts = [entry for entry in near if in_order(entry.core, core)]
+        if not parts:
+            kept.append(entry := _Entry(gram, core, gram.count))
+        elif gram.count >= share * parts[0].count:
+            entry = parts[0]
+            entry.gram.become(gram.words, "subset")
+            entry.core = core
+            if not raw:
+                entry.gram.count = gram.count
+                entry.gram.votes, entry.gram.occurrences = gram.votes, gram.occurrences
+            for covered in parts[1:]:
+                covered.core = ()
+        else:
+            continue
+        for word in core:
+            holders[word].append(entry)
+    return [entry.gram for entry in kept if entry.core]
+
+
+def _only_longer(gram: Gram, core: Phrase, entry: _Entry, raw: bool) -> bool:
+    """The raw method prefers "the gulf coast" to "gulf coast"."""
+    return raw and core == entry.core and len(gram.words) > len(entry.gram.words)

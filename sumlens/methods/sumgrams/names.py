@@ -1,0 +1,102 @@
+"""Step 2: glue by part of speech."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+import numpy as np
+import regex
+
+from sumlens.analysis.arrays import Ints, after, before, offsets, run_heads
+from sumlens.analysis.corpus import Corpus, Flag, Phrase
+from sumlens.analysis.matching import Spans
+from sumlens.analysis.tagger import PENN
+from sumlens.errors import InvalidInput
+from sumlens.methods.evidence import Evidence
+from sumlens.methods.noun_phrases import tagged
+from sumlens.methods.sumgrams.gram import Gram, in_order
+from sumlens.methods.sumgrams.models import SummaryOptions
+from sumlens.methods.voting import tally, word_values
+
+_PATTERN_SECONDS = 2
+
+
+class Name(NamedTuple):
+    words: Phrase
+    votes: int
+
+
+def glue_names(grams: list[Gram], evidence: Evidence, options: SummaryOptions) -> None:
+    """Replace each n-gram by the first name that holds it, if that name is frequent enough."""
+    if options.no_pos_glue_split_ngrams or not grams:
+        return
+    share = options.pos_glue_split_ngrams_coeff
+    holders = defaultdict(list)
+    for name in _names(evidence, options, share * min(gram.base_votes for gram in grams)):
+        for word in set(name.words):
+            holders[word].append(name)
+    for gram in grams:
+        fewest = min((holders[word] for word in gram.base), key=len)
+        first = next((name for name in fewest if in_order(gram.base, name.words)), None)
+        frequent = first and first.votes >= share * gram.base_votes
+        if first and frequent and (options.raw or gram.survives_as(first.votes)):
+            gram.become(first.words, "pos")
+
+
+def _names(evidence: Evidence, options: SummaryOptions, least_votes: float) -> list[Name]:
+    """Ordered by their frequency times their share of proper nouns."""
+    corpus = evidence.corpus
+    proper = tagged(corpus, "PROPN") & corpus.is_content
+    opens_sentence = corpus.has(Flag.SENTENCE)
+    joiner = tagged(corpus, "ADP", "CCONJ") & corpus.is_word
+    joiner &= before(proper) & after(proper & ~opens_sentence) & ~opens_sentence
+    inside = proper | joiner
+    continues = inside & before(inside) & ~opens_sentence
+    start = np.flatnonzero(~continues & after(continues))
+    end = np.flatnonzero(continues & ~after(continues)) + 1
+    if options.collocations_pattern:
+        matches = _pattern_matches(corpus, options.collocations_pattern)
+        start, end = np.unique(np.hstack([[start, end], matches]), axis=1)
+
+    spans = Spans(np.zeros(len(start), np.int64), start, end, 1)
+    spans = spans.where(end - start <= options.max_ngram)
+    counted = tally(spans, word_values(corpus), evidence.voters, np.ones(len(spans.owner), bool))
+    propers = offsets(proper.view(np.int8))
+    shares = (propers[spans.end] - propers[spans.start]) / (spans.end - spans.start)
+    # The best of a name's taggings, since its first depends on the order of the documents.
+    weights = np.zeros(len(counted.votes))
+    np.maximum.at(weights, counted.group, shares * counted.votes[counted.group])
+    frequent = counted.votes >= least_votes
+    firsts = counted.firsts[frequent]
+    phrases = map(
+        corpus.phrase, map(slice, spans.start[firsts].tolist(), spans.end[firsts].tolist())
+    )
+    columns = (-weights[frequent]).tolist(), (-counted.votes[frequent]).tolist(), phrases
+    return [Name(words, -votes) for _, votes, words in sorted(zip(*columns, strict=True))]
+
+
+def _pattern_matches(corpus: Corpus, pattern: str) -> Ints:
+    """Two rows: where each match over the tags of a run of words starts and ends."""
+    tags = np.array(PENN, object)[corpus.tags]
+    last = np.append(run_heads(corpus.run_of)[1:], True)[: len(corpus)]
+    places = offsets(np.fromiter(map(len, tags), np.int64, len(tags)) + 1)
+    line = "".join((tags + np.where(last, "\n", " ").astype(object)).tolist())
+    try:
+        regex.compile(_bounded(pattern))
+        whole_tags = regex.compile(rf"(?<!\S)(?:{pattern})(?!\S)")
+        found = [m.span() for m in whole_tags.finditer(line, timeout=_PATTERN_SECONDS) if m[0]]
+    except (regex.error, TimeoutError, RecursionError) as error:
+        raise InvalidInput(
+            f"The pattern cannot be used: {error}.",
+            "Give a simple regular expression over Penn tags, such as JJ NNS?",
+            "collocations_pattern",
+        ) from None
+    start, end = np.searchsorted(places, np.array(found, np.int64).reshape(-1, 2).T)
+    within_run = (corpus.run_of[start] == corpus.run_of[end - 1]) & corpus.is_word[start]
+    return np.array([start[within_run], end[within_run]])
+
+
+def _bounded(pattern: str) -> str:
+    # Counted repeats are unrolled when compiled, so nested ones could exhaust memory.
+    if np.prod([max(float(n), 1) for n in regex.findall(r"\d+", pattern)]) > 10_000:
+        raise regex.error("its repeat counts are too large")
+    return pattern

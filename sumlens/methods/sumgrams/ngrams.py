@@ -1,0 +1,144 @@
+"""Step 1: choose the frequent n-grams of content words."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from sumlens.analysis.arrays import Hashes, Ints, Mask, run_heads
+from sumlens.analysis.corpus import Corpus, Phrase, join
+from sumlens.analysis.matching import Stream
+from sumlens.analysis.tokenizer import words_of
+from sumlens.methods.evidence import Evidence
+from sumlens.methods.sumgrams.gram import Gram
+from sumlens.methods.sumgrams.models import SummaryOptions
+from sumlens.methods.voting import elect_words
+from sumlens.subset import Subset
+
+_TRACKED = 300_000  # n-grams that an exhaustive count keeps in memory
+
+
+@dataclass(frozen=True)
+class Stopwords:
+    default: bool
+    words: frozenset[str]
+    phrases: frozenset[Phrase]
+
+    @classmethod
+    def of(cls, options: SummaryOptions) -> "Stopwords":
+        added = set(map(words_of, options.add_stopwords))
+        words = frozenset(phrase[0] for phrase in added if len(phrase) == 1)
+        return cls(not options.no_default_stopwords, words, frozenset(p for p in added if p[1:]))
+
+    @property
+    def as_indexed(self) -> bool:
+        return self.default and not self.words
+
+    def content(self, corpus: Corpus) -> Mask:
+        content = corpus.is_content if self.default else corpus.is_word
+        return content & ~corpus.among(self.words) if self.words else content
+
+
+class NgramTable(NamedTuple):
+    """Each distinct n-gram of a stream. Its hashes choose candidates and nothing more."""
+
+    first: Ints  # a place in the stream
+    votes: Ints
+    occurrences: Ints
+
+    @classmethod
+    def of(cls, stream: Stream, size: int, voters: Ints) -> "NgramTable":
+        starts = stream.ngram_starts(size)
+        # Sorting hashes with their places in the low bits is far faster than an argsort.
+        bits = np.uint64(len(stream.tokens).bit_length())
+        packed = np.sort(stream.ngram_hashes(starts, size) >> bits << bits | starts.astype("u8"))
+        places = (packed & (np.uint64(1) << bits) - np.uint64(1)).astype(np.int64)
+        heads = run_heads(packed >> bits)
+        ballots = heads | run_heads(voters.take(stream.tokens.take(places)))
+        bounds = np.append(np.flatnonzero(heads), len(heads))
+        ballots_before = np.append(0, np.cumsum(ballots))
+        return cls(places[bounds[:-1]], np.diff(ballots_before[bounds]), np.diff(bounds))
+
+
+@dataclass(eq=False)
+class Ngrams:
+    """The candidates of one summary, commonest first."""
+
+    evidence: Evidence
+    stopwords: Stopwords
+    size: int
+    chosen: list[Phrase] | None = None  # by an exhaustive count
+
+    @cached_property
+    def content(self) -> Mask:
+        return self.stopwords.content(self.evidence.corpus)
+
+    @cached_property
+    def stream(self) -> Stream:
+        return Stream.of(self.evidence.corpus, self.content)
+
+    @cached_property
+    def _table(self) -> NgramTable:
+        return NgramTable.of(self.stream, self.size, self.evidence.voters)
+
+    def top(self, count: int, least_votes: int, by_occurrences: bool) -> list[Gram]:
+        """Each in its commonest spelling. Ties go by occurrences if asked, then by text."""
+        bases = (
+            self.chosen[:count] if self.chosen else self._top(count, least_votes, by_occurrences)
+        )
+        spans = self.stream.find(bases)
+        spellings = elect_words(self.evidence.corpus, spans, self.evidence.voters).winners
+        votes = spans.votes(self.evidence.voters).tolist()
+        return [Gram(bases[at], votes[at], spelling.version) for at, spelling in spellings.items()]
+
+    def _top(self, count: int, least_votes: int, by_occurrences: bool) -> list[Phrase]:
+        first, votes, occurrences = self._table
+        weight = votes << 32 | occurrences if by_occurrences else votes << 32
+        cut = np.partition(weight, -count)[-count] if count < len(weight) else 0
+        running = np.flatnonzero(weight >= max(cut, least_votes << 32))
+        word_ids = self.stream.word_ids[first[running, None] + np.arange(self.size)]
+        used, columns = np.unique(word_ids.T[::-1], return_inverse=True)
+        words = self.evidence.corpus.words
+        alphabet = np.argsort(np.argsort(np.array([words[w] for w in used.tolist()], object)))
+        order = np.lexsort((*alphabet[columns], -weight[running]))[:count]
+        return [self.stream.ngram(place, self.size) for place in first[running[order]].tolist()]
+
+
+def exhaustive_ngrams(sampled: Ngrams, count: int) -> Ngrams:
+    """The commonest n-grams of the whole subset, with a document added for any the sample lacks."""
+    subset, sample, size = sampled.evidence.subset, sampled.evidence.corpus, sampled.size
+    hashes, doc_ids = _heavy_hitters(subset, sampled.stopwords, size, count)
+    unseen = ~np.isin(hashes, sampled.stream.ngram_hashes(sampled.stream.ngram_starts(size), size))
+    corpus = join([sample, subset.fetch(sorted(set(doc_ids[unseen])))])
+    ngrams = Ngrams(Evidence(subset, corpus), sampled.stopwords, size)
+    starts = ngrams.stream.ngram_starts(size)
+    found = ngrams.stream.ngram_hashes(starts, size)
+    wanted = np.isin(found, hashes)
+    places = dict(zip(found[wanted].tolist(), starts[wanted].tolist(), strict=True))
+    ngrams.chosen = [ngrams.stream.ngram(places[key], size) for key in hashes.tolist()]
+    return ngrams
+
+
+def _heavy_hitters(
+    subset: Subset, stopwords: Stopwords, size: int, count: int
+) -> tuple[Hashes, np.ndarray]:
+    """Hashes of the commonest n-grams, and for each the id of a document that has it.
+
+    When the table is full the rarest half is forgotten, so memory is bounded.
+    """
+    hashes, votes, doc_ids = np.zeros(0, np.uint64), np.zeros(0, np.int64), np.zeros(0, object)
+    for part in subset.stream():
+        stream = Stream.of(part, stopwords.content(part))
+        table = NgramTable.of(stream, size, part.doc_of)
+        holders = np.array(part.doc_ids, object)[part.doc_of[stream.tokens[table.first]]]
+        hashes = np.append(hashes, stream.ngram_hashes(table.first, size))
+        order = np.argsort(hashes, kind="stable")  # two sorted runs: this is a merge
+        heads = np.flatnonzero(run_heads(hashes[order]))
+        votes = np.add.reduceat(np.append(votes, table.votes)[order], heads)
+        hashes, doc_ids = hashes[order[heads]], np.append(doc_ids, holders)[order[heads]]
+        if len(hashes) > 2 * _TRACKED:
+            kept = np.sort(np.argsort(-votes, kind="stable")[:_TRACKED])
+            hashes, votes, doc_ids = hashes[kept], votes[kept], doc_ids[kept]
+    top = np.argsort(-votes, kind="stable")[:count]
+    return hashes[top], doc_ids[top]

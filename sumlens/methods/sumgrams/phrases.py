@@ -1,0 +1,134 @@
+"""Steps 1 to 4: from n-grams to the phrases that are shown."""
+
+from math import ceil
+from typing import NamedTuple
+
+from sumlens.analysis.corpus import Phrase
+from sumlens.methods.evidence import Evidence
+from sumlens.methods.stems import stemmer_for
+from sumlens.methods.sumgrams.counting import Counter
+from sumlens.methods.sumgrams.gram import Gram, in_order
+from sumlens.methods.sumgrams.merging import merge
+from sumlens.methods.sumgrams.models import SummaryOptions
+from sumlens.methods.sumgrams.names import glue_names
+from sumlens.methods.sumgrams.ngrams import Ngrams, Stopwords, exhaustive_ngrams
+from sumlens.methods.sumgrams.tidying import Tidier
+from sumlens.methods.sumgrams.windows import glue_windows
+
+_MOST_CANDIDATES = 8000
+
+
+class Found(NamedTuple):
+    shown: list[Gram]
+    hidden: list[Gram]
+
+
+class PhraseFinder:
+    def __init__(self, evidence: Evidence, options: SummaryOptions) -> None:
+        self.options = options
+        self.wanted = options.top_sumgram_count * (options.shift + 1)
+        # Most frequent n-grams are hidden or merged, and a sample's order is only roughly right.
+        self.candidates = min(8 * self.wanted + 60, _MOST_CANDIDATES)
+        ngrams = Ngrams(evidence, Stopwords.of(options), options.base_ngram)
+        if options.exhaustive and not evidence.complete:
+            ngrams = exhaustive_ngrams(ngrams, self.candidates)
+        self.ngrams, self.evidence = ngrams, ngrams.evidence
+        self.counter = Counter(ngrams)
+        self.least_count = _least_count(self.evidence, options)
+        self.least_votes = self.least_count if self.evidence.complete else 1
+        self.tidier = None
+        if not options.raw:
+            self.tidier = Tidier(self.evidence, ngrams.content, ngrams.stopwords.default)
+
+    def find(self) -> Found:
+        return self._tidy(self.tidier) if self.tidier else self._raw()
+
+    def _raw(self) -> Found:
+        options, top = self.options, self.options.top_sumgram_count
+        grams = self.ngrams.top(max(self.candidates, self.wanted + top), self.least_votes, False)
+        grams = self._by_base_count(grams)[top * options.shift :][: 2 * top]
+        glue_names(grams, self.evidence, options)
+        glue_windows(grams, self.evidence, options, shape=None)
+        grams = merge(grams, self._core, options.rm_subset_top_ngrams_coeff, raw=True)
+        grams, hidden = self._apply_stop_phrases(grams)
+        return Found(grams[:top], hidden)
+
+    def _by_base_count(self, grams: list[Gram]) -> list[Gram]:
+        self.counter.count(bases=(gram.base for gram in grams))
+        inexact = [gram for gram in grams if self.counter.base(gram.base) is None]
+        self.counter.count(phrases=(gram.words for gram in inexact))
+        for gram in grams:
+            gram.count = self.counter.base(gram.base) or self.counter.phrases[gram.words]
+        frequent = (gram for gram in grams if gram.count >= self.least_count)
+        return sorted(frequent, key=lambda gram: (-gram.count, gram.base))
+
+    def _tidy(self, tidier: Tidier) -> Found:
+        """Take more candidates until the list is full."""
+        take = self.candidates
+        while True:
+            grams = self.ngrams.top(take, self.least_votes, by_occurrences=True)
+            exhausted = len(grams) < take or take >= _MOST_CANDIDATES
+            grams, hidden = self.glued(grams, tidier)
+            grams = self._by_own_count(grams if exhausted else grams[: take // 4 + 15])
+            grams = self.merged(grams, tidier)
+            grams, stopped = self._apply_stop_phrases(grams)
+            if exhausted or len(grams) >= self.wanted:
+                break
+            take = min(3 * take, _MOST_CANDIDATES)
+        shown = grams[self.wanted - self.options.top_sumgram_count : self.wanted]
+        cut = shown[-1].votes if len(grams) >= self.wanted else 0
+        return Found(
+            sorted(shown, key=lambda gram: (-gram.count, gram.words)),
+            stopped + [gram for gram in hidden if gram.votes >= cut],
+        )
+
+    def glued(self, grams: list[Gram], tidier: Tidier) -> Found:
+        """Distinct whole phrases, the commonest in the evidence first, and those hidden."""
+        glue_names(grams, self.evidence, self.options)
+        glue_windows(grams, self.evidence, self.options, tidier.shape)
+        grams = list({gram.words: gram for gram in reversed(grams)}.values())
+        tidier.judge(grams)
+        grams.sort(key=lambda gram: (-gram.votes, -gram.occurrences, gram.words))
+        return Found([g for g in grams if not g.hidden], [g for g in grams if g.hidden])
+
+    def _by_own_count(self, grams: list[Gram]) -> list[Gram]:
+        self.counter.count(phrases=(gram.words for gram in grams))
+        for gram in grams:
+            gram.count = self.counter.phrases[gram.words]
+        return sorted((gram for gram in grams if gram.count >= self.least_count), key=_by_count)
+
+    def merged(self, ranked: list[Gram], tidier: Tidier) -> list[Gram]:
+        stem = stemmer_for(self.evidence.corpus)
+        share = self.options.rm_subset_top_ngrams_coeff
+        grams = merge(ranked, lambda gram: tuple(stem(self._core(gram))), share, raw=False)
+        return tidier.without_twins(sorted(grams, key=_by_count))
+
+    def _core(self, gram: Gram) -> Phrase:
+        """The phrase without its stopwords."""
+        index, counts = self.evidence.corpus.word_index, self.ngrams.stream.word_counts
+        anywhere = self.evidence.words.word_counts
+        return tuple(
+            word
+            for word in gram.words
+            if word in gram.base or 2 * counts[index[word]] > anywhere[index[word]]
+        )
+
+    def _apply_stop_phrases(self, grams: list[Gram]) -> Found:
+        """Hiding comes after merging, or a hidden phrase's pieces would take its place."""
+        for gram in grams:
+            if any(in_order(phrase, gram.words) for phrase in self.ngrams.stopwords.phrases):
+                gram.hidden = "stopword"
+        return Found([g for g in grams if not g.hidden], [g for g in grams if g.hidden])
+
+
+def _by_count(gram: Gram) -> tuple[int, int, Phrase]:
+    return -gram.count, -gram.occurrences, gram.words
+
+
+def _least_count(evidence: Evidence, options: SummaryOptions) -> int:
+    min_df = options.min_df
+    if min_df is None:
+        min_df = 0.01 if options.raw else 1 if evidence.counts_occurrences else 2
+    if isinstance(min_df, float):
+        min_df = ceil(min_df * evidence.subset.extent.documents - 1e-9)
+    return max(min_df, 1)

@@ -1,0 +1,118 @@
+"""Step 6: rank sentences by their overlap with the top phrases."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+import numpy as np
+
+from sumlens.analysis.arrays import Floats, Ints, Mask, distinct, offsets
+from sumlens.analysis.corpus import Corpus, Flag, Phrase
+from sumlens.analysis.matching import Spans, Stream, document_scores
+from sumlens.methods.boilerplate import Boilerplate
+from sumlens.methods.prose import Prose
+from sumlens.methods.sumgrams.models import ParentSentence, RankedSentence
+
+_MOST_WORDS = 100
+_READABLE_WORDS = 45
+_REPEATED_SHARE = 0.5  # of the shorter sentence's content words
+_MOST_COMPARED = 3000
+
+
+def rank_sentences(
+    words: Stream,
+    points: Mapping[Phrase, int],
+    count: int,
+    boilerplate: Boilerplate | None,
+    hidden: Sequence[Phrase],
+) -> list[RankedSentence]:
+    """Without `boilerplate`, this is the raw method: any sentence will do."""
+    corpus = words.corpus
+    prose = boilerplate.prose if boilerplate and boilerplate.corpus is corpus else Prose(corpus)
+    scores = document_scores(words, points).tolist()
+    by_rank = sorted(range(len(scores)), key=lambda doc: (-scores[doc], corpus.doc_ids[doc]))
+    doc_ranks = np.argsort(by_rank)[corpus.sentence_docs]
+    overlap = _average_overlap(words, list(points))
+    allowed = (np.array(scores)[corpus.sentence_docs] > 0) & (overlap > 0)
+    allowed &= prose.word_counts <= _MOST_WORDS
+    tier = np.zeros(len(allowed), np.int64)
+    if boilerplate:
+        allowed &= ~boilerplate.sentences_of(prose)
+        tier = _awkwardness(prose, words.find(hidden))
+    ranked = np.flatnonzero(allowed)
+    ranked = ranked[np.lexsort((doc_ranks[ranked], -overlap[ranked], tier[ranked]))]
+    fresh = _unrepeated(corpus, ranked[:_MOST_COMPARED], in_substance=boilerplate is not None)
+    chosen = [sentence for _, sentence in zip(range(count), fresh, strict=False)]
+    return [
+        RankedSentence(
+            corpus.sentence(sentence),
+            float(overlap[sentence]),
+            corpus.doc_ids[corpus.sentence_docs[sentence]],
+            int(doc_ranks[sentence]),
+            int(corpus.sentence_numbers[sentence]),
+        )
+        for sentence in sorted(chosen, key=lambda sentence: -overlap[sentence])
+    ]
+
+
+def _average_overlap(words: Stream, phrases: list[Phrase]) -> Floats:
+    """By sentence: the mean over the phrases of shared words ÷ the smaller set of words."""
+    corpus = words.corpus
+    sentence_count = len(corpus.sentence_docs)
+    uses = distinct(words.word_ids.astype(np.int64) << 32 | corpus.sentence_of.take(words.tokens))
+    users = uses & 0xFFFFFFFF  # for each word, the sentences that have it
+    sizes = np.maximum(np.bincount(users, minlength=sentence_count), 1)
+    total = np.zeros(sentence_count)
+    for phrase in phrases:
+        ids = np.array([corpus.word_index.get(word, 0) for word in set(phrase)])
+        starts, ends = np.searchsorted(uses, [ids << 32, (ids + 1) << 32]).tolist()
+        holders = np.concatenate([users[slice(*pair)] for pair in zip(starts, ends, strict=True)])
+        total += np.bincount(holders, minlength=sentence_count) / np.minimum(sizes, len(ids))
+    return (total / len(phrases)).round(6)
+
+
+def _awkwardness(prose: Prose, hidden: Spans) -> Ints:
+    """By sentence: 0 for one that reads well alone, more for one to use only if need be."""
+    corpus = prose.corpus
+    has_hidden = np.zeros(len(prose.first), bool)
+    has_hidden[corpus.sentence_of[hidden.start]] = True
+    lower_start = corpus.is_word[prose.first] & (corpus.flags[prose.first] & Flag.CAPITAL == 0)
+    return 4 * has_hidden + 2 * ~prose.running + (prose.word_counts > _READABLE_WORDS) + lower_start  # type: ignore[no-any-return]
+
+
+def _unrepeated(corpus: Corpus, sentences: Ints, in_substance: bool) -> Iterator[int]:
+    seen: set[int] = set()
+    contents: list[set[int]] = []
+    for sentence in sentences.tolist():
+        if (signature := int(corpus.sentence_hashes[sentence])) in seen:
+            continue
+        seen.add(signature)
+        if in_substance:
+            tokens = slice(*corpus.sentence_starts[sentence : sentence + 2])
+            content = set(corpus.word_ids[tokens][corpus.is_content[tokens]].tolist())
+            if any(
+                len(content & other) >= _REPEATED_SHARE * min(len(content), len(other))
+                for other in contents
+            ):
+                continue
+            contents.append(content)
+        yield sentence
+
+
+def parent_sentences(
+    corpus: Corpus, spans: Spans, count: int, preferred: Mask | None
+) -> list[list[ParentSentence]]:
+    """For each phrase, distinct sentences that hold it; the preferred ones first."""
+    sentences = corpus.sentence_of[spans.start]
+    if preferred is not None:
+        sentences = sentences[np.lexsort((~preferred[sentences], spans.owner))]
+    bounds = offsets(spans.counts())
+    return [
+        [
+            ParentSentence(
+                corpus.sentence(sentence),
+                corpus.doc_ids[corpus.sentence_docs[sentence]],
+                int(corpus.sentence_numbers[sentence]),
+            )
+            for _, sentence in zip(range(count), _unrepeated(corpus, held, False), strict=False)
+        ]
+        for held in np.split(sentences, bounds[1:])[:-1]
+    ]

@@ -1,0 +1,73 @@
+"""Hide what a person would not list: templates, dates, clauses and pieces of longer phrases."""
+
+import numpy as np
+
+from sumlens.analysis.arrays import Mask, offsets, ranges
+from sumlens.analysis.corpus import Flag, Phrase
+from sumlens.analysis.tokenizer import TITLES
+from sumlens.methods.boilerplate import Boilerplate
+from sumlens.methods.evidence import Evidence
+from sumlens.methods.noun_phrases import NounPhrases, tagged
+from sumlens.methods.sumgrams.gram import Gram
+from sumlens.methods.sumgrams.models import Reason
+
+_MOSTLY = 0.5
+_WHOLE_SHARE = 0.15  # "law enforcement" mostly goes on to a noun; "U.S. District" always does
+
+
+class Tidier:
+    def __init__(self, evidence: Evidence, content: Mask, check_grammar: bool) -> None:
+        corpus = evidence.corpus
+        self.evidence = evidence
+        self.shape = NounPhrases(corpus, content)
+        self.boilerplate = Boilerplate(corpus)
+        self._check_grammar = check_grammar
+        dated = corpus.listed(lambda lexicon: lexicon.calendar | lexicon.relative)
+        self._substance_before = np.append(
+            0, np.cumsum(content & ~dated & ~corpus.has(Flag.NUMBER), dtype=np.int32)
+        )
+        self._goes_on = np.append(tagged(corpus, "NOUN", "PROPN") & content & ~dated, False)
+        self._goes_on[corpus.sentence_starts] = False
+
+    def judge(self, grams: list[Gram]) -> None:
+        """Note how often the evidence has each phrase, and why it is hidden if it is."""
+        spans = self.evidence.find([gram.words for gram in grams])
+        bare = self._substance_before[spans.end] == self._substance_before[spans.start]
+        verdicts: dict[Reason, Mask] = {
+            "boilerplate": self.boilerplate.hides(spans),
+            "date or number": spans.share(bare) >= _MOSTLY,
+        }
+        if self._check_grammar:
+            verdicts["not a noun phrase"] = spans.share(self.shape.hold(spans)) < _MOSTLY
+            verdicts["fragment"] = spans.share(~self._goes_on[spans.end]) < _WHOLE_SHARE
+        votes, occurrences = spans.votes(self.evidence.voters).tolist(), spans.counts().tolist()
+        for owner, gram in enumerate(grams):
+            gram.votes, gram.occurrences = votes[owner], occurrences[owner]
+            gram.hidden = next((reason for reason, hit in verdicts.items() if hit[owner]), None)
+
+    def without_twins(self, ranked: list[Gram]) -> list[Gram]:
+        """Drop a phrase that overlaps a better one in the text, or names the same person."""
+        corpus = self.evidence.corpus
+        spans = self.evidence.find([gram.words for gram in ranked])
+        bounds = offsets(spans.counts()).tolist()
+        covered = np.zeros(len(corpus), bool)
+        kept: list[Gram] = []
+        by_surname: dict[str, list[Phrase]] = {}
+        for owner, gram in enumerate(ranked):
+            start, end = (column[bounds[owner] : bounds[owner + 1]] for column in spans[1:3])
+            overlaps = (covered[start] | covered[end - 1]).sum() >= _MOSTLY * len(start)
+            namesakes = by_surname.setdefault(gram.words[-1], [])
+            if overlaps or any(self._one_person(gram.words, other) for other in namesakes):
+                continue
+            covered[ranges(start, end - start)] = True
+            namesakes.append(gram.words)
+            kept.append(gram)
+        return kept
+
+    def _one_person(self, one: Phrase, other: Phrase) -> bool:
+        """President Trump is Donald Trump where the text says "President Donald Trump"."""
+        if {one[:-1], other[:-1]} & {(title,) for title in TITLES}:
+            return True
+        found = self.evidence.find([one[:-1] + other[-2:], other[:-1] + one[-2:]])
+        proper = tagged(self.evidence.corpus, "PROPN")
+        return bool((proper[found.start] & proper[found.end - 2] & proper[found.end - 1]).any())

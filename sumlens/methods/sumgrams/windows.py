@@ -1,0 +1,104 @@
+"""Step 3: glue by moving window."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from sumlens.analysis.corpus import Phrase
+from sumlens.analysis.matching import Spans
+from sumlens.methods.evidence import Evidence
+from sumlens.methods.noun_phrases import NounPhrases
+from sumlens.methods.sumgrams.gram import Gram
+from sumlens.methods.sumgrams.models import SummaryOptions
+from sumlens.methods.voting import elect_words
+
+_LEAST_SENTENCES = 2  # one sentence alone is no evidence
+_SIDES = ((1, 1), (1, 0), (0, 1))
+
+
+class Extension(NamedTuple):
+    words: Phrase
+    left: int
+    right: int
+    rate: float  # among the distinct sentences that hold the phrase
+    usable: bool
+
+
+def glue_windows(
+    grams: list[Gram], evidence: Evidence, options: SummaryOptions, shape: NounPhrases | None
+) -> None:
+    """Extend each phrase by the words that usually surround it.
+
+    Given a `shape`, only noun phrases are taken. One side may then have to wait for the other,
+    so a phrase that grew gets another turn.
+    """
+    while grams and not options.no_mvg_window_glue_split_ngrams:
+        longest = Window(grams, evidence, options, shape).longest_extensions()
+        for owner, extension in longest.items():
+            gram = grams[owner]
+            gram.become(extension.words, "mvg_window")
+            gram.grown = gram.grown[0] + extension.left, gram.grown[1] + extension.right
+        grams = [grams[owner] for owner in longest] if shape else []
+
+
+class Window:
+    def __init__(
+        self,
+        grams: list[Gram],
+        evidence: Evidence,
+        options: SummaryOptions,
+        shape: NounPhrases | None,
+    ) -> None:
+        self.grams, self.evidence, self.options, self.shape = grams, evidence, options, shape
+        self.corpus = corpus = evidence.corpus
+        self.spans = evidence.find([gram.words for gram in grams])
+        voting = corpus.first_of_its_kind[corpus.sentence_of[self.spans.start]]
+        self.sentences = self.spans.where(voting).votes(corpus.sentence_of)
+        self.reach = (options.max_ngram - options.base_ngram) // 2
+        self.grown = np.array([gram.grown for gram in grams])
+
+    def longest_extensions(self) -> dict[int, Extension]:
+        longest: dict[int, Extension] = {}
+        spans = self.spans
+        for size in range(1, self.reach + 1):
+            sides = [self.extensions(spans, size * left, size * right) for left, right in _SIDES]
+            growing = np.zeros(spans.owner_count, bool)
+            for owner in set().union(*sides):
+                growing[owner] = True
+                if usable := [
+                    side[owner] for side in sides if owner in side and side[owner].usable
+                ]:
+                    best = max(usable, key=lambda e: (bool(e.left and e.right), e.rate))
+                    if owner not in longest or len(best.words) >= len(longest[owner].words):
+                        longest[owner] = best
+            spans = spans.where(growing[spans.owner])
+            if not growing.any():
+                break
+        return longest
+
+    def extensions(self, spans: Spans, left: int, right: int) -> dict[int, Extension]:
+        """Each phrase's commonest extension by so many words, if it is common enough."""
+        corpus = self.corpus
+        wider = spans._replace(start=spans.start - left, end=spans.end + right)
+        has_room = (self.grown + np.array([left, right]) <= self.reach).all(axis=1)
+        fits = has_room[spans.owner] & (wider.end - wider.start <= self.options.max_ngram)
+        wider = wider.where(fits & (wider.start >= 0) & (wider.end <= len(corpus)))
+        wider = wider.where(corpus.run_of[wider.start] == corpus.run_of[wider.end - 1])
+        voting = corpus.first_of_its_kind[corpus.sentence_of[wider.start]]
+        needed = np.ceil(self.sentences * self.options.mvg_window_min_proper_noun_rate - 1e-9)
+        least = np.maximum(needed.astype(np.int64), _LEAST_SENTENCES)
+        winners, agreeing = elect_words(corpus, wider, corpus.sentence_of, voting, least)
+
+        votes = agreeing.votes(self.evidence.voters)
+        well_formed = self.shape and agreeing.share(self.shape.hold(agreeing)) >= 0.5
+        return {
+            owner: Extension(
+                words,
+                left,
+                right,
+                sentences / self.sentences[owner],
+                well_formed is None
+                or bool(well_formed[owner] and self.grams[owner].survives_as(votes[owner])),
+            )
+            for owner, (words, sentences) in winners.items()
+        }
