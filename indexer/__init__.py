@@ -1,0 +1,1 @@
+"""Read sources, turn them into documents, and write those to a collection."""

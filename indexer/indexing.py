@@ -1,0 +1,91 @@
+"""Stream items into a collection, analysing and writing batches on every core."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, Future
+from functools import cache
+from itertools import chain, islice
+
+from sumlens.analysis.pipeline import batches
+from sumlens.document import Document
+from sumlens.errors import SumlensError
+from sumlens.indexer.report import Failure, Item, Noted, Read, Report
+from sumlens.indexer.seen import Seen
+from sumlens.indexer.workers import start_pool, worker_count
+from sumlens.store.cluster import Cluster
+from sumlens.store.collection import Collection, open_collection
+from sumlens.store.writing import Written, write_documents
+
+Progress = Callable[[Report], None]
+
+
+def index_items(
+    collection: Collection, items: Iterable[Item], progress: Progress = lambda report: None
+) -> Report:
+    """Of documents that share an id, the last one stays."""
+    report = Report()
+    for batch, outcomes in _write(collection, _distinct_batches(items, report)):
+        for read, (outcome, reason) in zip(batch, outcomes, strict=True):
+            if outcome == "failed":
+                report.record(Failure(read.source, read.place, reason))
+            else:
+                setattr(report, outcome, getattr(report, outcome) + 1)
+        progress(report)
+    collection.refresh()
+    return report
+
+
+def _distinct_batches(items: Iterable[Item], report: Report) -> Iterator[list[Read]]:
+    seen = Seen()
+
+    def reads() -> Iterator[Read]:
+        for item in items:
+            if not isinstance(item, Read):
+                report.record(item)
+                continue
+            if seen.add(item.document.id):
+                report.record(Noted("id used by an earlier document of this run"))
+            yield item
+
+    for batch in batches(reads(), lambda read: len(read.document.text)):
+        last = {read.document.id: read for read in batch}
+        report.replaced += len(batch) - len(last)
+        yield list(last.values())
+
+
+def _write(
+    collection: Collection, pending: Iterator[list[Read]]
+) -> Iterator[tuple[list[Read], list[Written]]]:
+    first = list(islice(pending, 2))
+    if len(first) < 2:  # not worth starting processes
+        for batch in first:
+            yield batch, write_documents(collection, [read.document for read in batch])
+        return
+    # A worker waits while OpenSearch takes its batch, so one more than the cores keeps them busy.
+    workers = worker_count() + 1
+    running: deque[tuple[list[Read], set[str], Future[list[Written]]]] = deque()
+    try:
+        with start_pool(workers) as pool:
+            for batch in chain(first, pending):
+                ids = {read.document.id for read in batch}
+                while len(running) > workers or any(ids & other for _, other, _ in running):
+                    done, _, future = running.popleft()
+                    yield done, future.result()
+                task = collection.cluster.url, collection.name, [read.document for read in batch]
+                running.append((batch, ids, pool.submit(_write_in_worker, *task)))
+            for done, _, future in running:
+                yield done, future.result()
+    except BrokenExecutor:
+        raise SumlensError(
+            "An indexing process was killed, perhaps for lack of memory.",
+            "Run the command again; nothing is indexed twice.",
+        ) from None
+
+
+@cache
+def _collection(url: str, name: str) -> Collection:
+    return open_collection(Cluster(url), name)
+
+
+def _write_in_worker(url: str, name: str, documents: list[Document]) -> list[Written]:
+    return write_documents(_collection(url, name), documents)

@@ -1,0 +1,24 @@
+"""Remember any number of keys in bounded memory."""
+
+import sqlite3
+from functools import cached_property
+from weakref import finalize
+
+
+class Seen:
+    @cached_property
+    def _database(self) -> sqlite3.Connection:
+        # With no name, SQLite spills to a temporary file that it removes itself.
+        database = sqlite3.connect("", check_same_thread=False)
+        database.execute("CREATE TABLE seen (key TEXT PRIMARY KEY, repeats INT) WITHOUT ROWID")
+        finalize(self, database.close)
+        return database
+
+    def add(self, key: str) -> int:
+        """How often the key was added before."""
+        repeats: int = self._database.execute(
+            "INSERT INTO seen VALUES (?, 0) ON CONFLICT DO UPDATE SET repeats = repeats + 1 "
+            "RETURNING repeats",
+            (key,),
+        ).fetchone()[0]
+        return repeats
