@@ -1,0 +1,57 @@
+"""The `sumlens` command. A subcommand's module is imported only when it runs."""
+
+import os
+from importlib import import_module
+from typing import Any
+
+import click
+
+from sumlens.errors import InvalidInput, SumlensError
+from sumlens.methods import METHODS
+
+_VIEWS = {registration.command: registration for registration in METHODS}
+_COMMANDS = {
+    "demo": "Index a real sample, print summaries and serve them.",
+    "index": "Add files and folders to a collection.",
+    **{name: registration.help for name, registration in _VIEWS.items()},
+    "serve": "Run the HTTP service.",
+    "collections": "List, show, export, merge and delete collections.",
+    "node": "Start, stop and inspect the local OpenSearch.",
+}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name in _VIEWS:
+            from sumlens.cli.views import command_for
+
+            return command_for(_VIEWS[cmd_name])
+        if cmd_name not in _COMMANDS:
+            return None
+        command: click.Command = getattr(import_module(f"{__name__}.{cmd_name}"), cmd_name)
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(_COMMANDS.items()))
+
+    def invoke(self, ctx: click.Context) -> Any:
+        # The arrays here are small: starting a pool of BLAS threads costs more than it gains.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+        try:
+            return super().invoke(ctx)
+        except SumlensError as error:
+            from sumlens.cli.output import printable
+
+            failure = click.ClickException(printable(str(error)))
+            failure.exit_code = 2 if isinstance(error, InvalidInput) else 1
+            raise failure from None
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="sumlens")
+def main() -> None:
+    """What are these documents about? Phrases and sentences for any subset of a collection."""

@@ -1,0 +1,3 @@
+from sumlens.cli import main
+
+main(prog_name="sumlens")

@@ -1,0 +1,88 @@
+"""`sumlens collections`."""
+
+from typing import BinaryIO
+
+import click
+import msgspec
+
+from sumlens.cli.output import json_option, print_json, print_tables, tell
+from sumlens.connection import connect
+from sumlens.methods.method import Table
+from sumlens.selection import Selection
+from sumlens.store.browsing import all_documents
+from sumlens.store.collection import CollectionInfo, all_collections, open_collection
+from sumlens.store.indexed import IndexedSubset
+
+
+@click.group()
+def collections() -> None:
+    """List, show, export, merge and delete collections."""
+
+
+@collections.command("list")
+@json_option
+def list_(as_json: bool) -> None:
+    """Names, sizes and fields."""
+    infos = all_collections(connect())
+    if as_json:
+        print_json({"collections": infos})
+    elif infos:
+        _print(infos)
+    else:
+        tell("There are no collections yet. Make one with `sumlens index NAME SOURCE`.")
+
+
+@collections.command()
+@click.argument("name")
+@json_option
+def show(name: str, as_json: bool) -> None:
+    """One collection's size, dates and fields."""
+    info = open_collection(connect(), name).info()
+    if as_json:
+        print_json(info)
+    else:
+        _print([info])
+
+
+@collections.command()
+@click.argument("name")
+@click.option("-o", "--output", type=click.File("wb", lazy=True), default="-", help="A file.")
+def export(name: str, output: BinaryIO) -> None:
+    """Write the documents as JSON Lines that `sumlens index` reads."""
+    for document in all_documents(IndexedSubset(open_collection(connect(), name), Selection())):
+        record = {"id": document.id, "text": document.text} | document.details()
+        output.write(msgspec.json.encode(record) + b"\n")
+
+
+@collections.command()
+@click.argument("name")
+def merge(name: str) -> None:
+    """Make a finished collection smaller and faster to search."""
+    open_collection(connect(), name).merge()
+    tell(f"Merged {name}.")
+
+
+@collections.command()
+@click.argument("name")
+@click.option("-y", "--yes", is_flag=True, help="Do not ask first.")
+def delete(name: str, yes: bool) -> None:
+    """Delete a collection and its documents."""
+    collection = open_collection(connect(), name)
+    if not yes:
+        click.confirm(f"Delete {name} and all its documents?", abort=True, err=True)
+    collection.delete()
+    tell(f"Deleted {name}.")
+
+
+def _print(infos: list[CollectionInfo]) -> None:
+    rows = [
+        (
+            info.name,
+            info.documents,
+            info.first_date or "",
+            info.last_date or "",
+            ", ".join(info.fields),
+        )
+        for info in infos
+    ]
+    print_tables([Table("Collections", ("Name", "Documents", "From", "To", "Fields"), rows)])

@@ -1,0 +1,40 @@
+"""Command-line flags made from the option models."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import click
+
+from sumlens.parameters import Model, Parameter, from_strings, parameters_of
+
+_SHORT = {
+    "q": "-q",
+    "base_ngram": "-n",
+    "max_ngram": "-m",
+    "top_sumgram_count": "-t",
+    "sentences_rank_count": "-s",
+}
+
+
+def flags_for(*models: Model) -> list[click.Parameter]:
+    return [_flag(parameter) for model in models for parameter in parameters_of(model).values()]
+
+
+def _flag(parameter: Parameter) -> click.Option:
+    name, kind, description, default, choices = parameter
+    long = "--query" if name == "q" else "--" + name.replace("_", "-")
+    names = [*filter(None, [_SHORT.get(name)]), long, name]
+    if kind == "flag":
+        return click.Option(names, is_flag=True, help=description)
+    if default not in (None, ""):
+        description += f"  [default: {default}]"
+    if kind == "list":
+        description += "  [repeatable]"
+    metavar = "|".join(choices) or ("N" if kind == "number" else "TEXT")
+    return click.Option(names, multiple=True, metavar=metavar, help=description)
+
+
+def given_values(flags: Mapping[str, Any], *models: Model) -> dict[str, Any]:
+    """JSON values for the flags that were used."""
+    used = {name: ["true"] if v is True else list(v) for name, v in flags.items() if v}
+    return from_strings(used, *models)

@@ -1,0 +1,60 @@
+"""`sumlens index`."""
+
+from collections.abc import Iterable, Sequence
+
+import click
+from rich.console import Console
+from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
+
+from sumlens.cli.output import json_option, print_json, tell_exceptions
+from sumlens.connection import connect
+from sumlens.indexer.indexing import index_items
+from sumlens.indexer.report import Item, Report
+from sumlens.indexer.sources import read_sources
+from sumlens.store.collection import Collection, alias_of, ensure_collection
+
+
+@click.command()
+@click.argument("collection")
+@click.argument("sources", nargs=-1, required=True)
+@click.option("--shards", type=click.IntRange(1, 1024), default=1, help="For a new collection.")
+@click.option(
+    "--replicas",
+    type=click.IntRange(0, 16),
+    help="For a new collection. Default: one, if the cluster has room for it.",
+)
+@json_option
+def index(
+    collection: str, sources: Sequence[str], shards: int, replicas: int | None, as_json: bool
+) -> None:
+    """Add text files, folders and JSON Lines to COLLECTION. Running it again adds no copies."""
+    alias_of(collection)
+    items = read_sources(sources)
+    report = index_with_progress(ensure_collection(connect(), collection, shards, replicas), items)
+    if as_json:
+        print_json(report)
+    else:
+        click.echo(f"{collection}: {describe_report(report)}.")
+    tell_exceptions(report)
+    if report.failed:
+        raise SystemExit(1)
+
+
+def index_with_progress(collection: Collection, items: Iterable[Item]) -> Report:
+    console = Console(stderr=True)
+    columns = SpinnerColumn(), TextColumn("{task.description}"), TimeElapsedColumn()
+    with Progress(
+        *columns, console=console, transient=True, disable=not console.is_terminal
+    ) as bar:
+        task = bar.add_task("Reading")
+        return index_items(
+            collection, items, lambda report: bar.update(task, description=describe_report(report))
+        )
+
+
+def describe_report(report: Report) -> str:
+    return (
+        f"{report.indexed:,} indexed, {report.replaced:,} replaced, "
+        f"{report.unchanged:,} unchanged, {sum(report.skipped.values()):,} skipped, "
+        f"{report.failed_count:,} failed"
+    )

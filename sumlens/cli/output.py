@@ -1,0 +1,79 @@
+"""Print results: JSON alone on stdout, or tables; everything else on stderr."""
+
+import re
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+import click
+import msgspec
+
+if TYPE_CHECKING:
+    from sumlens.indexer.report import Report
+    from sumlens.methods.method import SubsetInfo, Table
+
+# A document must not be able to send escape sequences to the terminal.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
+
+json_option = click.option(
+    "--json", "as_json", is_flag=True, help="Print JSON, as HTTP returns it."
+)
+
+
+def printable(text: str) -> str:
+    return _UNPRINTABLE.sub("�", text)
+
+
+def print_json(value: object) -> None:
+    click.echo(msgspec.json.encode(value))
+
+
+def tell(message: str) -> None:
+    click.echo(printable(message), err=True)
+
+
+def print_tables(tables: Iterable["Table"]) -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Column, Table
+    from rich.text import Text
+
+    console = Console()
+    for title, names, rows in tables:
+        if not rows:
+            continue
+        columns = [
+            Column(name, justify="left" if isinstance(cell, str) else "right", overflow="fold")
+            for name, cell in zip(names, rows[0], strict=True)
+        ]
+        table = Table(*columns, box=box.SIMPLE_HEAD, pad_edge=False)
+        for row in rows:
+            table.add_row(*(Text(_cell(value)) for value in row))
+        console.print(Text(printable(title), style="bold"))
+        console.print(table)
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, float):
+        return f"{value:.3f}"
+    return f"{value:,}" if isinstance(value, int) else printable(str(value or ""))
+
+
+def describe_subset(info: "SubsetInfo") -> str:
+    text = f"{info.documents:,} document{'s' * (info.documents != 1)}"
+    if info.sampled < info.documents:
+        text += f"; candidates from a sample of {info.sampled:,}, counts from all"
+    if info.undated_excluded:
+        text += f"; {info.undated_excluded:,} without a date left out"
+    return text + "."
+
+
+def tell_exceptions(report: "Report") -> None:
+    """What a run skipped, noticed or failed on."""
+    for reason, count in report.skipped.items():
+        tell(f"Skipped {count:,}: {reason}.")
+    for remark, count in report.notes.items():
+        tell(f"Note on {count:,}: {remark}.")
+    for failure in report.failed:
+        tell(f"Failed: {failure}")
+    if report.failed_count > len(report.failed):
+        tell(f"Failed: {report.failed_count - len(report.failed):,} more.")

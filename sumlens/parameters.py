@@ -1,0 +1,115 @@
+"""Turn a request's parameters into typed models, with errors that say how to fix them."""
+
+import re
+from collections.abc import Iterator, Mapping
+from difflib import get_close_matches
+from functools import cache
+from typing import Any, Literal, NamedTuple
+
+import msgspec
+from msgspec import inspect
+
+from sumlens.errors import InvalidInput
+
+Model = type[msgspec.Struct]
+Kind = Literal["flag", "number", "list", "text"]
+_TRUTH = {"": True, "true": True, "1": True, "false": False, "0": False}
+
+
+class Parameter(NamedTuple):
+    name: str
+    kind: Kind
+    description: str
+    default: Any
+    choices: tuple[str, ...]
+
+
+@cache
+def parameters_of(model: Model) -> dict[str, Parameter]:
+    info = inspect.type_info(model)
+    assert isinstance(info, inspect.StructType)
+    return {field.encode_name: _parameter(field) for field in info.fields}
+
+
+def _parameter(field: inspect.Field) -> Parameter:
+    types = list(_alternatives(field.type))
+    kind: Kind = "text"
+    if any(isinstance(each, inspect.ListType) for each in types):
+        kind = "list"
+    elif any(isinstance(each, inspect.BoolType) for each in types):
+        kind = "flag"
+    elif any(isinstance(each, inspect.IntType | inspect.FloatType) for each in types):
+        kind = "number"
+    schema = getattr(field.type, "extra_json_schema", None) or {}
+    choices = tuple(str(v) for t in types if isinstance(t, inspect.LiteralType) for v in t.values)
+    default = None if field.default is msgspec.NODEFAULT else field.default
+    return Parameter(field.encode_name, kind, schema.get("description", ""), default, choices)
+
+
+def _alternatives(info: inspect.Type) -> Iterator[inspect.Type]:
+    if isinstance(info, inspect.Metadata):
+        yield from _alternatives(info.type)
+    elif isinstance(info, inspect.UnionType):
+        for inner in info.types:
+            yield from _alternatives(inner)
+    else:
+        yield info
+
+
+def parse(values: Mapping[str, Any], *models: Model) -> list[Any]:
+    """One instance of each model, from JSON values."""
+    known = _known(values, models)
+    try:
+        return [
+            msgspec.convert({k: v for k, v in values.items() if k in parameters_of(model)}, model)
+            for model in models
+        ]
+    except msgspec.ValidationError as error:
+        cause, _, place = str(error).partition(" - at `$.")
+        name = re.split(r"\W", place)[0]
+        if name not in known:
+            raise InvalidInput(f"{cause}.", "Correct the request.") from None
+        raise _invalid(known[name], cause) from None
+
+
+def from_strings(values: Mapping[str, list[str]], *models: Model) -> dict[str, Any]:
+    """JSON values for the parameters of a query string or a command line."""
+    known = _known(values, models)
+    return {name: _typed(known[name], texts) for name, texts in values.items()}
+
+
+def _known(values: Mapping[str, Any], models: tuple[Model, ...]) -> dict[str, Parameter]:
+    known = {name: each for model in models for name, each in parameters_of(model).items()}
+    for name in values:
+        if name not in known:
+            alike = get_close_matches(name[:80], known, 2) or [k for k in known if name in k]
+            listed = f"The parameters are: {', '.join(known) or 'none'}."
+            fix = f"Did you mean {' or '.join(alike[:3])}?" if alike else listed
+            raise InvalidInput(f"There is no parameter {name[:80]!r}.", fix, name[:80])
+    return known
+
+
+def _typed(parameter: Parameter, texts: list[str]) -> Any:
+    if parameter.kind == "list":
+        return texts
+    if len(set(texts)) > 1:
+        raise _invalid(parameter, "It is given more than once")
+    text = texts[0]
+    try:
+        if parameter.kind == "flag":
+            return _TRUTH[text.lower()]
+        if parameter.kind == "number":
+            return int(text) if text.lstrip("-").isdigit() else float(text)
+    except (KeyError, ValueError):
+        expected = "true or false" if parameter.kind == "flag" else "a number"
+        raise _invalid(parameter, f"Expected {expected}, got {text[:40]!r}") from None
+    return text
+
+
+def _invalid(parameter: Parameter, cause: str) -> InvalidInput:
+    choices = f" Choose from: {', '.join(parameter.choices)}." if parameter.choices else ""
+    return InvalidInput(
+        f"{parameter.name} is not valid. {cause}.",
+        f"Correct it or leave it out. It means: {parameter.description}{choices}",
+        parameter.name,
+    )
