@@ -11,6 +11,7 @@ import random
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
+from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -27,8 +28,8 @@ from sumlens.analysis.tokenizer import split_chunk
 WEIGHTS = Path(__file__).parents[1] / "sumlens" / "analysis" / "tagger.npz"
 FOLDS = 8
 HELD_OUT = 4000
-KEPT_WEIGHTS = 1_000_000
-KEPT_FEATURES = 200_000
+KEPT_WEIGHTS = 600_000
+KEPT_FEATURES = 130_000
 
 SENTENCE_END = re.compile(r"""(?:(?<=[a-z]{4}[.?!])|(?<=[a-z][.?!]["”])) (?=["“]?[A-Z])""")
 LOWER_WORD = re.compile(r"(?<![\w'’])[a-z]{4,}\b")
@@ -66,8 +67,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("texts", type=Path, nargs="*", help="JSON Lines files")
     parser.add_argument("--labels", type=Path, required=True, help="made from texts if absent")
-    parser.add_argument("--words", type=int, default=3_000_000, help="how many to label")
-    parser.add_argument("--cost", type=float, default=0.02, help="the SVM's C")
+    parser.add_argument("--words", type=int, default=3_000_000, help="the most to label")
+    parser.add_argument("--cost", type=float, default=0.03, help="the SVM's C")
     parser.add_argument("--output", type=Path, default=WEIGHTS)
     args = parser.parse_args()
     if not args.labels.exists():
@@ -85,7 +86,7 @@ def main() -> None:
 
 
 def label(paths: list[Path], budget: int, cache: Path) -> None:
-    """Write spaCy's reading of about `budget` words of the files, a sentence a line."""
+    """Write spaCy's reading of up to `budget` words of the files, a sentence a line."""
     import spacy  # type: ignore[import-not-found, unused-ignore]
 
     nlp = spacy.load("en_core_web_sm", exclude=["ner", "lemmatizer"])
@@ -167,6 +168,9 @@ def tag_of(word: str, span: list[int], pieces: list[Piece]) -> int:
             return PENN.index("NNP")
         if word != first.text and not any(map(str.isalnum, word)):
             return PENN.index({".": ".", "-": "HYPH", "/": "SYM"}.get(word, "NFP"))
+    if word.islower() and len(word) > 3 and all(pieces[i].coarse == "PROPN" for i in span):
+        # Edited text capitalises its names: this is spaCy guessing at a rare word.
+        return PENN.index("NNS" if re.search("[^isu]s$", word) else "NN")
     if len(span) == 1 or "-" not in word:
         return tag_id(first)
 
@@ -206,14 +210,29 @@ RECASINGS: dict[str, tuple[Callable[[list[str]], list[str]], float]] = {
 }
 
 
-def with_recased_copies(sentences: list[Sentence], rng: random.Random) -> Iterator[Sentence]:
+def with_variants(sentences: list[Sentence], rng: random.Random) -> Iterator[Sentence]:
+    """Each sentence, and for some a copy in a style that running news text lacks."""
     for words, tags in sentences:
         yield words, tags
         for recase, share in RECASINGS.values():
-            # Headlines and shouted lines are short, and often lack a final stop.
             if rng.random() < share * (2 if len(words) < 15 else 0.8):
-                stop = -1 if words[-1] == "." and len(words) > 1 and rng.random() < 0.5 else None
-                yield recase(words)[:stop], tags[:stop]
+                # Headlines and notes often drop their articles and final stop.
+                dropped = ("the", "a", "an", ".") if rng.random() < 0.4 else ()
+                if kept := [i for i, word in enumerate(words) if word.lower() not in dropped]:
+                    yield recase([words[i] for i in kept]), [tags[i] for i in kept]
+        for phrase, phrase_tags in noun_runs(words, tags):
+            # Menus, captions and signatures are bare phrases.
+            if rng.random() < (0.15 if len(phrase) > 2 else 0.02):
+                yield [capitalized(phrase[0]), *phrase[1:]], phrase_tags
+
+
+def noun_runs(words: list[str], tags: list[int]) -> Iterator[Sentence]:
+    start = 0
+    for nominal, run in groupby(tags, lambda tag: COARSE[tag] in ("ADJ", "NOUN", "PROPN")):
+        end = start + len(list(run))
+        if nominal and COARSE[tags[end - 1]] != "ADJ":
+            yield words[start:end], tags[start:end]
+        start = end
 
 
 def batch_of(sentences: list[Sentence]) -> Batch:
@@ -235,7 +254,7 @@ def train(sentences: list[Sentence], cost: float) -> Arrays:
     rng = random.Random(0)
     folds = [sentences[fold::FOLDS] for fold in range(FOLDS)]
     plain = [blocks_of(fold) for fold in folds]
-    mixed = [blocks_of(list(with_recased_copies(fold, rng))) for fold in folds]
+    mixed = [blocks_of(list(with_variants(fold, rng))) for fold in folds]
     certain_keys, certain_tags = certain_words([block for fold in mixed for block in fold])
     certain = Table(certain_keys, certain_tags, features.CERTAIN_BITS)
 

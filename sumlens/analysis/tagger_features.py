@@ -8,7 +8,7 @@ key; any change to a key needs a retrained model.
 import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -49,7 +49,7 @@ class Table:
 
 
 class Block:
-    """Whole sentences. Arrays are indexed by type, except `types` and `_padded`, by token."""
+    """Whole sentences. Arrays are indexed by type, except `types`, which gives each token's."""
 
     def __init__(
         self, forms: Sequence[str], form_ids: NDArray[np.int32], sentence_start: NDArray[np.bool_]
@@ -59,19 +59,22 @@ class Block:
         spelling = _spell([*map(forms.__getitem__, used.tolist()), "\0"])
         starts = sentence_start.copy()
         starts[0] = True
-        self._first = np.flatnonzero(starts)
-        self._sentence = starts.cumsum() - 1
-        setting = _settings(spelling, token_form, self._first, self._sentence)
+        first_tokens = np.flatnonzero(starts)
+        sentence = starts.cumsum() - 1
+        setting = _settings(spelling, token_form, first_tokens, sentence)
         pairs, self.types = _distinct(token_form * 4 + setting, len(used) * 4)
         form, setting = np.divmod(np.append(pairs, len(used) * 4), 4)
 
-        self._padded = np.arange(len(form_ids)) + 2 * self._sentence + 2
+        # Each token's place in a row with two gaps around every sentence, so no window crosses one.
+        self._padded = np.arange(len(form_ids)) + 2 * sentence + 2
+        self._gaps = self._padded[first_tokens] - 1
         self._padded_types = np.full(self._padded[-1] + 3, len(pairs))
         self._padded_types[self._padded] = self.types
 
         self.word, self._stem = spelling.word[form], spelling.stem[form]
         self._head, self._tail = spelling.head[form], spelling.tail[form]
         first, rest = spelling.first[form], spelling.rest[form]
+        # The two lowest class bits are the letter cases; the rest make the shape.
         case = (first & 3 | (rest & 3) << 2) * (setting != _CASELESS)
         self._case = (case | setting << 4).astype(np.uint32)
         letters = ((first | rest) & 3) > 0
@@ -81,7 +84,8 @@ class Block:
 
     def around(self, tokens: Places, offset: int) -> Places:
         """The type found `offset` places from each of `tokens`."""
-        return self._padded_types.take(self._padded.take(tokens) + offset)
+        types: Places = self._padded_types.take(self._padded.take(tokens) + offset)
+        return types
 
     def features(self, lexicon: Table, tokens: Places) -> tuple[list[Keys], Iterator[Keys]]:
         """Keys [feature, type] for each of OFFSETS, and keys [token] that join neighbours."""
@@ -90,7 +94,8 @@ class Block:
         usual, naming = entry & 63, entry >> NAME_SHIFT & 7
         groups = entry >> GROUPS_SHIFT
         last1, last2, last3, last4, last5 = (_hash(self._tail >> 64 - 8 * n) for n in range(1, 6))
-        # An unknown word's ending stands in for its usual tag.
+        # A word's `kind` is its usual tag and its `choices` the tags it can take, each with its
+        # case. An unknown word's ending stands in for both.
         kind = _hash(np.where(entry, usual, last1 << 6) * 64 + case)
         choices = _hash(np.where(entry, groups, last2 << 11) * 64 + case)
         naming_case = _hash(naming * 64 + case)
@@ -104,9 +109,9 @@ class Block:
             _hash(stem_entry & 511) + case * 16 + hyphenated,
         ]  # fmt: skip
         near, far = [word, kind, choices, last3], [word, kind]
+        by_offset: list[list[NDArray[Any]]] = [own, near, near, far, far]
         of_types = [
-            _salted(np.stack(features), 32 * place)
-            for place, features in enumerate([own, near, near, far, far], 1)
+            _salted(np.stack(features), 32 * place) for place, features in enumerate(by_offset, 1)
         ]
 
         def joined() -> Iterator[Keys]:
@@ -136,9 +141,9 @@ class Block:
         """The type of the last wanted token before each of `tokens` in its sentence."""
         latest = np.zeros(len(self._padded_types), np.intp)
         latest[self._padded] = self._padded * wanted
-        before_sentence = self._padded[self._first] - 1
-        latest[before_sentence] = before_sentence
-        return self._padded_types[np.maximum.accumulate(latest)[self._padded[tokens] - 1]]
+        latest[self._gaps] = self._gaps
+        types: Places = self._padded_types[np.maximum.accumulate(latest)[self._padded[tokens] - 1]]
+        return types
 
 
 def block_spans(sentence_start: NDArray[np.bool_]) -> Iterator[slice]:
@@ -235,7 +240,7 @@ def _alphabet() -> NDArray[np.uint16]:
     # Code points past the end, mostly emoji, are clipped to the last.
     alphabet = np.full(0x10000, symbol, np.uint16)
     alphabet[0x530:0x2000] = alphabet[0x3040:0xD800] = _UPPER << 8 | foreign
-    marks = {"-": _HYPHEN, ".": _PERIOD, "'": _APOSTROPHE, "@": _ADDRESS, "/": _ADDRESS}
+    marks = {"-": _HYPHEN, ".": _PERIOD, "'": _APOSTROPHE, **dict.fromkeys("@#/", _ADDRESS)}
     for point in range(0x530):
         base = unicodedata.normalize("NFD", chr(point))[0]
         if base.isalpha():
