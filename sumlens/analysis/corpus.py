@@ -1,10 +1,11 @@
 """Documents as one run of tokens, held in parallel arrays."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cached_property
-from itertools import chain
+from itertools import chain, count
 
 import numpy as np
 from xxhash import xxh3_64_intdigest
@@ -14,14 +15,14 @@ from sumlens.analysis.arrays import (
     Hashes,
     Ints,
     Mask,
-    mix,
+    each,
     number,
     offsets,
     owners,
     ranges,
 )
 from sumlens.analysis.lexicon import Lexicon, lexicon
-from sumlens.analysis.tokenizer import fold
+from sumlens.analysis.tokenizer import LONGEST_WORD, fold
 
 Phrase = tuple[str, ...]
 PUNCTUATION = 0  # the word id of every token that is not a word
@@ -59,34 +60,36 @@ class Corpus:
     def afresh(self) -> "Corpus":
         """A copy whose derived arrays, several times its own size, are freed with it."""
         copy = replace(self)
-        copy._folded, copy.word_index = self._folded, self.word_index
+        copy._vocabulary = self._vocabulary
         return copy
 
     def has(self, flag: Flag) -> Mask:
-        return (self.flags & np.uint8(flag)).astype(bool)
+        return np.not_equal(self.flags & np.uint8(flag), 0)
 
     @cached_property
-    def _folded(self) -> tuple[list[str], Ints]:
-        words, ids = number(chain([""], map(fold, self.forms)), len(self.forms) + 1)
-        return words, ids[1:]
+    def _vocabulary(self) -> "_Vocabulary":
+        return _Vocabulary(self.forms)
 
     @property
     def words(self) -> list[str]:
-        return self._folded[0]
+        return self._vocabulary.words
 
-    @cached_property
+    @property
     def word_index(self) -> dict[str, int]:
-        return dict(zip(self.words, range(len(self.words)), strict=True))
+        return self._vocabulary.index
+
+    @property
+    def word_hashes(self) -> Hashes:
+        """By word id. Unlike ids, they are the same in every corpus."""
+        return self._vocabulary.hashes
 
     @cached_property
     def word_ids(self) -> Ints:
-        return self._folded[1].take(self.form_ids)
+        return self._vocabulary.form_words.take(self.form_ids)
 
     @cached_property
-    def word_hashes(self) -> Hashes:
-        """By word id. Unlike ids, they are the same in every corpus."""
-        encoded = " ".join(self.words).encode().split(b" ")
-        return np.fromiter(map(xxh3_64_intdigest, encoded), np.uint64, len(encoded))
+    def token_hashes(self) -> Hashes:
+        return self.word_hashes.take(self.word_ids)
 
     @cached_property
     def is_word(self) -> Mask:
@@ -127,12 +130,9 @@ class Corpus:
         return np.cumsum(breaks, dtype=np.int32)
 
     @cached_property
-    def span_hash(self) -> "SpanHash":
-        return SpanHash(self.word_hashes.take(self.word_ids))
-
-    @cached_property
     def sentence_hashes(self) -> Hashes:
-        return self.span_hash(self.sentence_starts[:-1], self.sentence_starts[1:])
+        starts = self.sentence_starts
+        return span_hashes(self.token_hashes, starts[:-1], np.diff(starts))
 
     @cached_property
     def first_of_its_kind(self) -> Mask:
@@ -208,13 +208,26 @@ def join(parts: Sequence[Corpus]) -> Corpus:
     )
 
 
-class SpanHash:
-    """Hashes any span of a sequence in constant time. It groups spans; it never counts them."""
+def span_hashes(items: Hashes, starts: Ints, lengths: Ints) -> Hashes:
+    """A hash of each of consecutive, non-empty spans. It groups spans; it never counts them."""
+    weights = np.arange(1, 2 * len(items), 2) - np.repeat(2 * starts, lengths)
+    return np.add.reduceat(items * weights.view(np.uint64), starts)
 
-    def __init__(self, items: Hashes) -> None:
-        self._items = items
-        self._pairs = np.zeros(len(items), np.uint64)
-        np.cumsum(mix(items[:-1], items[1:]), out=self._pairs[1:])
 
-    def __call__(self, start: Ints, end: Ints) -> Hashes:
-        return self._items[start] + self._pairs[end - 1] - self._pairs[start]
+class _Vocabulary:
+    def __init__(self, forms: list[str]) -> None:
+        # Most forms only need lowering, which is quickest done to all at once.
+        folded = " ".join(forms).lower().split(" ")[: len(forms)]
+        plain = each(str.isalnum, forms) & each(str.isascii, forms)
+        plain &= np.fromiter(map(len, forms), np.int64, len(forms)) <= LONGEST_WORD
+        for place in np.flatnonzero(~plain).tolist():
+            folded[place] = fold(forms[place])
+        index: dict[str, int] = defaultdict(count(1).__next__, {"": PUNCTUATION})
+        self.form_words = np.fromiter(map(index.__getitem__, folded), np.int64, len(folded))
+        self.index = dict(index)
+        self.words = list(index)
+
+    @cached_property
+    def hashes(self) -> Hashes:
+        encoded = " ".join(self.words).encode().split(b" ")
+        return np.fromiter(map(xxh3_64_intdigest, encoded), np.uint64, len(encoded))

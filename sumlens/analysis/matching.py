@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sumlens.analysis.arrays import Hashes, Ints, Mask, distinct, mix, ranges, run_heads
+from sumlens.analysis.arrays import Floats, Hashes, Ints, Mask, distinct, mix, ranges, run_heads
 from sumlens.analysis.corpus import Corpus, Phrase
 
 
@@ -20,16 +20,19 @@ class Spans(NamedTuple):
     owner_count: int
 
     def where(self, keep: Mask) -> "Spans":
-        return Spans(self.owner[keep], self.start[keep], self.end[keep], self.owner_count)
+        kept = keep.nonzero()[0]
+        return Spans(self.owner[kept], self.start[kept], self.end[kept], self.owner_count)
 
     def counts(self) -> Ints:
         return np.bincount(self.owner, minlength=self.owner_count)
 
     def votes(self, voters: Ints) -> Ints:
         """How many distinct voters each owner has. `voters` is by token and never falls."""
-        return self.where(run_heads(self.owner, voters[self.start])).counts()
+        return np.bincount(
+            self.owner[run_heads(self.owner, voters[self.start])], minlength=self.owner_count
+        )
 
-    def share(self, holds: Mask) -> np.ndarray:
+    def share(self, holds: Mask) -> Floats:
         """For each owner, the share of its spans for which something holds."""
         return self.where(holds).counts() / np.maximum(self.counts(), 1)
 
@@ -63,9 +66,10 @@ class Stream:
         return np.flatnonzero(self.runs[:last] == self.runs[size - 1 :])
 
     def ngram_hashes(self, starts: Ints, size: int) -> Hashes:
-        hashes = self.corpus.word_hashes.take(self.word_ids.take(starts))
+        words = self.corpus.word_hashes.take(self.word_ids)
+        hashes = words.take(starts)
         for step in range(1, size):
-            hashes = mix(hashes, self.corpus.word_hashes.take(self.word_ids.take(starts + step)))
+            hashes = mix(hashes, words[step:].take(starts))
         return hashes
 
     def ngram(self, start: int, size: int) -> Phrase:
@@ -85,7 +89,7 @@ class Stream:
         is_pivot = np.zeros(len(self.word_counts), bool)
         is_pivot[pivot_words] = True
         places = np.flatnonzero(is_pivot.take(self.word_ids))
-        by_word = np.sort(self.word_ids[places].astype(np.int64) << 32 | places)
+        by_word = np.sort(self.word_ids.take(places) << 32 | places)
         sizes = self.word_counts[pivot_words]
         owner = np.repeat(np.arange(len(phrases)), sizes)
         found = by_word[ranges(np.searchsorted(by_word, pivot_words << 32), sizes)]

@@ -8,6 +8,7 @@ import numpy as np
 
 from sumlens.analysis import tagger
 from sumlens.analysis.arrays import Mask, each, number, offsets, ranges
+from sumlens.analysis.chunks import number_chunks
 from sumlens.analysis.corpus import Corpus, Flag
 from sumlens.analysis.language import detect_language
 from sumlens.analysis.lexicon import reads_as_english
@@ -55,15 +56,11 @@ def analyze_documents(documents: Sequence[Document]) -> Corpus:
 
 def _tokenize(documents: Sequence[Document]) -> Corpus:
     # Each distinct chunk is tokenized once: most of a text is chunks seen before.
-    chunks: list[str] = []
-    paragraph_chunks, doc_chunks = [], [0]
-    for document in documents:
-        for paragraph in paragraphs(document.text):
-            paragraph_chunks.append(len(chunks))
-            chunks += chunks_of(paragraph)
-        doc_chunks.append(len(chunks))
-    distinct_chunks, chunk_ids = number(chunks, len(chunks))
-    del chunks
+    blocks = [[_spaced(block) for block in paragraphs(document.text)] for document in documents]
+    block_bytes = offsets([len(block) + 1 for block in chain.from_iterable(blocks)])
+    distinct_chunks, chunk_ids, chunk_bytes = number_chunks(b" ".join(chain.from_iterable(blocks)))
+    paragraph_chunks = np.searchsorted(chunk_bytes, block_bytes)
+    doc_chunks = paragraph_chunks[offsets(list(map(len, blocks)))]
     split = list(map(split_chunk, distinct_chunks))
     sizes = np.fromiter(map(len, split), np.int64, len(split))
     firsts = offsets(sizes)
@@ -85,10 +82,15 @@ def _tokenize(documents: Sequence[Document]) -> Corpus:
         [document.language or detect_language(document.text) for document in documents],
         chunk_starts[doc_chunks],
         forms,
-        form_ids,
+        form_ids.astype(np.int32),
         np.zeros(len(form_ids), np.uint8),
         flags[:-1],
     )
+
+
+def _spaced(paragraph: str) -> bytes:
+    """With no white space but the plain one, the only kind that is printable."""
+    return (paragraph if paragraph.isprintable() else " ".join(chunks_of(paragraph))).encode()
 
 
 def _is_number(form: str) -> bool:

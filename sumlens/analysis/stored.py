@@ -1,19 +1,20 @@
 """The stored form of a document's tokens: one MessagePack array, complete in itself."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain, pairwise
+from itertools import pairwise
 
 import msgspec
 import numpy as np
 
-from sumlens.analysis.arrays import distinct, number, offsets
+from sumlens.analysis.arrays import distinct, offsets
+from sumlens.analysis.chunks import number_chunks
 from sumlens.analysis.corpus import Corpus
 
 
 class _Stored(msgspec.Struct, array_like=True, gc=False):
     doc_id: str
     language: str
-    forms: str  # distinct, separated by spaces
+    forms: bytes  # distinct, in UTF-8, separated by spaces
     form_ids: bytes  # little-endian, as wide as `_id_type` says
     tags: bytes
     flags: bytes
@@ -37,7 +38,7 @@ def encode(corpus: Corpus) -> Iterator[bytes]:
         stored = _Stored(
             corpus.doc_ids[doc],
             corpus.languages[doc],
-            " ".join(forms[used].tolist()),
+            " ".join(forms[used].tolist()).encode(),
             local_ids[form_ids].astype(_id_type(len(used))).tobytes(),
             corpus.tags[start:end].tobytes(),
             corpus.flags[start:end].tobytes(),
@@ -47,10 +48,9 @@ def encode(corpus: Corpus) -> Iterator[bytes]:
 
 def decode(blobs: Iterable[bytes]) -> Corpus:
     docs = list(map(_decode, blobs))
-    form_counts = [doc.forms.count(" ") + 1 if doc.forms else 0 for doc in docs]
+    form_counts = [doc.forms.count(b" ") + 1 if doc.forms else 0 for doc in docs]
     firsts = offsets(form_counts)
-    # Splitting one document at a time keeps its strings in the processor's cache.
-    forms, merged = number(chain.from_iterable(doc.forms.split() for doc in docs), firsts[-1])
+    forms, merged, _ = number_chunks(b" ".join(doc.forms for doc in docs))
     lengths = [len(doc.tags) for doc in docs]
     local_ids = [
         np.frombuffer(doc.form_ids, _id_type(count))

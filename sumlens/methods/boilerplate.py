@@ -9,12 +9,12 @@ from typing import NamedTuple
 import numpy as np
 
 from sumlens.analysis.arrays import Hashes, Ints, Mask, after, before, offsets
-from sumlens.analysis.corpus import Corpus, Flag, SpanHash
+from sumlens.analysis.corpus import Corpus, Flag
 from sumlens.analysis.matching import Spans
 from sumlens.methods.prose import Prose
 from sumlens.methods.voting import tally
 
-_NUMBER, _NAME = np.uint64(1), np.uint64(2)  # stand-ins for word hashes
+_NUMBER = np.uint64(1)  # stands in for the hash of any number or date
 _OWN_SHARE = 0.25  # of a document, that sets it apart from others with the same sentence
 _STORY_WORDS, _OWN_SHARE_BESIDE_STORY = 150, 0.6
 _TOPICAL_SHARE = 0.5  # of a sentence's words, that its documents also use elsewhere
@@ -31,19 +31,14 @@ class Signatures(NamedTuple):
     frame: Hashes  # names masked too: "NAME contributed to this report"
 
     @classmethod
-    def of(cls, prose: Prose) -> "Signatures":
+    def of(cls, prose: Prose, masked: Hashes) -> "Signatures":
         corpus = prose.corpus
-        values = masked_words(corpus)
-        exact = SpanHash(values)(prose.first, prose.last + 1)
-
         name = corpus.has(Flag.CAPITAL) & corpus.is_content
         opens = corpus.has(Flag.SENTENCE)
         name &= ~opens | after(name)
         name |= before(name) & after(name) & ~opens & ~corpus.is_content
-        kept = ~(name & before(name)) | opens
-        values[name] = _NAME
-        bounds = offsets(prose.count(kept))
-        frame = SpanHash(values[kept])(bounds[:-1], bounds[1:])
+        # Sums ignore the order of words, which never tells a template from another sentence.
+        exact, frame = (np.add.reduceat(v, prose.first) for v in (masked, masked * ~name))
         following = (
             np.bincount(corpus.sentence_docs)[corpus.sentence_docs] - corpus.sentence_numbers
         )
@@ -53,7 +48,7 @@ class Signatures(NamedTuple):
 
 
 def masked_words(corpus: Corpus) -> Hashes:
-    values = corpus.word_hashes.take(corpus.word_ids)
+    values = corpus.token_hashes.copy()
     values[corpus.has(Flag.NUMBER) | corpus.listed(lambda lexicon: lexicon.calendar)] = _NUMBER
     return values
 
@@ -62,17 +57,22 @@ class Boilerplate:
     def __init__(self, corpus: Corpus) -> None:
         self.corpus = corpus
         self.prose = Prose(corpus)
-        self._signatures = Signatures.of(self.prose)
+        self._masked = masked_words(corpus)
+        self._signatures = Signatures.of(self.prose, self._masked)
         exact, frame = self._signatures
         self._templates = self._find(exact, 2), self._find(frame, _FEWEST_DOCUMENTS)
         self.sentences = self._marked(self._signatures)
 
     def sentences_of(self, prose: Prose) -> Mask:
         """The sentences of any corpus that match a template of this one."""
-        return self.sentences if prose.corpus is self.corpus else self._marked(Signatures.of(prose))
+        return (
+            self.sentences
+            if prose.corpus is self.corpus
+            else self._marked(Signatures.of(prose, masked_words(prose.corpus)))
+        )
 
     def _marked(self, signatures: Signatures) -> Mask:
-        return np.logical_or(*map(np.isin, signatures, self._templates))  # type: ignore[no-any-return]
+        return np.logical_or(*map(np.isin, signatures, self._templates))
 
     def _find(self, hashes: Hashes, fewest: int) -> Hashes:
         """The hashes of template sentences."""
@@ -82,7 +82,8 @@ class Boilerplate:
         holders = np.bincount(holdings >> 32, minlength=len(kinds))
         holders[kinds == 0] = 1
         spread = holders[kind_of]
-        repeated = np.flatnonzero((spread >= fewest) & ~(prose.quoted & prose.running))
+        repeated = np.flatnonzero(spread >= fewest)
+        repeated = repeated[~(prose.quoted(repeated) & prose.running[repeated])]  # news, if famous
         if not len(repeated):
             return kinds[:0]
 
@@ -119,7 +120,7 @@ class Boilerplate:
         uses, sentence = uses[asked[sentence]], sentence[asked[sentence]]
         least_spread = by_spread[np.searchsorted(by_spread, uses << 16)] & 0xFFFF
         own = np.bincount(sentence, least_spread <= spread[sentence] // 2, len(spread))
-        return (own / np.maximum(np.bincount(sentence, minlength=len(spread)), 1))[sentences]  # type: ignore[no-any-return]
+        return (own / np.maximum(np.bincount(sentence, minlength=len(spread)), 1))[sentences]
 
     def hides(self, spans: Spans) -> Mask:
         """By owner: whether the phrase comes from templates, captions and the like."""
@@ -132,7 +133,7 @@ class Boilerplate:
         # Copies of one story say nothing about how a phrase's surroundings vary.
         varied = clean.where(corpus.first_of_its_kind[corpus.sentence_of[clean.start]])
         judged = varied.votes(corpus.doc_of) >= _FEWEST_DOCUMENTS
-        return if_hidden | judged & (self._never_varies(varied) | self._outside_prose(varied))  # type: ignore[no-any-return]
+        return if_hidden | judged & (self._never_varies(varied) | self._outside_prose(varied))
 
     def _never_varies(self, spans: Spans) -> Mask:
         """It stands between marks, as a label does, or between the same words each time."""
@@ -148,11 +149,10 @@ class Boilerplate:
             start=np.maximum(spans.start - 2, self.prose.first[sentence]),
             end=np.minimum(spans.end + 2, self.prose.last[sentence] + 1),
         )
-        values = masked_words(corpus)
-        counted = tally(frame, values.take, corpus.doc_of, np.ones(len(sentence), bool))
+        counted = tally(frame, self._masked.take, corpus.doc_of, np.ones(len(sentence), bool))
         commonest = np.zeros(spans.owner_count, np.int64)
         np.maximum.at(commonest, spans.owner[counted.firsts], counted.votes)
-        return fixed | (commonest >= _FIXED_SHARE * spans.votes(corpus.doc_of))  # type: ignore[no-any-return]
+        return fixed | (commonest >= _FIXED_SHARE * spans.votes(corpus.doc_of))
 
     def _outside_prose(self, spans: Spans) -> Mask:
         """Documents of prose have it only in their captions, credits and menus."""
@@ -160,4 +160,4 @@ class Boilerplate:
         in_prose = np.bincount(corpus.sentence_docs, prose.word_counts * prose.running)
         prosaic = in_prose >= 0.5 * np.bincount(corpus.sentence_docs, prose.word_counts)
         used = prose.running[corpus.sentence_of[spans.start]] | ~prosaic[corpus.doc_of[spans.start]]
-        return spans.where(used).votes(corpus.doc_of) < 0.25 * spans.votes(corpus.doc_of)  # type: ignore[no-any-return]
+        return spans.where(used).votes(corpus.doc_of) < 0.25 * spans.votes(corpus.doc_of)

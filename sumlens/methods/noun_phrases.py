@@ -1,5 +1,7 @@
 """Tell which spans read as noun phrases: by tags in English, by word lists elsewhere."""
 
+from functools import cache
+
 import numpy as np
 
 from sumlens.analysis.arrays import Mask, after, before
@@ -10,7 +12,14 @@ from sumlens.analysis.tagger import COARSE, PENN
 
 def tagged(corpus: Corpus, *tags: str) -> Mask:
     """The tokens with any of these Penn or universal tags."""
-    return (np.isin(PENN, tags) | np.isin(COARSE, tags)).take(corpus.tags)
+    return np.frombuffer(corpus.tags.tobytes().translate(_tag_table(tags)), bool)
+
+
+@cache
+def _tag_table(tags: tuple[str, ...]) -> bytes:
+    return bytes(
+        penn in tags or coarse in tags for penn, coarse in zip(PENN, COARSE, strict=True)
+    ).ljust(256, b"\0")
 
 
 class NounPhrases:
@@ -32,5 +41,6 @@ class NounPhrases:
 
     def hold(self, spans: Spans) -> Mask:
         last = spans.end - 1
-        unbroken: Mask = self._outsiders[spans.start] == self._outsiders[last]
-        return unbroken & self._opens[spans.start] & self._closes[last]
+        unbroken = self._outsiders[spans.start] == self._outsiders[last]
+        holds: Mask = unbroken & self._opens[spans.start] & self._closes[last]
+        return holds

@@ -9,6 +9,7 @@ from sumlens.analysis.corpus import Corpus, Flag
 from sumlens.methods.noun_phrases import tagged
 
 _FEWEST_WORDS = 5
+_QUOTES = frozenset("\" “ ” `` '' « » „ 「 」".split())
 
 
 class Prose:
@@ -33,9 +34,12 @@ class Prose:
         tail = np.maximum(self.last - np.arange(3)[:, None], self.first)
         marks = corpus.flags[tail] & Flag.END_MARK > 0
         ended = (marks & np.logical_and.accumulate(~corpus.is_word[tail])).any(axis=0)
-        dotted = np.array([corpus.forms[f][-1] == "." for f in corpus.form_ids[self.last].tolist()])
+        unmarked = np.flatnonzero(~ended)
+        last_forms = corpus.form_ids[self.last[unmarked]].tolist()
+        ended[unmarked] = [corpus.forms[form][-1] == "." for form in last_forms]  # "in the U.S."
         thai = np.array([language == "th" for language in corpus.languages], bool)
-        return np.logical_or(ended | dotted.astype(bool), thai[corpus.sentence_docs])
+        whole: Mask = ended | thai[corpus.sentence_docs]
+        return whole
 
     @cached_property
     def running(self) -> Mask:
@@ -43,9 +47,9 @@ class Prose:
         finite = tagged(self.corpus, "VBD", "VBZ", "VBP", "MD", "VBN", "VB", "")
         return np.logical_and(self.wordy & self.ended, self.count(finite) > 0)
 
-    @cached_property
-    def quoted(self) -> Mask:
-        quotes = frozenset("\" “ ” `` '' « » „ 「 」".split())
+    def quoted(self, sentences: Ints) -> Mask:
         forms, form_ids = self.corpus.forms, self.corpus.form_ids
-        edges = zip(form_ids[self.first].tolist(), form_ids[self.last].tolist(), strict=True)
-        return np.array([forms[a] in quotes or forms[b] in quotes for a, b in edges], bool)
+        edges = (form_ids[edge[sentences]].tolist() for edge in (self.first, self.last))
+        return np.array(
+            [forms[a] in _QUOTES or forms[b] in _QUOTES for a, b in zip(*edges, strict=True)], bool
+        )

@@ -5,8 +5,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sumlens.analysis.arrays import Hashes, Ints, Mask, mix, offsets, ranges, run_heads
-from sumlens.analysis.corpus import Corpus, Flag, Phrase, SpanHash
+from sumlens.analysis.arrays import (
+    Bytes,
+    Hashes,
+    Ints,
+    Mask,
+    group_hashes,
+    mix,
+    offsets,
+    ranges,
+    run_heads,
+)
+from sumlens.analysis.corpus import Corpus, Flag, Phrase, span_hashes
 from sumlens.analysis.matching import Spans
 from sumlens.analysis.tagger import PENN
 from sumlens.analysis.tokenizer import words_of
@@ -31,10 +41,8 @@ class Tally(NamedTuple):
 def tally(spans: Spans, values: Callable[[Ints], Hashes], voters: Ints, voting: Mask) -> Tally:
     lengths = spans.end - spans.start
     bounds = offsets(lengths)
-    keys = SpanHash(values(ranges(spans.start, lengths)))(bounds[:-1], bounds[1:])
-    keys = mix(keys, spans.owner.astype(np.uint64))
-    order = np.argsort(keys, kind="stable")
-    heads = run_heads(keys[order])
+    keys = span_hashes(values(ranges(spans.start, lengths)), bounds[:-1], lengths)
+    order, heads = group_hashes(mix(keys, spans.owner.view(np.uint64)))
     group = np.empty(len(order), np.int64)
     group[order] = np.cumsum(heads) - 1
     ballots = order[voting[order]]
@@ -42,16 +50,12 @@ def tally(spans: Spans, values: Callable[[Ints], Hashes], voters: Ints, voting: 
     return Tally(group, order[heads], np.bincount(group[ballots], minlength=heads.sum()))
 
 
-def word_values(corpus: Corpus) -> Callable[[Ints], Hashes]:
-    return lambda tokens: corpus.word_hashes.take(corpus.word_ids.take(tokens))
-
-
 def elect_words(
     corpus: Corpus, spans: Spans, voters: Ints, voting: Mask | None = None, least: Ints | int = 1
 ) -> Election:
     """For each owner, the words that most voters have, ties by text."""
     voting = np.ones(len(spans.owner), bool) if voting is None else voting
-    counted = tally(spans, word_values(corpus), voters, voting)
+    counted = tally(spans, corpus.token_hashes.take, voters, voting)
     return _decide(spans, counted, lambda start, end: corpus.phrase(slice(start, end)), least)
 
 
@@ -60,7 +64,7 @@ def usual_tags(corpus: Corpus, spans: Spans) -> dict[int, list[str]]:
         return tuple(PENN[tag] for tag in corpus.tags[start:end].tolist())
 
     everyone = np.ones(len(spans.owner), bool)
-    counted = tally(spans, lambda at: corpus.tags[at].astype(np.uint64), corpus.doc_of, everyone)
+    counted = tally(spans, lambda at: _scattered(corpus.tags[at]), corpus.doc_of, everyone)
     winners = _decide(spans, counted, tags).winners
     return {owner: list(winner.version) for owner, winner in winners.items()}
 
@@ -77,7 +81,7 @@ def usual_spellings(corpus: Corpus, spans: Spans) -> list[Spelling]:
     best_rank = np.zeros(spans.owner_count, rank.dtype)
     np.maximum.at(best_rank, spans.owner, rank)
     voting = rank == best_rank[spans.owner]
-    counted = tally(spans, lambda at: corpus.form_ids[at].astype(np.uint64), corpus.doc_of, voting)
+    counted = tally(spans, lambda at: _scattered(corpus.form_ids[at]), corpus.doc_of, voting)
     election = _decide(spans, counted, lambda start, end: (corpus.text(start, end),))
     examples = election.agreeing.where(run_heads(election.agreeing.owner))
     spellings = []
@@ -88,6 +92,10 @@ def usual_spellings(corpus: Corpus, spans: Spans) -> list[Spelling]:
         # A script without spaces may be cut otherwise when the phrase stands alone.
         spellings.append(Spelling(display, ngram if words_of(ngram) == words else " ".join(words)))
     return spellings
+
+
+def _scattered(ids: Ints | Bytes) -> Hashes:
+    return mix(ids.astype(np.uint64), ids.astype(np.uint64))
 
 
 def _decide(

@@ -30,7 +30,7 @@ class SummaryOptions(Options, kw_only=True):
     add_stopwords: Annotated[
         list[Annotated[str, Meta(max_length=200)]],
         Meta(max_length=10_000, description="A word to ignore, or a phrase to hide."),
-    ] = []
+    ] = msgspec.field(default_factory=list)
     no_default_stopwords: Annotated[
         bool, Meta(description="Treat function words like any other.")
     ] = False

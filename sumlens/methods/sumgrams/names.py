@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import regex
 
-from sumlens.analysis.arrays import Ints, after, before, offsets, run_heads
+from sumlens.analysis.arrays import Ints, after, before, offsets, ranges, run_heads, run_sums
 from sumlens.analysis.corpus import Corpus, Flag, Phrase
 from sumlens.analysis.matching import Spans
 from sumlens.analysis.tagger import PENN
@@ -15,7 +15,7 @@ from sumlens.methods.evidence import Evidence
 from sumlens.methods.noun_phrases import tagged
 from sumlens.methods.sumgrams.gram import Gram, in_order
 from sumlens.methods.sumgrams.models import SummaryOptions
-from sumlens.methods.voting import tally, word_values
+from sumlens.methods.voting import tally
 
 _PATTERN_SECONDS = 2
 
@@ -59,9 +59,11 @@ def _names(evidence: Evidence, options: SummaryOptions, least_votes: float) -> l
 
     spans = Spans(np.zeros(len(start), np.int64), start, end, 1)
     spans = spans.where(end - start <= options.max_ngram)
-    counted = tally(spans, word_values(corpus), evidence.voters, np.ones(len(spans.owner), bool))
-    propers = offsets(proper.view(np.int8))
-    shares = (propers[spans.end] - propers[spans.start]) / (spans.end - spans.start)
+    counted = tally(
+        spans, corpus.token_hashes.take, evidence.voters, np.ones(len(spans.owner), bool)
+    )
+    lengths = spans.end - spans.start
+    shares = run_sums(proper[ranges(spans.start, lengths)], offsets(lengths)) / lengths
     # The best of a name's taggings, since its first depends on the order of the documents.
     weights = np.zeros(len(counted.votes))
     np.maximum.at(weights, counted.group, shares * counted.votes[counted.group])

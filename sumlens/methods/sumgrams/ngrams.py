@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sumlens.analysis.arrays import Hashes, Ints, Mask, run_heads
+from sumlens.analysis.arrays import Hashes, Ints, Mask, group_hashes, run_heads, run_sums
 from sumlens.analysis.corpus import Corpus, Phrase, join
 from sumlens.analysis.matching import Stream
 from sumlens.analysis.tokenizer import words_of
@@ -50,15 +50,11 @@ class NgramTable(NamedTuple):
     @classmethod
     def of(cls, stream: Stream, size: int, voters: Ints) -> "NgramTable":
         starts = stream.ngram_starts(size)
-        # Sorting hashes with their places in the low bits is far faster than an argsort.
-        bits = np.uint64(len(stream.tokens).bit_length())
-        packed = np.sort(stream.ngram_hashes(starts, size) >> bits << bits | starts.astype("u8"))
-        places = (packed & (np.uint64(1) << bits) - np.uint64(1)).astype(np.int64)
-        heads = run_heads(packed >> bits)
+        order, heads = group_hashes(stream.ngram_hashes(starts, size))
+        places = starts.take(order)
         ballots = heads | run_heads(voters.take(stream.tokens.take(places)))
         bounds = np.append(np.flatnonzero(heads), len(heads))
-        ballots_before = np.append(0, np.cumsum(ballots))
-        return cls(places[bounds[:-1]], np.diff(ballots_before[bounds]), np.diff(bounds))
+        return cls(places[bounds[:-1]], run_sums(ballots, bounds), np.diff(bounds))
 
 
 @dataclass(eq=False)

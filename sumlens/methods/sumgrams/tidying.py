@@ -1,5 +1,8 @@
 """Hide what a person would not list: templates, dates, clauses and pieces of longer phrases."""
 
+from collections import defaultdict
+from itertools import permutations
+
 import numpy as np
 
 from sumlens.analysis.arrays import Mask, offsets, ranges
@@ -50,24 +53,30 @@ class Tidier:
         corpus = self.evidence.corpus
         spans = self.evidence.find([gram.words for gram in ranked])
         bounds = offsets(spans.counts()).tolist()
+        twins = self._same_person([gram.words for gram in ranked])
         covered = np.zeros(len(corpus), bool)
-        kept: list[Gram] = []
-        by_surname: dict[str, list[Phrase]] = {}
+        kept: dict[Phrase, Gram] = {}
         for owner, gram in enumerate(ranked):
             start, end = (column[bounds[owner] : bounds[owner + 1]] for column in spans[1:3])
-            overlaps = (covered[start] | covered[end - 1]).sum() >= _MOSTLY * len(start)
-            namesakes = by_surname.setdefault(gram.words[-1], [])
-            if overlaps or any(self._one_person(gram.words, other) for other in namesakes):
-                continue
-            covered[ranges(start, end - start)] = True
-            namesakes.append(gram.words)
-            kept.append(gram)
-        return kept
+            overlaps = np.count_nonzero(covered[start] | covered[end - 1]) >= _MOSTLY * len(start)
+            if not overlaps and kept.keys().isdisjoint(twins[gram.words]):
+                covered[ranges(start, end - start)] = True
+                kept[gram.words] = gram
+        return list(kept.values())
 
-    def _one_person(self, one: Phrase, other: Phrase) -> bool:
+    def _same_person(self, phrases: list[Phrase]) -> dict[Phrase, set[Phrase]]:
         """President Trump is Donald Trump where the text says "President Donald Trump"."""
-        if {one[:-1], other[:-1]} & {(title,) for title in TITLES}:
-            return True
-        found = self.evidence.find([one[:-1] + other[-2:], other[:-1] + one[-2:]])
+        by_surname = defaultdict(list)
+        for phrase in phrases:
+            if len(phrase) > 1:
+                by_surname[phrase[-1]].append(phrase)
+        pairs = [pair for group in by_surname.values() for pair in permutations(group, 2)]
+        found = self.evidence.find([titled[:-1] + named[-2:] for titled, named in pairs])
         proper = tagged(self.evidence.corpus, "PROPN")
-        return bool((proper[found.start] & proper[found.end - 2] & proper[found.end - 1]).any())
+        joined = found.where(proper[found.end - 3] & proper[found.end - 2] & proper[found.end - 1])
+        twins = defaultdict(set)
+        for (titled, named), evidence in zip(pairs, joined.counts().tolist(), strict=True):
+            if evidence or (len(titled) == 2 and titled[0] in TITLES):
+                twins[titled].add(named)
+                twins[named].add(titled)
+        return twins

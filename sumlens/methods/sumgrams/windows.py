@@ -1,11 +1,11 @@
 """Step 3: glue by moving window."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
 
 from sumlens.analysis.corpus import Phrase
-from sumlens.analysis.matching import Spans
 from sumlens.methods.evidence import Evidence
 from sumlens.methods.noun_phrases import NounPhrases
 from sumlens.methods.sumgrams.gram import Gram
@@ -13,7 +13,6 @@ from sumlens.methods.sumgrams.models import SummaryOptions
 from sumlens.methods.voting import elect_words
 
 _LEAST_SENTENCES = 2  # one sentence alone is no evidence
-_SIDES = ((1, 1), (1, 0), (0, 1))
 
 
 class Extension(NamedTuple):
@@ -59,29 +58,30 @@ class Window:
 
     def longest_extensions(self) -> dict[int, Extension]:
         longest: dict[int, Extension] = {}
-        spans = self.spans
+        lefts: Iterable[int] = range(len(self.grams))
+        rights = lefts
         for size in range(1, self.reach + 1):
-            sides = [self.extensions(spans, size * left, size * right) for left, right in _SIDES]
-            growing = np.zeros(spans.owner_count, bool)
-            for owner in set().union(*sides):
-                growing[owner] = True
-                if usable := [
-                    side[owner] for side in sides if owner in side and side[owner].usable
-                ]:
-                    best = max(usable, key=lambda e: (bool(e.left and e.right), e.rate))
-                    if owner not in longest or len(best.words) >= len(longest[owner].words):
-                        longest[owner] = best
-            spans = spans.where(growing[spans.owner])
-            if not growing.any():
-                break
+            # A side that failed cannot succeed further out, nor as half of both sides.
+            lefts, rights = self.extensions(lefts, size, 0), self.extensions(rights, 0, size)
+            sides = self.extensions(lefts.keys() & rights.keys(), size, size), lefts, rights
+            for owner in lefts.keys() | rights.keys():
+                usable = [side[owner] for side in sides if owner in side and side[owner].usable]
+                best = max(usable, key=lambda e: (bool(e.left and e.right), e.rate), default=None)
+                if best and len(best.words) >= len(longest.get(owner, best).words):
+                    longest[owner] = best
         return longest
 
-    def extensions(self, spans: Spans, left: int, right: int) -> dict[int, Extension]:
+    def extensions(self, owners: Iterable[int], left: int, right: int) -> dict[int, Extension]:
         """Each phrase's commonest extension by so many words, if it is common enough."""
         corpus = self.corpus
+        asked = np.zeros(len(self.grams), bool)
+        asked[list(owners)] = True
+        asked &= (self.grown + np.array([left, right]) <= self.reach).all(axis=1)
+        if not asked.any():
+            return {}
+        spans = self.spans.where(asked[self.spans.owner])
         wider = spans._replace(start=spans.start - left, end=spans.end + right)
-        has_room = (self.grown + np.array([left, right]) <= self.reach).all(axis=1)
-        fits = has_room[spans.owner] & (wider.end - wider.start <= self.options.max_ngram)
+        fits = wider.end - wider.start <= self.options.max_ngram
         wider = wider.where(fits & (wider.start >= 0) & (wider.end <= len(corpus)))
         wider = wider.where(corpus.run_of[wider.start] == corpus.run_of[wider.end - 1])
         voting = corpus.first_of_its_kind[corpus.sentence_of[wider.start]]
@@ -89,16 +89,12 @@ class Window:
         least = np.maximum(needed.astype(np.int64), _LEAST_SENTENCES)
         winners, agreeing = elect_words(corpus, wider, corpus.sentence_of, voting, least)
 
-        votes = agreeing.votes(self.evidence.voters)
-        well_formed = self.shape and agreeing.share(self.shape.hold(agreeing)) >= 0.5
+        usable = np.ones(len(self.grams), bool)
+        if self.shape:
+            votes = agreeing.votes(self.evidence.voters)
+            usable = agreeing.share(self.shape.hold(agreeing)) >= 0.5
+            usable[[o for o in winners if not self.grams[o].survives_as(votes[o])]] = False
         return {
-            owner: Extension(
-                words,
-                left,
-                right,
-                sentences / self.sentences[owner],
-                well_formed is None
-                or bool(well_formed[owner] and self.grams[owner].survives_as(votes[owner])),
-            )
+            owner: Extension(words, left, right, sentences / self.sentences[owner], usable[owner])
             for owner, (words, sentences) in winners.items()
         }
