@@ -1,0 +1,87 @@
+import textwrap
+
+import pytest
+
+from sumlens.analysis.pipeline import analyze_documents
+from sumlens.document import Document
+
+
+def analyze(text):
+    return analyze_documents([Document("d", text)])
+
+
+def sentences(text):
+    corpus = analyze(text)
+    return [corpus.sentence(index) for index in range(len(corpus.sentence_starts) - 1)]
+
+
+@pytest.mark.parametrize(
+    "expected",
+    [
+        ["It rained.", "Did it flood?", "Yes!"],
+        ["Mr. Smith met Dr. J. K. Jones at 5 p.m. on Friday.", "They talked."],
+        ["She lives in the U.S.", "The rest do not."],
+        ["The U.S. Senate voted 3.5 times on No. 7.", "It passed."],
+        ['He said, "Go home."', "Nobody did."],
+        ['"Why?" she asked.', "He left."],
+        ["it rained all day.", "nobody came."],
+        ["Am 3. Oktober ist in Deutschland ein Feiertag.", "Die Läden sind dann zu."],
+        ["Llegó el Sr. García.", "¿Quién lo vio?"],
+    ],
+)
+def test_sentences(expected):
+    assert sentences(" ".join(expected)) == expected
+
+
+def test_sentences_without_spaces():
+    assert sentences("今日は晴れです。明日は雨です。") == ["今日は晴れです。", "明日は雨です。"]
+
+
+def test_a_heading_is_its_own_sentence():
+    assert sentences("Storm Nears Coast\nResidents left town.") == [
+        "Storm Nears Coast",
+        "Residents left town.",
+    ]
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize("width", [40, 60, 72])
+def test_hard_wrapped_text(width, newline):
+    expected = [
+        "The storm came ashore late on Friday and the staff of the Federal Emergency Management "
+        "Agency worked through the night to open shelters in every town along the coast.",
+        "By morning the water had reached the steps of the old courthouse, where volunteers from "
+        "the American Red Cross were handing out blankets and bottled water to all who came.",
+    ]
+    assert sentences(newline.join(textwrap.wrap(" ".join(expected), width))) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "content"),
+    [
+        ("They met Bill Clinton at the fire.", "met Bill Clinton fire"),
+        ("The interest rates will rise.", "interest rates rise"),
+        ("He said that Theresa May may resign.", "said Theresa May resign"),
+        ("The US troops told us to go.", "US troops told go"),
+        ("They asked WHO officials who had left.", "asked WHO officials left"),
+        ("THEY TOLD US TO GO", "TOLD GO"),
+        ("Los niños viven en El Salvador con su madre.", "niños viven El Salvador madre"),
+    ],
+)
+def test_stopwords_are_function_words_only(text, content):
+    corpus = analyze(text)
+    assert [corpus.forms[form] for form in corpus.form_ids[corpus.is_content]] == content.split()
+
+
+@pytest.mark.parametrize(
+    ("text", "language"),
+    [
+        ("The river rose over the bridge during the night.", "en"),
+        ("El gobierno aprueba la reforma de las pensiones", "es"),
+        ("Die Regierung hat sich auf einen Haushalt geeinigt.", "de"),
+        ("The river rose\x00 over the \ufffe bridge\x85 during the night.", "en"),
+        ("12345", "und"),
+    ],
+)
+def test_language(text, language):
+    assert analyze(text).languages == [language]

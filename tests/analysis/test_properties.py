@@ -1,0 +1,83 @@
+"""What must hold for any text."""
+
+from itertools import pairwise
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import sumlens
+from sumlens.analysis import stored
+from sumlens.analysis.pipeline import analyze_documents
+from sumlens.analysis.tokenizer import words_of
+from sumlens.document import Document
+
+PIECES = [
+    *"the of May US Storm Harvey rain U.S. Mr. a l' 's ’ ' \" . , - -- & @ # $ % / : 4 3.5".split(),
+    *"www. http:// ß İ ſ Σ ǅ ﬁ ŉ \u0301 \u0345 \u00ad \u200d 東京 天気 ー ไทย 。 😀 ¶ |".split(),
+    *[" "] * 15,
+    *"\n\r\x00\x1c\x85\u200b\ufeff",
+]
+texts = st.lists(st.sampled_from(PIECES) | st.characters(codec="utf-8"), max_size=30).map("".join)
+tricky_texts = st.lists(st.sampled_from(PIECES), min_size=4, max_size=30).map("".join)
+
+
+def analyze(*given_texts):
+    return analyze_documents([Document(text, text) for text in given_texts])
+
+
+def contents(corpus):
+    return [
+        (
+            corpus.doc_ids[doc],
+            corpus.languages[doc],
+            [corpus.forms[form] for form in corpus.form_ids[start:end]],
+            corpus.tags[start:end].tolist(),
+            corpus.flags[start:end].tolist(),
+        )
+        for doc, (start, end) in enumerate(pairwise(corpus.doc_starts))
+    ]
+
+
+@given(texts)
+def test_tokens_rejoin_to_the_text(text):
+    corpus = analyze(text)
+    visible = text.replace("\u200b", " ").replace("\ufeff", " ")
+    assert corpus.text(0, len(corpus)) == " ".join(visible.split())
+
+
+@given(st.lists(texts, max_size=4))
+def test_a_document_is_independent_of_its_batch(batch):
+    assert contents(analyze(*batch)) == [contents(analyze(text))[0] for text in batch]
+
+
+@given(st.lists(texts, max_size=4))
+def test_the_stored_form_round_trips(batch):
+    corpus = analyze(*batch)
+    assert contents(stored.decode(stored.encode(corpus))) == contents(corpus)
+
+
+def test_the_stored_form_holds_more_forms_than_fit_in_two_bytes():
+    corpus = analyze("Short one.", " ".join(f"w{number}" for number in range(66_000)))
+    assert contents(stored.decode(stored.encode(corpus))) == contents(corpus)
+
+
+@settings(max_examples=200)
+@given(tricky_texts | texts, st.integers(1, 3), st.booleans())
+def test_a_shown_phrase_tokenizes_back_to_its_words(text, size, raw):
+    documents = [f"{text} alpha", f"beta {text}"]
+    whole = [" ".join(words_of(document)) for document in documents]
+    for gram in sumlens.summarize(documents, base_ngram=size, raw=raw, min_df=1).top_sumgrams:
+        assert words_of(gram.ngram) == words_of(gram.display)
+        assert any(f" {' '.join(words_of(gram.ngram))} " in f" {words} " for words in whole)
+
+
+@pytest.mark.parametrize(
+    "unit",
+    ["a", "a.", "a-", "a@", "1,", "'", "l'", "!", "www.", "a\u0301", "\u0301", "東京", "ไทย"],
+)
+def test_a_megabyte_without_a_space(unit):
+    """Quadratic work would take hours here."""
+    text = unit * (1_000_000 // len(unit.encode()))
+    corpus = analyze_documents([Document("d", text)])
+    assert "".join(map(corpus.forms.__getitem__, corpus.form_ids.tolist())) == text

@@ -1,0 +1,50 @@
+import pytest
+
+from sumlens.analysis.tokenizer import split_chunk, words_of
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("São Paulo", "são paulo"),
+        ("Sa\u0303o Paulo", "são paulo"),
+        ("H1N1 and COVID-19", "h1n1 and covid-19"),
+        ("Владимир Путин", "владимир путин"),
+        ("الأمم المتحدة", "الأمم المتحدة"),
+        ("नई दिल्ली", "नई दिल्ली"),
+        ("STRASSE Straße", "strasse strasse"),
+        ("İstanbul", "istanbul"),
+        ("co\u00adoperate\u200bnow", "cooperate now"),
+        ("Trump's Trump’s TRUMP'S", "trump 's trump 's trump 's"),
+        ("don’t O'Neil", "don't o'neil"),
+        ("l'Union d’Israël", "l' union d' israël"),
+        ("Mr. George R. Brown", "mr george r brown"),
+        ("the U.S. and U.S.-led", "the u.s and u.s.-led"),
+        ("AT&T $4.5 1,000 12% 9/11", "at&t $4.5 1,000 12% 9/11"),
+        ("#MeToo @nasa", "#metoo @nasa"),
+        ("天気予報", "天気 予報"),
+        ("(quoted!)", "quoted"),
+    ],
+)
+def test_words(text, words):
+    assert words_of(text) == tuple(words.split())
+
+
+@pytest.mark.parametrize("between", [",", "—", "https://example.org/a?b=1", "me@example.org"])
+def test_punctuation_and_addresses_leave_a_gap(between):
+    assert words_of(f"one {between} two") == ("one", "", "two")
+
+
+@pytest.mark.parametrize(
+    ("chunk", "tokens"),
+    [
+        ("Dr.", ["Dr."]),
+        ("rain.", ["rain", "."]),
+        ("end.Next", ["end", ".", "Next"]),
+        ('"U.S.,"', ['"', "U.S.", ",", '"']),
+        ("wait...what", ["wait", "...", "what"]),
+        ("(www.example.org).", ["(", "www.example.org", ")", "."]),
+    ],
+)
+def test_tokens(chunk, tokens):
+    assert split_chunk(chunk) == tokens

@@ -1,0 +1,169 @@
+"""Counts are exact, answers repeat, and there is one pipeline: against a real OpenSearch."""
+
+import json
+import random
+
+import pytest
+from click.testing import CliRunner
+from generated import base_counts, generate, phrase_counts
+
+import sumlens
+from sumlens.cli import main
+from sumlens.store.collection import open_collection
+
+DOCUMENTS = generate(400, seed=1)
+OPTIONS = [
+    {},
+    {"base_ngram": 1},
+    {"base_ngram": 3},
+    {"base_ngram": 4},
+    {"base_ngram": 5, "min_df": 1},
+    {"base_ngram": 6, "min_df": 1},
+    {"add_stopwords": ["rain", "christi"]},
+    {"no_default_stopwords": True},
+    {"exhaustive": True},
+    {"exhaustive": True, "base_ngram": 3},
+    {"exhaustive": True, "add_stopwords": ["rain"]},
+]
+CASES = [
+    pytest.param(seed, options, id=",".join(f"{k}={v}" for k, v in options.items()) or "default")
+    for seed, options in enumerate(raw | each for raw in ({}, {"raw": True}) for each in OPTIONS)
+]
+
+
+@pytest.fixture(scope="module")
+def layouts(cluster, new_name):
+    """The same documents in one merged shard, and in three shards of many segments."""
+    records = [document.record() for document in DOCUMENTS]
+    merged, scattered = new_name(), new_name()
+    sumlens.index(merged, documents=records)
+    open_collection(cluster, merged).merge()
+    random.Random(2).shuffle(records)
+    # Replaced documents leave deleted copies in their segments.
+    stale = [record | {"text": "Corpus Christi stale copy."} for record in records[::9]]
+    for part in (stale, records[:250], records[250:390], records[390:]):
+        sumlens.index(scattered, documents=part, shards=3)
+    return merged, scattered
+
+
+def choose(seed):
+    """A random subset, and the parameters that select it."""
+    rng = random.Random(seed)
+    if seed % 2:
+        groups = rng.sample(range(4), 2)
+        return [d for d in DOCUMENTS if d.group in groups], {"filter": {"group": groups}}
+    chosen = rng.sample(DOCUMENTS, rng.randint(60, 300))
+    return chosen, {"ids": [document.id for document in chosen]}
+
+
+def post(client, path, body):
+    response = client.post(f"/v1/{path}", json=body)
+    assert response.status_code == 200, response.json
+    return untimed(response.json)
+
+
+def untimed(answer):
+    return {key: value for key, value in answer.items() if key != "took_ms"}
+
+
+def check_counts(client, name, chosen, selection, options, summary):
+    grams = summary["top_sumgrams"]
+    assert grams
+    shown = {gram["ngram"]: gram["term_freq"] for gram in grams}
+    counts = phrase_counts(chosen)
+    assert shown == {ngram: counts[ngram.casefold().replace(",", " ,")] for ngram in shown}
+    search = f"collections/{name}/documents/search"
+    assert shown == {
+        ngram: post(client, search, selection | {"phrase": ngram, "size": 0})["total"]
+        for ngram in shown
+    }
+    assert [g["term_rate"] for g in grams] == [g["term_freq"] / len(chosen) for g in grams]
+    bases = base_counts(
+        chosen,
+        options.get("base_ngram", 2),
+        options.get("add_stopwords", ()),
+        not options.get("no_default_stopwords"),
+    )
+    if options.get("base_ngram") == 1:  # one word has no stopwords between to ignore
+        bases = counts
+    exact = {g["base_ngram"]: g["base_term_freq"] for g in grams if g["base_term_freq"] is not None}
+    assert exact == {base: bases[base] for base in exact}
+    if summary["subset"]["sampled"] == len(chosen) or options.keys() <= {"raw", "exhaustive"}:
+        assert None not in [gram["base_term_freq"] for gram in grams]
+
+
+@pytest.mark.parametrize("sample_size", [25, 400], ids=["sampled", "whole"])
+@pytest.mark.parametrize(("seed", "options"), CASES)
+def test_counts_are_exact_and_repeat_on_any_layout(client, layouts, seed, options, sample_size):
+    chosen, selection = choose(seed)
+    body = selection | options | {"sample_size": sample_size}
+    merged, scattered = (post(client, f"collections/{name}/summary", body) for name in layouts)
+    assert merged == scattered
+    assert merged["subset"]["documents"] == len(chosen)
+    if not options.get("exhaustive"):
+        assert merged["subset"]["sampled"] == min(sample_size, len(chosen))
+    check_counts(client, layouts[seed // 2 % 2], chosen, selection, options, merged)
+
+
+@pytest.mark.parametrize(("seed", "options"), CASES)
+def test_indexed_equals_posted(client, layouts, seed, options):
+    chosen, selection = choose(seed + 101)
+    options = options | {"include_postings": True, "top_sumgram_count": 5}
+    indexed = post(client, f"collections/{layouts[seed % 2]}/summary", selection | options)
+    records = [document.record() for document in chosen]
+    assert indexed == post(client, "summary", {"documents": records} | options)
+
+
+@pytest.mark.parametrize("raw", [False, True])
+def test_indexed_equals_files(client, layouts, tmp_path, raw):
+    path = tmp_path / "all.jsonl"
+    path.write_text("".join(json.dumps(document.record()) + "\n" for document in DOCUMENTS))
+    printed = CliRunner().invoke(main, ["summarize", str(path), "--json", *["--raw"] * raw]).stdout
+    indexed = post(client, f"collections/{layouts[1]}/summary", {"raw": raw})
+    assert untimed(json.loads(printed)) == indexed
+
+
+def test_exhaustive_finds_the_true_top_bigrams_from_a_tiny_sample(client, layouts):
+    unglued = {"no_pos_glue_split_ngrams": True, "no_mvg_window_glue_split_ngrams": True}
+    body = unglued | {"raw": True, "exhaustive": True, "sample_size": 2}
+    grams = post(client, f"collections/{layouts[1]}/summary", body)["top_sumgrams"]
+    best = sorted(base_counts(DOCUMENTS, 2).items(), key=lambda item: (-item[1], item[0]))
+    assert [(gram["base_ngram"], gram["base_term_freq"]) for gram in grams] == best[:10]
+
+
+def test_a_subset_above_the_default_sample_size(client, name):
+    documents = generate(1500, seed=3, sentences=44)
+    records = [document.record() for document in documents]
+    assert sumlens.index(name, documents=records, shards=3).indexed == 1500
+    summary = post(client, f"collections/{name}/summary", {})
+    assert summary["subset"]["sampled"] < summary["subset"]["documents"] == 1500
+    check_counts(client, name, documents, {}, {}, summary)
+    assert summary == post(client, "summary", {"documents": records})
+
+
+AWKWARD = [
+    "The U.S.-led force met Mr. O'Neil's aide on St. John's Road at 5 p.m. today",
+    "AT&T paid $4.5 billion (12%) for Procter & Gamble",
+    "İstanbul Straße ΟΔΟΣ ﬁnal cafe\u0301 co\u00adoperation",
+    "L’Union européenne et l'État d'Israël",
+    "東京都の天気予報は晴れです",
+    "ประเทศไทยมีประชากรมาก",
+    "#MeToo @nasa_jpl C++ a|b x¶y one~two 😀 emoji party",
+]
+
+
+@pytest.mark.parametrize("raw", [False, True])
+def test_awkward_phrases_find_their_documents(client, name, raw):
+    records = [
+        {"id": f"{kind}-{copy}", "text": f"{filler} {text} {filler}.", "kind": kind}
+        for kind, text in enumerate(AWKWARD)
+        for copy, filler in enumerate(["Alpha", "Beta", "Gamma", "Delta"])
+    ]
+    sumlens.index(name, documents=records)
+    body = {"raw": raw, "top_sumgram_count": 40, "min_df": 2, "sample_size": 27}
+    grams = post(client, f"collections/{name}/summary", body)["top_sumgrams"]
+    assert grams
+    for spelling in ("ngram", "display"):
+        search = f"collections/{name}/documents/search"
+        found = {g[spelling]: post(client, search, {"phrase": g[spelling]})["total"] for g in grams}
+        assert found == {gram[spelling]: gram["term_freq"] for gram in grams}
