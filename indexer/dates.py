@@ -25,9 +25,9 @@ def _spelled_out(text: str) -> str | None:
 
     year_first = bool(re.match(r"\d{4}\D", text))
     try:
-        one = parse(text, _DEFAULTS[0], ignoretz=True)
-        other = parse(text, _DEFAULTS[1], ignoretz=True, dayfirst=not year_first)
-    except (ValueError, OverflowError):
+        one = parse(text, default=_DEFAULTS[0], ignoretz=True)
+        other = parse(text, default=_DEFAULTS[1], ignoretz=True, dayfirst=not year_first)
+    except (ValueError, ArithmeticError):
         return None
     if (one.year, one.month) != (other.year, other.month):
         return None

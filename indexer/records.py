@@ -36,7 +36,7 @@ class RecordReader:
         try:
             if not isinstance(record, Mapping):
                 raise BadRecord('It is not an object. Write it as {"text": "..."}.')
-            fields = {str(name): _plain(value) for name, value in record.items()}
+            fields = {_plain(str(name)): _plain(value) for name, value in record.items()}
             lowered = {name.strip().lower(): name for name in reversed(fields)}
             if "text" not in lowered:
                 raise BadRecord(f'It has no "text" field, only: {", ".join(fields) or "none"}.')
@@ -54,7 +54,7 @@ class RecordReader:
             raise BadRecord(f"Its text is over {MAX_TEXT_CHARACTERS:,} characters. Split it.")
         if doc_id and len(doc_id.encode()) > MAX_ID_BYTES:
             raise BadRecord(f"Its id is over {MAX_ID_BYTES} bytes. Use a shorter one.")
-        if len(fields) > MAX_FIELDS:
+        if len(set(_field_names(fields))) > MAX_FIELDS:
             raise BadRecord(f"It has over {MAX_FIELDS} fields. Leave some out.")
         date = read_date(written) if written else None
         if written and not date:
@@ -77,9 +77,15 @@ class RecordReader:
 
 def read_records(records: Iterable[object]) -> Iterator[Item]:
     """Records from a program. A bare string is a text."""
+    if isinstance(records, str | bytes | Mapping):  # iterating would give letters or keys
+        raise InvalidInput(
+            "The documents are not a list.",
+            "Pass a list of texts or of {'id', 'text'} records.",
+            "documents",
+        )
     reader = RecordReader("documents")
-    for place, record in enumerate(records):
-        yield from reader.read({"text": record} if isinstance(record, str) else record, f"#{place}")
+    objects = ({"text": record} if isinstance(record, str) else record for record in records)
+    return (item for at, record in enumerate(objects) for item in reader.read(record, f"#{at}"))
 
 
 def documents_from(records: Iterable[object]) -> list[Document]:
@@ -121,6 +127,18 @@ def _plain(value: object, depth: int = 0) -> Any:
     if value is None or isinstance(value, bool) or (isinstance(value, int) and abs(value) < 2**63):
         return value
     return str(value)
+
+
+def _field_names(value: object, path: tuple[str, ...] = ()) -> Iterator[tuple[str, ...]]:
+    """Nested fields count too: each is a facet, of which a collection holds only so many."""
+    if isinstance(value, dict):
+        for key, inner in value.items():
+            yield from _field_names(inner, (*path, key))
+    elif isinstance(value, list):
+        for inner in value:
+            yield from _field_names(inner, path)
+    else:
+        yield path
 
 
 def _is_language_code(value: object) -> bool:

@@ -37,7 +37,7 @@ def function_for(registration: Registration) -> Callable[..., Any]:
         if collection is not None and documents is None:
             selection, options = parse(values, Selection, method.options)
             return method.answer(lambda: indexed_subset(collection, selection), options)
-        if documents is None or collection is not None or isinstance(documents, str | Mapping):
+        if documents is None or collection is not None:
             raise InvalidInput(
                 "The documents are not given in one way.",
                 "Pass a list of texts or of {'id', 'text'} records, or collection='NAME'.",
@@ -66,5 +66,5 @@ def index(
     from sumlens.indexer.sources import read_sources
     from sumlens.store.collection import ensure_collection
 
-    items = chain(read_sources(list(map(os.fspath, sources))), read_records(documents))
+    items = chain(read_sources([os.fspath(source) for source in sources]), read_records(documents))
     return index_items(ensure_collection(connect(), collection, shards), items)

@@ -77,9 +77,15 @@ def _send(collection: Collection, lines: dict[str, bytes], errors: dict[str, str
             continue
         del lines[doc_id]
         if error:
-            errors[doc_id] = f"OpenSearch rejected it: {error.get('caused_by', error)['reason']}"
+            errors[doc_id] = _rejection(error.get("caused_by", error)["reason"])
     if stall:
         raise _stalled(stall)
+
+
+def _rejection(reason: str) -> str:
+    if "Limit of total fields" in reason:
+        return "Its fields would give the collection more than OpenSearch allows. Leave some out."
+    return f"OpenSearch rejected it: {reason}"
 
 
 def _stalled(error: Json) -> Unavailable:
