@@ -36,8 +36,9 @@ def serve(
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         listener = socket.create_server((host, port), family=family)
     except OSError as error:
+        cause = str(error.strerror).partition(" (while")[0]  # os.strerror knows no lookup errors
         raise Conflict(
-            f"Cannot listen on {literal}:{port} ({os.strerror(error.errno or 0)}).",
+            f"Cannot listen on {literal}:{port} ({cause}).",
             "Choose another --port or --host.",
         ) from None
     address, port = listener.getsockname()[:2]

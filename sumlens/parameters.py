@@ -59,6 +59,9 @@ def _alternatives(info: inspect.Type) -> Iterator[inspect.Type]:
 def parse(values: Mapping[str, Any], *models: Model) -> list[Any]:
     """One instance of each model, from JSON values."""
     known = _known(values, models)
+    for name, value in values.items():
+        if not _is_unicode(value):
+            raise _invalid(known[name], "It has bytes that are not UTF-8")
     try:
         return [
             msgspec.convert({k: v for k, v in values.items() if k in parameters_of(model)}, model)
@@ -67,9 +70,24 @@ def parse(values: Mapping[str, Any], *models: Model) -> list[Any]:
     except msgspec.ValidationError as error:
         cause, _, place = str(error).partition(" - at `$.")
         name = re.split(r"\W", place)[0]
+        if missing := re.fullmatch(r"Object missing required field `(\w+)`", cause):
+            name = missing[1]
+            fix = f"Give it. It means: {known[name].description}"
+            raise InvalidInput(f"{name} is missing.", fix, name) from None
         if name not in known:
             raise InvalidInput(f"{cause}.", "Correct the request.") from None
         raise _invalid(known[name], cause) from None
+
+
+def _is_unicode(value: object) -> bool:
+    """Python reads a command line's undecodable bytes as surrogates, which JSON cannot hold."""
+    try:
+        msgspec.json.encode(value, enc_hook=repr)
+    except UnicodeEncodeError:
+        return False
+    except (TypeError, ValueError, RecursionError):
+        pass  # validation gives the better message
+    return True
 
 
 def from_strings(values: Mapping[str, list[str]], *models: Model) -> dict[str, Any]:

@@ -20,6 +20,10 @@ _COMMANDS = {
 }
 
 
+class _WrongUsage(click.ClickException):
+    exit_code = 2
+
+
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_COMMANDS)
@@ -46,9 +50,8 @@ class _Commands(click.Group):
         except SumlensError as error:
             from sumlens.cli.output import printable
 
-            failure = click.ClickException(printable(str(error)))
-            failure.exit_code = 2 if isinstance(error, InvalidInput) else 1
-            raise failure from None
+            failure = _WrongUsage if isinstance(error, InvalidInput) else click.ClickException
+            raise failure(printable(str(error))) from None
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

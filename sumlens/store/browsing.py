@@ -20,6 +20,7 @@ _SNIPPET = 200
 _OPEN, _CLOSE = "\ufdd0", "\ufdd1"
 _MARKED = re.compile(f"{_OPEN}([^{_OPEN}{_CLOSE}]*){_CLOSE}")
 _EXPORT_PAGE = 200
+_ALL_VALUES = 1_000_000_000
 
 
 class DocumentsOptions(msgspec.Struct, kw_only=True):
@@ -123,9 +124,10 @@ def count_facets(subset: IndexedSubset, options: FacetsOptions) -> Facets:
         for name in names
     }
     found = _aggregate(subset, terms)
-    # Each shard reports only its own commonest values, so a count may lack a shard's part.
+    # Each shard reports only its own commonest values, so a value may lack a shard's part or be
+    # missed. Where that can be, the shards report them all; the answer stays as small.
     unsure = {
-        name: terms[name] | {"include": [bucket["key"] for bucket in counted["buckets"]]}
+        name: terms[name] | {"shard_size": _ALL_VALUES}
         for name, counted in found.items()
         if counted["doc_count_error_upper_bound"]
     }

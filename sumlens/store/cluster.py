@@ -57,7 +57,7 @@ class Cluster:
         self, method: str, path: str, body: Any = None, seconds: float = 120, **params: Any
     ) -> Any:
         try:
-            return self._client.transport.perform_request(
+            answer = self._client.transport.perform_request(
                 method, path, params={**params, "request_timeout": seconds}, body=body
             )
         except exceptions.ConnectionTimeout:
@@ -74,10 +74,16 @@ class Cluster:
         except exceptions.TransportError as error:
             raise self._refusal(error) from None
         except (exceptions.SerializationError, msgspec.DecodeError):
-            raise Unavailable(
-                f"The server at {self.address} does not answer as OpenSearch does.",
-                "Check SUMLENS_OPENSEARCH_URL.",
-            ) from None
+            raise self.foreign_answer() from None
+        if isinstance(answer, str) and not path.startswith("/_cat"):
+            raise self.foreign_answer()
+        return answer
+
+    def foreign_answer(self) -> Unavailable:
+        return Unavailable(
+            f"The server at {self.address} does not answer as OpenSearch does.",
+            "Check SUMLENS_OPENSEARCH_URL.",
+        )
 
     def search(self, index: str, body: Json) -> Json:
         answer: Json = self.request(
@@ -98,6 +104,8 @@ class Cluster:
 
     def check_ready(self) -> None:
         health = self.request("GET", "/_cluster/health", seconds=5)
+        if "status" not in health:
+            raise self.foreign_answer()
         if health["status"] == "red":
             raise Unavailable(
                 f"OpenSearch at {self.address} has shards that are not available.",
@@ -106,18 +114,16 @@ class Cluster:
 
     def _refusal(self, error: exceptions.TransportError) -> Refused:
         detail = error.info.get("error") if isinstance(error.info, dict) else None
-        if isinstance(detail, dict):
-            detail = (detail.get("root_cause") or [detail])[0]
-        else:
-            detail = {"type": "", "reason": str(error.error)[:200]}
+        detail = (detail.get("root_cause") or [detail])[0] if isinstance(detail, dict) else {}
+        reason = detail.get("reason") or str(error.error)[:200]
         denied = error.status_code in (401, 403)
         refusal = Refused(
-            f"OpenSearch at {self.address} answered {error.status_code}: {detail['reason']}.",
+            f"OpenSearch at {self.address} answered {error.status_code}: {reason}.",
             "Check the user name, password and rights."
             if denied
             else "Check the cluster's health and its log, then try again.",
         )
-        refusal.kind, refusal.http_status = detail["type"], int(error.status_code)
+        refusal.kind, refusal.http_status = detail.get("type", ""), int(error.status_code)
         return refusal
 
     def close(self) -> None:

@@ -93,9 +93,17 @@ class Collection:
 
 def collection_names(cluster: Cluster) -> list[str]:
     indexes = cluster.request("GET", f"/{PREFIX}*/_alias")
-    aliases = {alias for index in indexes.values() for alias in index["aliases"]}
+    aliases = {alias for each in _by_index(cluster, indexes, "aliases").values() for alias in each}
     names = (alias.removeprefix(PREFIX) for alias in aliases if alias.startswith(PREFIX))
     return sorted(filter(_NAME.fullmatch, names))
+
+
+def _by_index(cluster: Cluster, answer: Json, part: str) -> dict[str, Json]:
+    """Every command starts with such an answer, so this is where a wrong address shows."""
+    try:
+        return {index: body[part] for index, body in answer.items()}
+    except (AttributeError, KeyError, TypeError):
+        raise cluster.foreign_answer() from None
 
 
 def all_collections(cluster: Cluster) -> list[CollectionInfo]:
@@ -121,7 +129,9 @@ def open_collection(cluster: Cluster, name: str) -> Collection:
             + f" it with `sumlens index {name} SOURCE`.",
             "collection",
         ) from None
-    index, mapping = next((index, body["mappings"]) for index, body in indexes.items())
+    if not indexes:
+        raise cluster.foreign_answer()
+    index, mapping = _by_index(cluster, indexes, "mappings").popitem()
     meta = mapping.get("_meta", {})
     if len(indexes) > 1 or meta.get("product") != "sumlens":
         raise Conflict(
@@ -146,7 +156,7 @@ def ensure_collection(
     try:
         return open_collection(cluster, name)
     except NotFound:
-        body = collection_index() | {"aliases": {alias_of(name): {}}}
+        body: Json = collection_index() | {"aliases": {alias_of(name): {}}}
     body["settings"]["number_of_shards"] = shards
     if replicas is None:
         body["settings"]["auto_expand_replicas"] = "0-1"

@@ -20,7 +20,9 @@ def search_query(q: str) -> Json:
     pieces = _PIECE.findall(_LOOSE_DASH.sub(" ", q))
     if any(piece in tuple(_QUOTES) for piece in pieces):
         raise _malformed("A quotation mark is not closed")
-    pieces = [piece for piece in pieces if piece in ("(", ")", "-") or any(map(str.isalnum, piece))]
+    pieces = _without_wordless(pieces)
+    if not pieces:
+        raise _malformed("There is no word")
     if sum(piece not in ("(", ")", "-", "OR", "AND", "NOT") for piece in pieces) > MAX_TERMS:
         raise InvalidInput(f"The query has over {MAX_TERMS} terms.", "Use fewer.", "q")
     pieces.reverse()
@@ -28,6 +30,17 @@ def search_query(q: str) -> Json:
     if pieces:
         raise _malformed("A closing parenthesis has no opening one")
     return query
+
+
+def _without_wordless(pieces: list[str]) -> list[str]:
+    """Punctuation is not indexed. Its negation goes with it, or would pass to the next word."""
+    kept: list[str] = []
+    for piece in pieces:
+        if piece in ("(", ")", "-") or any(map(str.isalnum, piece)):
+            kept.append(piece)
+        elif kept and kept[-1] in ("-", "NOT"):
+            kept.pop()
+    return kept
 
 
 def _all_of(pieces: list[str], depth: int) -> Json:

@@ -1,0 +1,21 @@
+import json
+import subprocess
+import sys
+from contextlib import closing
+from http.client import HTTPConnection
+
+
+def test_the_real_server_answers_and_stops_cleanly(news):
+    command = [sys.executable, "-m", "sumlens", "serve", "--port", "0", "--workers", "1"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            announced = server.stderr.readline()
+            assert announced.startswith("Serving at http://127.0.0.1:")
+            with closing(HTTPConnection(announced.strip().rpartition("/")[2], timeout=60)) as http:
+                http.request("GET", f"{news}/summary?q=corpus")
+                answer = json.load(http.getresponse())
+        finally:
+            server.terminate()
+        assert "Traceback" not in server.stderr.read()
+    assert answer["top_sumgrams"][0]["ngram"] == "corpus christi"
+    assert server.returncode == 0
