@@ -8,7 +8,7 @@ from xxhash import xxh3_64_intdigest
 
 from sumlens.analysis.corpus import Corpus, Phrase
 
-SAMPLE_TOKENS = 250_000
+SAMPLE_TOKENS = 170_000
 MAX_SAMPLE_TOKENS = 1_500_000
 MAX_SAMPLE_DOCUMENTS = 10_000
 _FEWEST_SAMPLED = 100  # long documents overrun the budget, since each still votes only once

@@ -1,10 +1,11 @@
 """Number the space-separated chunks of a large text without making a string of each."""
 
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 
-from sumlens.analysis.arrays import Ints, group_hashes, mix, number, ranges, run_heads
+from sumlens.analysis.arrays import Ints, after, group_hashes, mix, ranges, run_heads
 
 _SPACE = 32
 _LOW_BYTES = np.array([(1 << 8 * size) - 1 for size in range(9)], np.uint64)
@@ -17,7 +18,7 @@ class Chunks(NamedTuple):
 
 
 def number_chunks(text: bytes) -> Chunks:
-    """Equal to `number(text.split(b" "))` without the empty ones, and several times faster."""
+    """Several times faster than a dictionary over `text.split()`, and as exact."""
     padded = np.frombuffer(b" " + text + b" " * 8, np.uint8)
     solid = padded != _SPACE
     edges = np.flatnonzero(solid[1:] != solid[:-1])
@@ -27,14 +28,22 @@ def number_chunks(text: bytes) -> Chunks:
     eights = np.ndarray(len(text) + 1, "<u8", padded, offset=1, strides=1)
     used = _LOW_BYTES.take(lengths, mode="clip")
     head, tail = eights[starts] & used, eights[starts + np.maximum(lengths - 8, 0)] & used
-    order, _ = group_hashes(mix(head, tail >> np.uint64(1)))
+    order, heads = group_hashes(mix(head, tail >> np.uint64(1)))
     sizes = lengths.take(order)
     new = run_heads(head.take(order), tail.take(order), sizes) | (sizes > 16)
 
-    # The sort only brings equal chunks together; the strings settle what is left.
     examples = order[new]
     spelled = padded.take(ranges(starts[examples] + 1, lengths[examples] + 1)).tobytes().decode()
-    distinct, merged = number(spelled.split(" ")[:-1], len(examples))
+    distinct = spelled.split(" ")[:-1]
+
+    # Where one hash has several examples, because they are long or by chance, strings decide.
+    merged = np.arange(len(distinct))
+    later = ~heads[new]
+    doubtful = np.flatnonzero(later | after(later)).tolist()
+    first: dict[str, int] = {}
+    merged[doubtful] = [first.setdefault(distinct[place], place) for place in doubtful]
+    kept = merged == np.arange(len(distinct))
+    merged = (np.cumsum(kept) - 1)[merged]
     ids = np.empty(len(starts), np.int64)
     ids[order] = np.repeat(merged, np.diff(np.flatnonzero(new), append=len(new)))
-    return Chunks(distinct, ids, starts)
+    return Chunks(list(compress(distinct, kept.tolist())), ids, starts)

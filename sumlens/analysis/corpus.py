@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import chain, count
 
 import numpy as np
@@ -26,6 +26,9 @@ from sumlens.analysis.tokenizer import LONGEST_WORD, fold
 
 Phrase = tuple[str, ...]
 PUNCTUATION = 0  # the word id of every token that is not a word
+
+_UNUSUAL_BYTES = bytes(not bytes([byte]).isalnum() and byte != ord(" ") for byte in range(256))
+_fold_often = lru_cache(50_000)(fold)
 
 
 class Flag(IntEnum):
@@ -141,6 +144,13 @@ class Corpus:
         first[np.unique(self.sentence_hashes, return_index=True)[1]] = True
         return first
 
+    @cached_property
+    def token_lengths(self) -> Ints:
+        return np.fromiter(map(len, self.forms), np.int32, len(self.forms)).take(self.form_ids)
+
+    def forms_where(self, test: Callable[[str], object]) -> Mask:
+        return each(test, self.forms).take(self.form_ids)
+
     def among(self, words: Iterable[str]) -> Mask:
         """The tokens that are one of these words."""
         listed = np.zeros(len(self.words), bool)
@@ -217,11 +227,14 @@ def span_hashes(items: Hashes, starts: Ints, lengths: Ints) -> Hashes:
 class _Vocabulary:
     def __init__(self, forms: list[str]) -> None:
         # Most forms only need lowering, which is quickest done to all at once.
-        folded = " ".join(forms).lower().split(" ")[: len(forms)]
-        plain = each(str.isalnum, forms) & each(str.isascii, forms)
-        plain &= np.fromiter(map(len, forms), np.int64, len(forms)) <= LONGEST_WORD
-        for place in np.flatnonzero(~plain).tolist():
-            folded[place] = fold(forms[place])
+        lowered = " ".join([*forms, ""]).encode().lower()
+        folded = lowered.decode().split(" ")[:-1]
+        ends = np.flatnonzero(np.frombuffer(lowered, np.uint8) == ord(" "))
+        unusual = np.flatnonzero(np.frombuffer(lowered.translate(_UNUSUAL_BYTES), bool))
+        long = np.flatnonzero(np.diff(ends, prepend=-1) > LONGEST_WORD)
+        for place in {*np.searchsorted(ends, unusual).tolist(), *long.tolist()}:
+            form = forms[place]
+            folded[place] = _fold_often(form) if len(form) <= LONGEST_WORD else ""
         index: dict[str, int] = defaultdict(count(1).__next__, {"": PUNCTUATION})
         self.form_words = np.fromiter(map(index.__getitem__, folded), np.int64, len(folded))
         self.index = dict(index)

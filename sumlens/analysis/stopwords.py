@@ -3,7 +3,7 @@
 import numpy as np
 
 from sumlens.analysis import tagger
-from sumlens.analysis.arrays import Mask, after, before, each, run_sums
+from sumlens.analysis.arrays import Mask, after, before, run_sums
 from sumlens.analysis.corpus import Corpus, Flag
 
 _ALSO_NOUNS = "will can may might mine being who".split()
@@ -12,8 +12,7 @@ _NOUN_TAGS = np.isin(tagger.COARSE, ("NOUN", "PROPN"))
 
 def headlines(corpus: Corpus) -> Mask:
     """The tokens of sentences in which nearly every longer word has a capital."""
-    long = each(lambda form: len(form) > 3 and form[0].isalpha(), corpus.forms)
-    long = long.take(corpus.form_ids)
+    long = (corpus.token_lengths > 3) & corpus.is_word & ~corpus.has(Flag.NUMBER)
     total = run_sums(long, corpus.sentence_starts)
     capitals = run_sums(long & corpus.has(Flag.CAPITAL), corpus.sentence_starts)
     return ((capitals >= 0.85 * total) & (total >= 2)).take(corpus.sentence_of)
@@ -21,7 +20,7 @@ def headlines(corpus: Corpus) -> Mask:
 
 def stop_tokens(corpus: Corpus, listed: Mask) -> Mask:
     """The listed stopwords, less those used as content: "US troops", "Theresa May"."""
-    upper = each(lambda form: len(form) > 1 and form.isupper(), corpus.forms).take(corpus.form_ids)
+    upper = corpus.forms_where(str.isupper) & (corpus.token_lengths > 1)
     acronym = upper & ~_mostly(corpus, upper)
     noun = corpus.among(_ALSO_NOUNS) & _NOUN_TAGS.take(corpus.tags)
 

@@ -1,5 +1,7 @@
 """Sumgrams (Nwala, Weigle and Nelson, 2018): frequent n-grams glued into whole phrases."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 from sumlens.analysis.corpus import Phrase
 from sumlens.analysis.matching import all_words
 from sumlens.methods.evidence import Evidence
@@ -11,21 +13,24 @@ from sumlens.methods.sumgrams.phrases import PhraseFinder
 from sumlens.methods.sumgrams.sentences import rank_sentences
 from sumlens.subset import Ranked, Subset
 
-_SENTENCE_SOURCES = 20  # the best documents of a large subset, in which sentences are sought
+_SENTENCE_SOURCES = 10  # the best documents of a large subset, in which sentences are sought
 
 
 def summarize(subset: Subset, options: SummaryOptions) -> Summary:
     finder = PhraseFinder(Evidence.of(subset, options), options)
     shown, hidden = finder.find()
     points = {gram.words: len(shown) - place for place, gram in enumerate(shown)}
-    listed = 0 if options.no_rank_docs else options.docs_rank_count
-    ranked = subset.rank(points, max(listed, _sentence_sources(finder)))
+    with ThreadPoolExecutor(1) as beside:  # each half waits for the store in its turn
+        sumgrams = beside.submit(describe, shown, finder)
+        listed = 0 if options.no_rank_docs else options.docs_rank_count
+        ranked = subset.rank(points, max(listed, _sentence_sources(finder)))
+        sentences = _ranked_sentences(finder, points, ranked, hidden)
     return Summary(
         subset=finder.evidence.info(),
         base_ngram=options.base_ngram,
         top_sumgram_count=options.top_sumgram_count,
-        top_sumgrams=describe(shown, finder),
-        ranked_sentences=_ranked_sentences(finder, points, ranked, hidden),
+        top_sumgrams=sumgrams.result(),
+        ranked_sentences=sentences,
         ranked_docs=[RankedDocument(d.score, d.doc_id, d.details) for d in ranked[:listed]],
         suppressed=describe_hidden(hidden, finder),
         params=options,
@@ -37,7 +42,7 @@ def _sentence_sources(finder: PhraseFinder) -> int:
     options, extent = finder.options, finder.evidence.subset.extent
     if finder.evidence.complete or options.no_rank_sentences:
         return 0
-    return extent.sample_size(max(_SENTENCE_SOURCES, 2 * options.sentences_rank_count))
+    return extent.sample_size(max(_SENTENCE_SOURCES, options.sentences_rank_count))
 
 
 def _ranked_sentences(

@@ -29,13 +29,19 @@ class Gram:
     count: int = 0  # exact; it decides merging
     hidden: Reason | None = None
 
+    unglued: "Gram | None" = None  # the spelling that it grew from, if that could be shown
+
     def become(self, words: Phrase, annotator: Annotator) -> None:
         if words != self.words:
             self.steps.append(Step(self.words, annotator, words))
             self.words = words
 
     def survives_as(self, votes: int) -> bool:
-        return votes >= max(_GLUED_VOTES, _GLUED_SHARE * self.base_votes)
+        return keeps_theme(votes, self.base_votes)
+
+
+def keeps_theme(glued_count: int, base_count: int) -> bool:
+    return glued_count >= max(_GLUED_VOTES, _GLUED_SHARE * base_count)
 
 
 def in_order(part: Phrase, whole: Phrase) -> bool:

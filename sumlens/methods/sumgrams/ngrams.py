@@ -96,9 +96,11 @@ class Ngrams:
         word_ids = self.stream.word_ids[first[running, None] + np.arange(self.size)]
         used, columns = np.unique(word_ids.T[::-1], return_inverse=True)
         words = self.evidence.corpus.words
-        alphabet = np.argsort(np.argsort(np.array([words[w] for w in used.tolist()], object)))
+        alphabet = np.argsort(
+            sorted(range(len(used)), key=[words[w] for w in used.tolist()].__getitem__)
+        )
         order = np.lexsort((*alphabet[columns], -weight[running]))[:count]
-        return [self.stream.ngram(place, self.size) for place in first[running[order]].tolist()]
+        return [tuple(map(words.__getitem__, row)) for row in word_ids[order].tolist()]
 
 
 def exhaustive_ngrams(sampled: Ngrams, count: int) -> Ngrams:

@@ -7,7 +7,7 @@ from sumlens.analysis.corpus import Phrase
 from sumlens.methods.evidence import Evidence
 from sumlens.methods.stems import stemmer_for
 from sumlens.methods.sumgrams.counting import Counter
-from sumlens.methods.sumgrams.gram import Gram, in_order
+from sumlens.methods.sumgrams.gram import Gram, in_order, keeps_theme
 from sumlens.methods.sumgrams.merging import merge
 from sumlens.methods.sumgrams.models import SummaryOptions
 from sumlens.methods.sumgrams.names import glue_names
@@ -87,14 +87,24 @@ class PhraseFinder:
         glue_names(grams, self.evidence, self.options)
         glue_windows(grams, self.evidence, self.options, tidier.shape)
         grams = list({gram.words: gram for gram in reversed(grams)}.values())
-        tidier.judge(grams)
+        glued = [gram for gram in grams if gram.steps]
+        unglued = [Gram(gram.base, gram.base_votes, gram.steps[0].before) for gram in glued]
+        tidier.judge(grams + unglued)
+        for gram, origin in zip(glued, unglued, strict=True):
+            gram.unglued = None if origin.hidden else origin
         grams.sort(key=lambda gram: (-gram.votes, -gram.occurrences, gram.words))
         return Found([g for g in grams if not g.hidden], [g for g in grams if g.hidden])
 
     def _by_own_count(self, grams: list[Gram]) -> list[Gram]:
-        self.counter.count(phrases=(gram.words for gram in grams))
-        for gram in grams:
+        counted = grams + [gram.unglued for gram in grams if gram.unglued]
+        self.counter.count(phrases=(gram.words for gram in counted))
+        for gram in counted:
             gram.count = self.counter.phrases[gram.words]
+        # A sample may overrate an extension.
+        grams = [
+            g.unglued if g.unglued and not keeps_theme(g.count, g.unglued.count) else g
+            for g in grams
+        ]
         return sorted((gram for gram in grams if gram.count >= self.least_count), key=_by_count)
 
     def merged(self, ranked: list[Gram], tidier: Tidier) -> list[Gram]:
