@@ -146,6 +146,7 @@ AWKWARD = [
     "AT&T paid $4.5 billion (12%) for Procter & Gamble",
     "İstanbul Straße ΟΔΟΣ ﬁnal cafe\u0301 co\u00adoperation",
     "L’Union européenne et l'État d'Israël",
+    "Belediye başkanı İ. Melih Gökçek",
     "東京都の天気予報は晴れです",
     "ประเทศไทยมีประชากรมาก",
     "#MeToo @nasa_jpl C++ a|b x¶y one~two 😀 emoji party",
@@ -160,7 +161,7 @@ def test_awkward_phrases_find_their_documents(client, name, raw):
         for copy, filler in enumerate(["Alpha", "Beta", "Gamma", "Delta"])
     ]
     sumlens.index(name, documents=records)
-    body = {"raw": raw, "top_sumgram_count": 40, "min_df": 2, "sample_size": 27}
+    body = {"raw": raw, "top_sumgram_count": 40, "min_df": 2, "sample_size": 31}
     grams = post(client, f"collections/{name}/summary", body)["top_sumgrams"]
     assert grams
     for spelling in ("ngram", "display"):

@@ -12,8 +12,11 @@ LONGEST_WORD = 60
 
 _UNSPACED_SCRIPTS = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー"
 _LETTER = rf"[[\p{{L}}\p{{N}}\p{{M}}\u00ad\u200c\u200d]--[{_UNSPACED_SCRIPTS}]]"
+_INITIAL = r"\p{L}\u0307?"  # İ in lower case is two code points
 _CLITIC = rf"['’][sS](?!{_LETTER})"
-_ADDRESS = r"(?:[hH][tT][tT][pP][sS]?://|[wW]{3}\.|[\w.+-]{1,64}@(?=[\w-]+\.\w))[!-~]*[\w/]"
+_SPACED = rf"[\w--[{_UNSPACED_SCRIPTS}]]"  # an address must not swallow the Chinese around it
+_MAILBOX = rf"[{_SPACED}.+\-]{{1,64}}@(?=[{_SPACED}\-]+\.{_SPACED})"
+_ADDRESS = rf"(?:[hH][tT][tT][pP][sS]?://|[wW]{{3}}\.|{_MAILBOX})[!-~]*[{_SPACED}/]"
 _TOKEN = regex.compile(
     rf"""
       {_ADDRESS}
@@ -24,10 +27,10 @@ _TOKEN = regex.compile(
     | [\p{{Sc}}\#@]?(?=[\p{{L}}\p{{N}}]){_LETTER}+
       (?:
         (?: [-‐‑&_·]
-          | (?<=\.\p{{L}})\.-                          # U.S.-led
+          | (?<=\.{_INITIAL})\.-                       # U.S.-led
           | (?!{_CLITIC})['’]
           | (?<=\d)[.,:/](?=\d)
-          | (?<=\p{{L}})(?!(?<=\p{{Ll}}{{2}})\.\p{{Lu}}\p{{Ll}})\.(?=\p{{L}})   # U.S, not end.Next
+          | (?<={_INITIAL})(?!(?<=\p{{Ll}}{{2}})\.\p{{Lu}}\p{{Ll}})\.(?=\p{{L}}) # U.S, not end.Next
         ){_LETTER}+
       )*%?
     | [.]{{2,}} | -{{2,}} | `` | '' | \S
@@ -35,8 +38,8 @@ _TOKEN = regex.compile(
     regex.VERBOSE | regex.VERSION1,
 )
 UNSPACED = regex.compile(rf"[{_UNSPACED_SCRIPTS}]", regex.VERSION1)
-_IS_WORD = regex.compile(rf"&|(?!{_ADDRESS})['’\p{{Sc}}#@]?[\p{{L}}\p{{N}}]").match
-_DOTTED = regex.compile(r"\p{L}|(?:\p{L}{1,2}\.)+\p{L}").fullmatch
+_IS_WORD = regex.compile(rf"&|(?!{_ADDRESS})['’\p{{Sc}}#@]?[\p{{L}}\p{{N}}]", regex.VERSION1).match
+_DOTTED = regex.compile(rf"{_INITIAL}|(?:(?:{_INITIAL}){{1,2}}\.)+{_INITIAL}").fullmatch
 _PLAIN = str.maketrans("’‐‑", "'--", "\u00ad\u200c\u200d\u0307")
 
 # Only those that are not also ordinary words: "no." or "sat." would swallow a sentence end.
@@ -82,9 +85,16 @@ def fold(form: str) -> str:
 
 def words_of(text: str) -> tuple[str, ...]:
     """The folded words of a phrase, with "" for each punctuation mark inside it."""
-    forms = (form for chunk in chunks_of(text) for form in split_chunk(chunk))
+    forms = _forms(text)
+    # An elided article is known by the letter after it, which a phrase that ends there lacks.
+    if text.endswith(("'", "’")) and (continued := _forms(text + "a"))[-1] == "a":
+        forms = continued[:-1]
     folded = " ".join(map(fold, forms)).strip()
     return tuple(folded.split(" ")) if folded else ()
+
+
+def _forms(text: str) -> list[str]:
+    return [form for chunk in chunks_of(text) for form in split_chunk(chunk)]
 
 
 def _attach_periods(tokens: list[str]) -> list[str]:
