@@ -20,7 +20,8 @@ lint: $(VENV)/.dev
 	rm -rf build/lib $(INSTALLED)
 	"$(BIN)/python" -m pip install --quiet --no-deps --no-compile --target $(INSTALLED) .
 	cd $(INSTALLED) && "$(BIN)/mypy" --config-file ../../pyproject.toml --cache-dir ../mypy -p sumlens
-	cd $(INSTALLED) && "$(BIN)/lint-imports" --config ../../.importlinter --no-cache
+	cp .importlinter $(INSTALLED)
+	cd $(INSTALLED) && "$(BIN)/lint-imports" --no-cache
 
 $(VENV)/pyvenv.cfg:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Sumlens needs Python 3.11 or later. Name one: make PYTHON=python3.12")'
