@@ -7,6 +7,8 @@ from concurrent.futures import Executor
 
 import loky
 
+from sumlens.allocator import keep_freed_memory
+
 # Each worker is one core's worth of work; library threads would only contend.
 _ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
 
@@ -23,6 +25,8 @@ def start_pool(workers: int) -> Executor:
 
 
 def _follow_parent(parent: int) -> None:
+    keep_freed_memory()
+
     def watch() -> None:
         while os.getppid() == parent:
             time.sleep(0.1)

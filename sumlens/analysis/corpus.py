@@ -67,7 +67,8 @@ class Corpus:
         return copy
 
     def has(self, flag: Flag) -> Mask:
-        return np.not_equal(self.flags & np.uint8(flag), 0)
+        flagged: Mask = self.flags & np.uint8(flag) != 0
+        return flagged
 
     @cached_property
     def _vocabulary(self) -> "_Vocabulary":

@@ -6,7 +6,7 @@ import regex
 from sumlens.analysis.lexicon import LANGUAGES, UNDETERMINED, lexicon
 from sumlens.analysis.tokenizer import words_of
 
-_LOOKED_AT = 3000
+_LOOKED_AT = 1500
 _SHORT = 200
 # CLD2 rejects control characters and noncharacters.
 _REJECTED = regex.compile(r"\p{C}+")

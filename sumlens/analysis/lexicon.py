@@ -19,6 +19,8 @@ class Lexicon(NamedTuple):
     calendar: frozenset[str] = frozenset()  # months, weekdays and units of time
     relative: frozenset[str] = frozenset()  # "last", "two": with a calendar word, a bare date
     reporting: frozenset[str] = frozenset()  # verbs of saying
+    measures: frozenset[str] = frozenset()  # "a number of", "kind of"
+    vague: frozenset[str] = frozenset()  # nouns that name nothing: "thing"
 
 
 def reads_as_english(language: str) -> bool:

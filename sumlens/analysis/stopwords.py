@@ -21,7 +21,7 @@ def headlines(corpus: Corpus) -> Mask:
 def stop_tokens(corpus: Corpus, listed: Mask) -> Mask:
     """The listed stopwords, less those used as content: "US troops", "Theresa May"."""
     upper = corpus.forms_where(str.isupper) & (corpus.token_lengths > 1)
-    acronym = upper & ~_mostly(corpus, upper)
+    acronym = upper & (corpus.token_lengths <= 3) & ~_mostly(corpus, upper)
     noun = corpus.among(_ALSO_NOUNS) & _NOUN_TAGS.take(corpus.tags)
 
     # Without tags, capitals show a name that starts with an article: "en El Salvador".

@@ -64,7 +64,13 @@ def split_chunk(chunk: str) -> list[str]:
     """The tokens of a run of text without white space. Joined, they are the run again."""
     if chunk.isascii() and chunk.isalpha():
         return [chunk]
-    tokens: list[str] = _TOKEN.findall(chunk)
+    core = chunk.lstrip('"“(').rstrip(',;:?!"”)')
+    bare = core.removesuffix(".")
+    if bare.isascii() and bare.isalnum():  # a plain word in punctuation needs no pattern
+        head, _, tail = chunk.partition(bare)
+        tokens = [*head, bare, *tail]
+    else:
+        tokens = _TOKEN.findall(chunk)
     if "." in tokens:
         tokens = _attach_periods(tokens)
     if not chunk.isascii() and UNSPACED.search(chunk):

@@ -4,11 +4,12 @@ A template recurs beside text that differs, and has little to do with that text.
 story recurs too, but it is most of each document that has it.
 """
 
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from sumlens.analysis.arrays import Hashes, Ints, Mask, after, before, offsets
+from sumlens.analysis.arrays import Hashes, Ints, Mask, after, before, distinct, offsets
 from sumlens.analysis.corpus import Corpus, Flag
 from sumlens.analysis.matching import Spans
 from sumlens.methods.prose import Prose
@@ -20,8 +21,11 @@ _STORY_WORDS, _OWN_SHARE_BESIDE_STORY = 150, 0.6
 _TOPICAL_SHARE = 0.5  # of a sentence's words, that its documents also use elsewhere
 _EDGE_SENTENCES = 3
 _FEWEST_DOCUMENTS = 3  # for the weaker signs
+_MANY_DOCUMENTS = 8  # for the weakest
+_PASSAGE, _INSERT_DOCUMENTS = 14, 4
 _CLEAN_SHARE = 0.4  # of a phrase's documents, that must use it in their own text
 _FIXED_SHARE = 0.7
+_SOFT_MARKS = frozenset(", \" “ ” ' ‘ ’ `` '' « » „ 、 ，".split())
 
 
 class Signatures(NamedTuple):
@@ -53,6 +57,24 @@ def masked_words(corpus: Corpus) -> Hashes:
     return values
 
 
+def _passage_hashes(corpus: Corpus, masked: Hashes) -> Hashes:
+    """By token: a hash of the passage that starts there, or zero if its sentence ends first."""
+    sums = np.append(np.uint64(0), np.cumsum(masked))
+    hashes = np.zeros(len(masked), np.uint64)
+    whole = corpus.sentence_of[: 1 - _PASSAGE] == corpus.sentence_of[_PASSAGE - 1 :]
+    hashes[: len(whole)] = (sums[_PASSAGE:] - sums[:-_PASSAGE]) * whole
+    return hashes
+
+
+def _among(hashes: Hashes, wanted: Hashes) -> Mask:
+    """`np.isin`, behind a sieve that spares it nearly every hash."""
+    sieve = np.zeros(1 << 16, bool)
+    sieve[wanted.astype(np.uint16)] = True
+    found = sieve.take(hashes.astype(np.uint16))
+    found[found] = np.isin(hashes[found], wanted)
+    return found
+
+
 class Boilerplate:
     def __init__(self, corpus: Corpus) -> None:
         self.corpus = corpus
@@ -61,18 +83,43 @@ class Boilerplate:
         self._signatures = Signatures.of(self.prose, self._masked)
         exact, frame = self._signatures
         self._templates = self._find(exact, 2), self._find(frame, _FEWEST_DOCUMENTS)
-        self.sentences = self._marked(self._signatures)
+        passages = _passage_hashes(corpus, self._masked)
+        self._inserts = self._find_inserts(passages)
+        whole = self._matching(self._signatures)
+        self.tokens = whole.take(corpus.sentence_of) | self._inserted(passages)
+        self.sentences = self.prose.count(self.tokens) > 0
 
     def sentences_of(self, prose: Prose) -> Mask:
-        """The sentences of any corpus that match a template of this one."""
-        return (
-            self.sentences
-            if prose.corpus is self.corpus
-            else self._marked(Signatures.of(prose, masked_words(prose.corpus)))
-        )
+        """The sentences of any corpus that hold a template of this one."""
+        if prose.corpus is self.corpus:
+            return self.sentences
+        masked = masked_words(prose.corpus)
+        inserted = self._inserted(_passage_hashes(prose.corpus, masked))
+        return self._matching(Signatures.of(prose, masked)) | (prose.count(inserted) > 0)
 
-    def _marked(self, signatures: Signatures) -> Mask:
-        return np.logical_or(*map(np.isin, signatures, self._templates))
+    def _matching(self, signatures: Signatures) -> Mask:
+        exact, frame = map(np.isin, signatures, self._templates)
+        return np.logical_or(exact, frame)
+
+    def _find_inserts(self, passages: Hashes) -> Hashes:
+        """Long passages that recur inside sentences that differ, as teasers for links do."""
+        corpus = self.corpus
+        ordered = np.sort(passages)
+        step = _INSERT_DOCUMENTS - 1
+        common = distinct(ordered[step:][ordered[step:] == ordered[:-step]])
+        places = np.flatnonzero(_among(passages, common[common > 0]))
+        places = places[corpus.first_of_its_kind[corpus.sentence_of[places]]]
+        sentences = corpus.sentence_of[places]
+        places = places[~self.prose.quoted(sentences)]
+        holdings = distinct(np.searchsorted(common, passages[places]) << 32 | corpus.doc_of[places])
+        return common[np.bincount(holdings >> 32, minlength=len(common)) >= _INSERT_DOCUMENTS]
+
+    def _inserted(self, passages: Hashes) -> Mask:
+        """An insert's first tokens are spared: they are often the name that it is attached to."""
+        starts = np.flatnonzero(_among(passages, self._inserts))
+        marked = np.zeros(len(passages), bool)
+        marked[starts[:, None] + np.arange(_PASSAGE // 2, _PASSAGE)] = True
+        return marked
 
     def _find(self, hashes: Hashes, fewest: int) -> Hashes:
         """The hashes of template sentences."""
@@ -125,9 +172,8 @@ class Boilerplate:
     def hides(self, spans: Spans) -> Mask:
         """By owner: whether the phrase comes from templates, captions and the like."""
         corpus = self.corpus
-        sentence = corpus.sentence_of[spans.start]
         holders = spans.votes(corpus.doc_of)
-        clean = spans.where(~self.sentences[sentence])
+        clean = spans.where(~self.tokens[spans.end - 1])
         if_hidden = clean.votes(corpus.doc_of) < _CLEAN_SHARE * holders
 
         # Copies of one story say nothing about how a phrase's surroundings vary.
@@ -136,23 +182,52 @@ class Boilerplate:
         return if_hidden | judged & (self._never_varies(varied) | self._outside_prose(varied))
 
     def _never_varies(self, spans: Spans) -> Mask:
-        """It stands between marks, as a label does, or between the same words each time."""
+        """It stands as a label does, or between the same words each time."""
         corpus = self.corpus
-        run = corpus.run_of
-        left, right = np.maximum(spans.start - 1, 0), np.minimum(spans.end, len(corpus) - 1)
-        opens = (run[left] != run[spans.start]) | (spans.start == 0)
-        closes = (run[right] != run[spans.start]) | (spans.end == len(corpus))
-        fixed = spans.share(opens & closes) >= _FIXED_SHARE
-
         sentence = corpus.sentence_of[spans.start]
+        first, last = self.prose.first[sentence], self.prose.last[sentence]
+        left, right = np.maximum(spans.start - 1, 0), np.minimum(spans.end, len(corpus) - 1)
+        opens = (spans.start == first) | self._is_mark[left]
+        closes = (spans.end > last) | self._is_mark[right]
+        # "Share this Police closed the road": the label is followed by another's first word.
+        labels = closes | (corpus.flags[right] & (Flag.CAPITAL | Flag.HEADLINE) == Flag.CAPITAL)
+        prefix = spans._replace(start=first)
+        fixed = spans.share(opens & closes) >= _FIXED_SHARE
+        fixed |= (spans.share(labels) >= _FIXED_SHARE) & self._mostly_alike(prefix)
         frame = spans._replace(
             start=np.maximum(spans.start - 2, self.prose.first[sentence]),
             end=np.minimum(spans.end + 2, self.prose.last[sentence] + 1),
         )
-        counted = tally(frame, self._masked.take, corpus.doc_of, np.ones(len(sentence), bool))
+        return fixed | self._mostly_alike(frame) | self._heads_a_formula(spans)
+
+    def _heads_a_formula(self, spans: Spans) -> Mask:
+        """In many documents a colon follows it, or a mark and then the same two words."""
+        corpus = self.corpus
+        last = corpus.doc_starts[corpus.doc_of[spans.start] + 1] - 1
+        following = np.minimum(spans.end[:, None] + np.arange(5), last[:, None])
+        colon = self._is_colon[following[:, 0]] & (spans.end <= last)
+        length = (np.cumsum(corpus.is_word[following], axis=1) < 2).sum(axis=1) + 1
+        marked = ~corpus.is_word[following[:, 0]] & (spans.end + length <= last + 1)
+        formula = spans._replace(end=np.where(marked, spans.end + length, spans.end))
+        alike = self._mostly_alike(formula, marked)
+        many = spans.votes(corpus.doc_of) >= _MANY_DOCUMENTS
+        return many & (alike | (spans.share(colon) >= _FIXED_SHARE))
+
+    def _mostly_alike(self, spans: Spans, voting: Mask | None = None) -> Mask:
+        voters = self.corpus.sentence_of
+        counted = tally(spans, self._masked.take, voters, voting)
         commonest = np.zeros(spans.owner_count, np.int64)
         np.maximum.at(commonest, spans.owner[counted.firsts], counted.votes)
-        return fixed | (commonest >= _FIXED_SHARE * spans.votes(corpus.doc_of))
+        return commonest >= _FIXED_SHARE * spans.votes(voters)
+
+    @cached_property
+    def _is_colon(self) -> Mask:
+        return self.corpus.forms_where(frozenset(": | / - – — --".split()).__contains__)
+
+    @cached_property
+    def _is_mark(self) -> Mask:
+        """Punctuation other than the commas and quotes that names often stand between."""
+        return ~self.corpus.is_word & ~self.corpus.forms_where(_SOFT_MARKS.__contains__)
 
     def _outside_prose(self, spans: Spans) -> Mask:
         """Documents of prose have it only in their captions, credits and menus."""

@@ -9,6 +9,8 @@ from sumlens.analysis.corpus import Corpus, Flag
 from sumlens.analysis.matching import Spans
 from sumlens.analysis.tagger import COARSE, PENN
 
+_YEARS = list(map(str, range(1500, 2100)))
+
 
 def tagged(corpus: Corpus, *tags: str) -> Mask:
     """The tokens with any of these Penn or universal tags."""
@@ -31,11 +33,21 @@ class NounPhrases:
         named = corpus.flags & (Flag.CAPITAL | Flag.HEADLINE | Flag.SENTENCE) == Flag.CAPITAL
         plain = untagged & ~corpus.listed(lambda lexicon: lexicon.reporting)
         head = (noun | named | plain) & content
-        participle = tagged(corpus, "VBG", "VBN") & before(tagged(corpus, "DET", "ADJ", "POS"))
+        # A participle modifies a noun unless a subject or an auxiliary makes a verb of it.
+        participle = tagged(corpus, "VBG", "VBN") & ~before(tagged(corpus, "AUX", "PRON", "ADV"))
+        participle &= before(tagged(corpus, "DET", "ADJ", "POS", "PRP$", "VERB", "CCONJ")) | tagged(
+            corpus, "VBN"
+        )
+        modifier = content & (tagged(corpus, "ADJ") | participle)
+        connector = corpus.listed(lambda lexicon: lexicon.connectors)
 
-        self._opens = head | (content & (tagged(corpus, "ADJ") | participle | number))
-        self._closes = head | (corpus.has(Flag.NUMBER) & before(named))
-        inside = self._opens | corpus.listed(lambda lexicon: lexicon.connectors)
+        # "2016 election" names a thing; "four people" and "a number of cases" count them.
+        measure = corpus.listed(lambda lexicon: lexicon.measures) & after(connector) & ~named
+        label = corpus.has(Flag.NUMBER) & corpus.among(_YEARS) | named
+        self._opens = np.where(number, label, head | modifier) & ~measure
+        vague = corpus.listed(lambda lexicon: lexicon.vague) & ~named
+        self._closes = np.where(number, named | before(named), head & ~vague)
+        inside = head | modifier | number | connector
         inside |= before(named) & after(named) & corpus.is_word & ~tagged(corpus, "VERB", "AUX")
         self._outsiders = np.cumsum(~inside, dtype=np.int32)
 

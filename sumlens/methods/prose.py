@@ -9,6 +9,8 @@ from sumlens.analysis.corpus import Corpus, Flag
 from sumlens.methods.noun_phrases import tagged
 
 _FEWEST_WORDS = 5
+_READABLE_WORDS = 36
+_LABEL_MARKS = frozenset(": | - – — -- _ > ( • *".split())  # "PARIS (Wire) - ", "UPDATE:"
 _QUOTES = frozenset("\" “ ” `` '' « » „ 「 」".split())
 
 
@@ -46,6 +48,19 @@ class Prose:
         """A whole sentence, with a finite verb where there are tags to tell."""
         finite = tagged(self.corpus, "VBD", "VBZ", "VBP", "MD", "VBN", "VB", "")
         return np.logical_and(self.wordy & self.ended, self.count(finite) > 0)
+
+    @cached_property
+    def awkwardness(self) -> Ints:
+        """Zero for a sentence that reads well alone; more for one to use only if need be."""
+        corpus, first = self.corpus, self.first
+        lower_start = corpus.is_word[first] & (corpus.flags[first] & Flag.CAPITAL == 0)
+        lower_start &= corpus.flags[first] & Flag.NUMBER == 0
+        leans_back = tagged(corpus, "CCONJ", "PRON")[first]  # "But", "He"
+        opening = np.minimum(first[:, None] + np.arange(6), self.last[:, None])
+        labelled = corpus.forms_where(_LABEL_MARKS.__contains__)[opening].any(axis=1)
+        long = self.word_counts > _READABLE_WORDS
+        marks: Ints = 4 * ~self.running + 2 * (lower_start | long) + (leans_back | labelled)
+        return marks
 
     def quoted(self, sentences: Ints) -> Mask:
         forms, form_ids = self.corpus.forms, self.corpus.form_ids

@@ -38,14 +38,16 @@ class Tally(NamedTuple):
     votes: Ints  # by group
 
 
-def tally(spans: Spans, values: Callable[[Ints], Hashes], voters: Ints, voting: Mask) -> Tally:
+def tally(
+    spans: Spans, values: Callable[[Ints], Hashes], voters: Ints, voting: Mask | None = None
+) -> Tally:
     lengths = spans.end - spans.start
     bounds = offsets(lengths)
     keys = span_hashes(values(ranges(spans.start, lengths)), bounds[:-1], lengths)
     order, heads = group_hashes(mix(keys, spans.owner.view(np.uint64)))
     group = np.empty(len(order), np.int64)
     group[order] = np.cumsum(heads) - 1
-    ballots = order[voting[order]]
+    ballots = order if voting is None else order[voting[order]]
     ballots = ballots[run_heads(group[ballots], voters[spans.start[ballots]])]
     return Tally(group, order[heads], np.bincount(group[ballots], minlength=heads.sum()))
 
@@ -54,7 +56,6 @@ def elect_words(
     corpus: Corpus, spans: Spans, voters: Ints, voting: Mask | None = None, least: Ints | int = 1
 ) -> Election:
     """For each owner, the words that most voters have, ties by text."""
-    voting = np.ones(len(spans.owner), bool) if voting is None else voting
     counted = tally(spans, corpus.token_hashes.take, voters, voting)
     return _decide(spans, counted, lambda start, end: corpus.phrase(slice(start, end)), least)
 
@@ -63,8 +64,7 @@ def usual_tags(corpus: Corpus, spans: Spans) -> dict[int, list[str]]:
     def tags(start: int, end: int) -> Phrase:
         return tuple(PENN[tag] for tag in corpus.tags[start:end].tolist())
 
-    everyone = np.ones(len(spans.owner), bool)
-    counted = tally(spans, lambda at: _scattered(corpus.tags[at]), corpus.doc_of, everyone)
+    counted = tally(spans, lambda at: _scattered(corpus.tags[at]), corpus.doc_of)
     winners = _decide(spans, counted, tags).winners
     return {owner: list(winner.version) for owner, winner in winners.items()}
 

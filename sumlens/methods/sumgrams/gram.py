@@ -9,6 +9,9 @@ from sumlens.methods.sumgrams.models import Annotator, Reason
 # Without `raw`, gluing must not bury a theme: "gulf coast" under a rarer "texas gulf coast".
 _GLUED_SHARE = 0.4
 _GLUED_VOTES = 2
+# Across a preposition lies another thing, unless the two are hardly ever apart.
+_JOINED_SHARE = 0.75
+_JOINED_VOTES = 3
 
 
 class Step(NamedTuple):
@@ -26,6 +29,7 @@ class Gram:
     occurrences: int = 0
     steps: list[Step] = field(default_factory=list)
     grown: tuple[int, int] = (0, 0)  # words that the window added, left and right
+    salience: float = 0  # decides between phrases of equal count for the last places
     count: int = 0  # exact; it decides merging
     hidden: Reason | None = None
 
@@ -36,7 +40,9 @@ class Gram:
             self.steps.append(Step(self.words, annotator, words))
             self.words = words
 
-    def survives_as(self, votes: int) -> bool:
+    def survives_as(self, votes: int, adds_stopword: bool) -> bool:
+        if adds_stopword:
+            return votes >= max(_JOINED_VOTES, _JOINED_SHARE * self.base_votes)
         return keeps_theme(votes, self.base_votes)
 
 

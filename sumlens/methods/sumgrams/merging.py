@@ -30,6 +30,8 @@ def merge(
         near = sorted({e for word in core for e in holders[word] if e.core}, key=kept.index)
         if any(in_order(core, e.core) and not _only_longer(gram, core, e, raw) for e in near):
             continue
+        if not raw and any(sorted(core) == sorted(e.core) for e in near):
+            continue  # "cases of measles" after "measles cases"
         parts = [entry for entry in near if in_order(entry.core, core)]
         if not parts:
             kept.append(entry := _Entry(gram, core, gram.count))
@@ -39,7 +41,7 @@ def merge(
             entry.core = core
             if not raw:
                 entry.gram.count = gram.count
-                entry.gram.votes, entry.gram.occurrences = gram.votes, gram.occurrences
+                entry.gram.votes, entry.gram.salience = gram.votes, gram.salience
             for covered in parts[1:]:
                 covered.core = ()
         else:

@@ -23,6 +23,7 @@ _PATTERN_SECONDS = 2
 class Name(NamedTuple):
     words: Phrase
     votes: int
+    joiners: set[str]
 
 
 def glue_names(grams: list[Gram], evidence: Evidence, options: SummaryOptions) -> None:
@@ -37,8 +38,9 @@ def glue_names(grams: list[Gram], evidence: Evidence, options: SummaryOptions) -
     for gram in grams:
         fewest = min((holders[word] for word in gram.base), key=len)
         first = next((name for name in fewest if in_order(gram.base, name.words)), None)
-        frequent = first and first.votes >= share * gram.base_votes
-        if first and frequent and (options.raw or gram.survives_as(first.votes)):
+        if not first or first.votes < share * gram.base_votes:
+            continue
+        if options.raw or gram.survives_as(first.votes, not first.joiners <= set(gram.words)):
             gram.become(first.words, "pos")
 
 
@@ -59,9 +61,7 @@ def _names(evidence: Evidence, options: SummaryOptions, least_votes: float) -> l
 
     spans = Spans(np.zeros(len(start), np.int64), start, end, 1)
     spans = spans.where(end - start <= options.max_ngram)
-    counted = tally(
-        spans, corpus.token_hashes.take, evidence.voters, np.ones(len(spans.owner), bool)
-    )
+    counted = tally(spans, corpus.token_hashes.take, evidence.voters)
     lengths = spans.end - spans.start
     shares = run_sums(proper[ranges(spans.start, lengths)], offsets(lengths)) / lengths
     # The best of a name's taggings, since its first depends on the order of the documents.
@@ -73,7 +73,9 @@ def _names(evidence: Evidence, options: SummaryOptions, least_votes: float) -> l
         corpus.phrase, map(slice, spans.start[firsts].tolist(), spans.end[firsts].tolist())
     )
     columns = (-weights[frequent]).tolist(), (-counted.votes[frequent]).tolist(), phrases
-    return [Name(words, -votes) for _, votes, words in sorted(zip(*columns, strict=True))]
+    joiners = set(corpus.phrase(np.flatnonzero(joiner)))
+    ordered = sorted(zip(*columns, strict=True))
+    return [Name(words, -votes, joiners.intersection(words)) for _, votes, words in ordered]
 
 
 def _pattern_matches(corpus: Corpus, pattern: str) -> Ints:

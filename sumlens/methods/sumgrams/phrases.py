@@ -36,9 +36,7 @@ class PhraseFinder:
         self.counter = Counter(ngrams)
         self.least_count = _least_count(self.evidence, options)
         self.least_votes = self.least_count if self.evidence.complete else 1
-        self.tidier = None
-        if not options.raw:
-            self.tidier = Tidier(self.evidence, ngrams.content, ngrams.stopwords.default)
+        self.tidier = None if options.raw else Tidier(ngrams)
 
     def find(self) -> Found:
         return self._tidy(self.tidier) if self.tidier else self._raw()
@@ -68,8 +66,9 @@ class PhraseFinder:
         while True:
             grams = self.ngrams.top(take, self.least_votes, by_occurrences=True)
             exhausted = len(grams) < take or take >= _MOST_CANDIDATES
+            free = exhausted or self.evidence.complete  # else each count costs a query
             grams, hidden = self.glued(grams, tidier)
-            grams = self._by_own_count(grams if exhausted else grams[: take // 4 + 15])
+            grams = self._by_own_count(grams if free else grams[: take // 4 + 15])
             grams = self.merged(grams, tidier)
             grams, stopped = self._apply_stop_phrases(grams)
             if exhausted or len(grams) >= self.wanted:
@@ -92,7 +91,8 @@ class PhraseFinder:
         tidier.judge(grams + unglued)
         for gram, origin in zip(glued, unglued, strict=True):
             gram.unglued = None if origin.hidden else origin
-        grams.sort(key=lambda gram: (-gram.votes, -gram.occurrences, gram.words))
+        grams += [gram.unglued for gram in glued if gram.hidden and gram.unglued]
+        grams.sort(key=lambda gram: (-gram.votes, -gram.salience, gram.words))
         return Found([g for g in grams if not g.hidden], [g for g in grams if g.hidden])
 
     def _by_own_count(self, grams: list[Gram]) -> list[Gram]:
@@ -131,8 +131,8 @@ class PhraseFinder:
         return Found([g for g in grams if not g.hidden], [g for g in grams if g.hidden])
 
 
-def _by_count(gram: Gram) -> tuple[int, int, Phrase]:
-    return -gram.count, -gram.occurrences, gram.words
+def _by_count(gram: Gram) -> tuple[int, float, Phrase]:
+    return -gram.count, -gram.salience, gram.words
 
 
 def _least_count(evidence: Evidence, options: SummaryOptions) -> int:

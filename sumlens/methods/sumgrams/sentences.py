@@ -5,15 +5,14 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 
 from sumlens.analysis.arrays import Floats, Ints, Mask, distinct, offsets
-from sumlens.analysis.corpus import Corpus, Flag, Phrase
+from sumlens.analysis.corpus import Corpus, Phrase
 from sumlens.analysis.matching import Spans, Stream, document_scores
 from sumlens.methods.boilerplate import Boilerplate
 from sumlens.methods.prose import Prose
 from sumlens.methods.sumgrams.models import ParentSentence, RankedSentence
 
 _MOST_WORDS = 100
-_READABLE_WORDS = 45
-_REPEATED_SHARE = 0.5  # of the shorter sentence's content words
+_REPEATED_SHARE = 0.4  # of the shorter sentence's content words
 _MOST_COMPARED = 3000
 
 
@@ -33,12 +32,14 @@ def rank_sentences(
     overlap = _average_overlap(words, list(points))
     allowed = (np.array(scores)[corpus.sentence_docs] > 0) & (overlap > 0)
     allowed &= prose.word_counts <= _MOST_WORDS
-    tier = np.zeros(len(allowed), np.int64)
+    tier, merit = np.zeros(len(allowed), np.int64), overlap
     if boilerplate:
         allowed &= ~boilerplate.sentences_of(prose)
-        tier = _awkwardness(prose, words.find(hidden))
+        tier = prose.awkwardness.copy()
+        tier[corpus.sentence_of[words.find(hidden).start]] += 8
+        merit = np.sqrt(overlap) * _typicality(corpus)
     ranked = np.flatnonzero(allowed)
-    ranked = ranked[np.lexsort((doc_ranks[ranked], -overlap[ranked], tier[ranked]))]
+    ranked = ranked[np.lexsort((doc_ranks[ranked], -merit[ranked], tier[ranked]))]
     fresh = _unrepeated(corpus, ranked[:_MOST_COMPARED], in_substance=boilerplate is not None)
     chosen = [sentence for _, sentence in zip(range(count), fresh, strict=False)]
     return [
@@ -69,13 +70,15 @@ def _average_overlap(words: Stream, phrases: list[Phrase]) -> Floats:
     return (total / len(phrases)).round(6)
 
 
-def _awkwardness(prose: Prose, hidden: Spans) -> Ints:
-    """By sentence: 0 for one that reads well alone, more for one to use only if need be."""
-    corpus = prose.corpus
-    has_hidden = np.zeros(len(prose.first), bool)
-    has_hidden[corpus.sentence_of[hidden.start]] = True
-    lower_start = corpus.is_word[prose.first] & (corpus.flags[prose.first] & Flag.CAPITAL == 0)
-    return 4 * has_hidden + 2 * ~prose.running + (prose.word_counts > _READABLE_WORDS) + lower_start  # type: ignore[no-any-return]
+def _typicality(corpus: Corpus) -> Floats:
+    """By sentence: how many documents use its content words, on average; leads count more."""
+    tokens = np.flatnonzero(corpus.is_content)
+    word_ids, sentences = corpus.word_ids[tokens], corpus.sentence_of[tokens]
+    holders = np.bincount(distinct(word_ids << 32 | corpus.doc_of[tokens]) >> 32)
+    total = len(corpus.sentence_docs)
+    sizes = np.bincount(sentences, minlength=total)
+    typical: Floats = np.bincount(sentences, holders[word_ids], total) / (sizes + 3)
+    return typical * (1 + 1 / (1 + corpus.sentence_numbers))
 
 
 def _unrepeated(corpus: Corpus, sentences: Ints, in_substance: bool) -> Iterator[int]:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from itertools import permutations
+from math import log, log1p
 
 import numpy as np
 
@@ -9,22 +10,23 @@ from sumlens.analysis.arrays import Mask, offsets, ranges
 from sumlens.analysis.corpus import Flag, Phrase
 from sumlens.analysis.tokenizer import TITLES
 from sumlens.methods.boilerplate import Boilerplate
-from sumlens.methods.evidence import Evidence
 from sumlens.methods.noun_phrases import NounPhrases, tagged
 from sumlens.methods.sumgrams.gram import Gram
 from sumlens.methods.sumgrams.models import Reason
+from sumlens.methods.sumgrams.ngrams import Ngrams
 
 _MOSTLY = 0.5
 _WHOLE_SHARE = 0.15  # "law enforcement" mostly goes on to a noun; "U.S. District" always does
 
 
 class Tidier:
-    def __init__(self, evidence: Evidence, content: Mask, check_grammar: bool) -> None:
-        corpus = evidence.corpus
-        self.evidence = evidence
+    def __init__(self, ngrams: Ngrams) -> None:
+        evidence = ngrams.evidence
+        corpus, content = evidence.corpus, ngrams.content
+        self.evidence, self._content = evidence, ngrams.stream
         self.shape = NounPhrases(corpus, content)
         self.boilerplate = Boilerplate(corpus)
-        self._check_grammar = check_grammar
+        self._check_grammar = ngrams.stopwords.default  # without function words there is none
         dated = corpus.listed(lambda lexicon: lexicon.calendar | lexicon.relative)
         self._substance_before = np.append(
             0, np.cumsum(content & ~dated & ~corpus.has(Flag.NUMBER), dtype=np.int32)
@@ -46,7 +48,15 @@ class Tidier:
         votes, occurrences = spans.votes(self.evidence.voters).tolist(), spans.counts().tolist()
         for owner, gram in enumerate(grams):
             gram.votes, gram.occurrences = votes[owner], occurrences[owner]
+            gram.salience = self._salience(gram)
             gram.hidden = next((reason for reason, hit in verdicts.items() if hit[owner]), None)
+
+    def _salience(self, gram: Gram) -> float:
+        """High for a compact phrase, often repeated, whose words the documents dwell on."""
+        index, counts = self.evidence.corpus.word_index, self._content.word_counts
+        dwelling = sum(log1p(counts[index[word]]) for word in gram.base) / len(gram.base)
+        stopwords = sum(not counts[index[word]] for word in gram.words)
+        return log(gram.occurrences) + dwelling - stopwords
 
     def without_twins(self, ranked: list[Gram]) -> list[Gram]:
         """Drop a phrase that overlaps a better one in the text, or names the same person."""

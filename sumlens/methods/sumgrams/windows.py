@@ -93,7 +93,14 @@ class Window:
         if self.shape:
             votes = agreeing.votes(self.evidence.voters)
             usable = agreeing.share(self.shape.hold(agreeing)) >= 0.5
-            usable[[o for o in winners if not self.grams[o].survives_as(votes[o])]] = False
+            added = [*range(left), *range(-right, 0)]
+            tokens = (
+                np.where(np.array(added) < 0, agreeing.end[:, None], agreeing.start[:, None])
+                + added
+            )
+            joined = agreeing.share(~corpus.is_content[tokens].all(axis=1)) >= 0.5
+            for owner in winners:
+                usable[owner] &= self.grams[owner].survives_as(votes[owner], joined[owner])
         return {
             owner: Extension(words, left, right, sentences / self.sentences[owner], usable[owner])
             for owner, (words, sentences) in winners.items()
