@@ -9,7 +9,7 @@ from itertools import chain, islice
 from sumlens.analysis.pipeline import batches
 from sumlens.document import Document
 from sumlens.errors import SumlensError
-from sumlens.indexer.report import Failure, Item, Noted, Read, Report
+from sumlens.indexer.report import SHARED_ID, Failure, Item, Read, Report
 from sumlens.indexer.seen import Seen
 from sumlens.indexer.workers import start_pool, worker_count
 from sumlens.store.cluster import Cluster
@@ -44,7 +44,7 @@ def _distinct_batches(items: Iterable[Item], report: Report) -> Iterator[list[Re
                 report.record(item)
                 continue
             if seen.add(item.document.id):
-                report.record(Noted("id used by an earlier document of this run"))
+                report.record(SHARED_ID)
             yield item
 
     for batch in batches(reads(), lambda read: len(read.document.text)):

@@ -88,23 +88,6 @@ def read_records(records: Iterable[object]) -> Iterator[Item]:
     return (item for at, record in enumerate(objects) for item in reader.read(record, f"#{at}"))
 
 
-def documents_from(records: Iterable[object]) -> list[Document]:
-    """As `read_records`, for a caller who is there to mend a bad one."""
-    documents: dict[str, Document] = {}
-    for item in read_records(records):
-        if isinstance(item, Failure):
-            raise InvalidInput(f"Document {item.place} cannot be read.", item.reason, "documents")
-        if isinstance(item, Read):
-            if item.document.id in documents:
-                raise InvalidInput(
-                    f"Document {item.place} repeats the id {item.document.id!r}.",
-                    "Give each document its own id, or none.",
-                    "documents",
-                )
-            documents[item.document.id] = item.document
-    return list(documents.values())
-
-
 def _text(name: str, value: object) -> str | None:
     if isinstance(value, dict | list):
         raise BadRecord(f"Its {name} is not text. Give a string.")

@@ -34,6 +34,7 @@ class Failure(msgspec.Struct):
         return ", ".join(filter(None, (self.source, self.place))) + f": {self.reason}"
 
 
+SHARED_ID = Noted("id used by an earlier document of this run")
 Item = Read | Skipped | Noted | Failure
 
 

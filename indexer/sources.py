@@ -1,56 +1,82 @@
-"""Walk sources and hand each file to its reader."""
+"""Walk what the user named: files, folders and standard input."""
 
-import gzip
+import io
 import os
-import zlib
+import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import BinaryIO, cast
+from typing import IO
 
 from xxhash import xxh32_hexdigest
 
 from sumlens.errors import InvalidInput
-from sumlens.indexer.readers.json_lines import read_json_lines
-from sumlens.indexer.readers.text import read_text
+from sumlens.indexer.formats import read_source, suffix_of
 from sumlens.indexer.report import Failure, Item, Skipped
+from sumlens.indexer.source import HEAD_BYTES, Expansion, Peeked, Source
 
-_READERS = {".jsonl": read_json_lines, ".ndjson": read_json_lines}
+STDIN = "-"
 
 
-def read_sources(sources: Sequence[str]) -> Iterator[Item]:
+def read_sources(sources: Sequence[str], max_depth: int = 0) -> Iterator[Item]:
     """A source that does not exist is an error at once, before anything is read."""
     for source in sources:
         # Path would take "" for the working directory, and raise on a name that is too long.
-        if not os.path.exists(source):  # noqa: PTH110
+        if source != STDIN and not os.path.exists(source):  # noqa: PTH110
             raise InvalidInput(
                 f"There is no file or folder {source[:500]!r}.", "Check its name.", "source"
             )
-    return (item for source in sources for item in _read_path(Path(source)))
+    return (item for source in sources for item in _read(source, max_depth or sys.maxsize))
 
 
-def _read_path(path: Path) -> Iterator[Item]:
+def _read(source: str, levels: int) -> Iterator[Item]:
+    if source == STDIN:
+        return _read_pipe(sys.stdin.buffer, "standard input", "stdin", STDIN)
+    return _read_path(Path(source), levels)
+
+
+def _read_path(path: Path, levels: int) -> Iterator[Item]:
     try:
-        if path.is_dir():
-            for entry in sorted(path.iterdir()):
-                if entry.name.startswith("."):
-                    yield Skipped("hidden file or folder")
-                elif entry.is_file() or (entry.is_dir() and not entry.is_symlink()):
-                    yield from _read_path(entry)
-                else:
-                    yield Skipped("link or special file")
-        else:
+        if not path.is_dir():
             yield from _read_file(path)
-    except (OSError, EOFError, UnicodeError, zlib.error) as error:
-        yield Failure(_shown(path), "", f"It cannot be read to its end ({error}). Check the file.")
+            return
+        for entry in sorted(path.iterdir()):
+            if entry.name.startswith("."):
+                yield Skipped("hidden file or folder")
+            elif not entry.is_file() and (entry.is_symlink() or not entry.is_dir()):
+                yield Skipped("link or special file")
+            elif entry.is_dir() and levels == 1:
+                yield Skipped("folder below the depth asked for")
+            else:
+                yield from _read_path(entry, levels - 1)
+    except OSError as error:
+        yield Failure(_shown(path), "", f"It cannot be opened ({error.strerror}). Check the file.")
 
 
 def _read_file(path: Path) -> Iterator[Item]:
-    name = path.name.lower()
-    reader = _READERS.get(Path(name.removesuffix(".gz")).suffix, read_text)
     # The folder is hashed: the id is the same from any working directory, and shows no path.
     doc_id = f"{xxh32_hexdigest(os.fsencode(path.resolve().parent))}/{_shown(path.name)}"
-    with gzip.open(path) if name.endswith(".gz") else path.open("rb") as stream:
-        yield from reader(cast(BinaryIO, stream), _shown(path), doc_id)
+    with path.open("rb") as stream:
+        if not stream.seekable():
+            yield from _read_pipe(stream, _shown(path), doc_id, suffix_of(path.name))
+            return
+        head = stream.read(HEAD_BYTES)
+        stream.seek(0)
+        expansion = Expansion(packed=path.stat().st_size)
+        yield from read_source(
+            Source(stream, head, _shown(path), doc_id, suffix_of(path.name), expansion)
+        )
+
+
+def _read_pipe(pipe: IO[bytes], name: str, doc_id: str, suffix: str) -> Iterator[Item]:
+    expansion = Expansion()
+
+    def count(size: int) -> None:
+        expansion.packed += size
+
+    peeked = Peeked(pipe, count)
+    return read_source(
+        Source(io.BufferedReader(peeked), peeked.head, name, doc_id, suffix, expansion)
+    )
 
 
 def _shown(path: Path | str) -> str:

@@ -10,14 +10,19 @@ from sumlens.parameters import Model, from_strings, parse
 
 
 def read_parameters(*models: Model) -> list[Any]:
-    """One instance of each model, from the query string and, in a POST, the JSON body."""
+    """One instance of each model."""
+    return parse(read_values(*models), *models)
+
+
+def read_values(*models: Model) -> dict[str, Any]:
+    """The parameters of the query string and, in a POST, of the JSON body."""
     values = from_strings(request.args.to_dict(flat=False), *models)
     body = _body() if request.method == "POST" else {}
     if both := sorted(values.keys() & body.keys()):
         raise InvalidInput(
             f"{both[0]} is in both the address and the body.", "Give it once.", both[0]
         )
-    return parse(values | body, *models)
+    return values | body
 
 
 def _body() -> dict[str, Any]:

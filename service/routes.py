@@ -2,40 +2,31 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Annotated, Any
+from typing import Any
 
-import msgspec
 from flask import Flask, Response
-from msgspec import Meta
 
-from sumlens.indexer.records import documents_from
+from sumlens.asking import (
+    AnyMethod,
+    ask_collection,
+    ask_posted,
+    collection_models,
+    document_models,
+    posted_models,
+)
 from sumlens.methods import METHODS
-from sumlens.methods.method import Method
 from sumlens.parameters import Model
 from sumlens.selection import Selection
-from sumlens.service.exchange import json_response, read_parameters
+from sumlens.service.exchange import json_response, read_parameters, read_values
 from sumlens.store.browsing import DocumentsOptions, FacetsOptions, count_facets, list_documents
 from sumlens.store.cluster import Cluster
 from sumlens.store.collection import all_collections, open_collection
 from sumlens.store.indexed import IndexedSubset
-from sumlens.store.memory import MemorySubset
-
-MAX_POSTED_DOCUMENTS = 50_000
-
-
-class Posted(msgspec.Struct):
-    documents: Annotated[
-        list[str | dict[str, Any]],
-        Meta(max_length=MAX_POSTED_DOCUMENTS, description="Texts, or records with id and text."),
-    ]
 
 
 def register(app: Flask, cluster: Cluster) -> None:
     def add(rule: str, view: Callable[..., Response], *methods: str) -> None:
         app.add_url_rule(rule, rule, view, methods=methods)
-
-    def subset(name: str, selection: Selection) -> IndexedSubset:
-        return IndexedSubset(open_collection(cluster, name), selection)
 
     def collections() -> Response:
         read_parameters()
@@ -47,16 +38,16 @@ def register(app: Flask, cluster: Cluster) -> None:
 
     def browse(view: Callable[[IndexedSubset, Any], object], model: Model, name: str) -> Response:
         selection, options = read_parameters(Selection, model)
-        return json_response(view(subset(name, selection), options))
+        return json_response(
+            view(IndexedSubset(open_collection(cluster, name), selection), options)
+        )
 
-    def of_collection(method: Method[Any, Any], name: str) -> Response:
-        selection, options = read_parameters(Selection, method.options)
-        return json_response(method.answer(lambda: subset(name, selection), options))
+    def of_collection(method: AnyMethod, name: str) -> Response:
+        values = read_values(*collection_models(method), *document_models(method))
+        return json_response(ask_collection(method, lambda: open_collection(cluster, name), values))
 
-    def of_posted(method: Method[Any, Any]) -> Response:
-        posted, options = read_parameters(Posted, method.options)
-        documents = documents_from(posted.documents)
-        return json_response(method.answer(lambda: MemorySubset(documents), options))
+    def of_posted(method: AnyMethod) -> Response:
+        return json_response(ask_posted(method, read_values(*posted_models(method))))
 
     def ready() -> Response:
         cluster.check_ready()

@@ -3,11 +3,14 @@
 `summarize` and the other views take documents or a collection's name; `index` fills a collection.
 """
 
+from importlib import import_module
 from typing import Any
 
 from sumlens.errors import SumlensError
 
 __all__ = ["SumlensError"]
+
+_MODULES = {"index": "sumlens.api", "get_top_sumgrams": "sumlens.sumgram_api"}
 
 
 def __getattr__(name: str) -> Any:
@@ -15,10 +18,11 @@ def __getattr__(name: str) -> Any:
     from sumlens.methods import METHODS
 
     views = {registration.command: registration for registration in METHODS}
-    if name not in views and name != "index":
+    if name in views:
+        function = import_module("sumlens.api").function_for(views[name])
+    elif name in _MODULES:
+        function = getattr(import_module(_MODULES[name]), name)
+    else:
         raise AttributeError(f"module 'sumlens' has no attribute {name!r}")
-    from sumlens import api
-
-    function = api.function_for(views[name]) if name in views else getattr(api, name)
     globals()[name] = function
     return function

@@ -4,51 +4,52 @@ import os
 from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
+from sumlens.asking import ask_collection, ask_items
 from sumlens.errors import InvalidInput
-from sumlens.indexer.records import documents_from
+from sumlens.indexer.records import read_records
 from sumlens.methods import Registration
-from sumlens.parameters import parse
-from sumlens.selection import Selection
-from sumlens.store.memory import MemorySubset
-from sumlens.subset import Subset
 
 if TYPE_CHECKING:
     from sumlens.indexer.report import Report
+    from sumlens.store.collection import Collection
 
 Documents = Iterable[str | Mapping[str, Any]]
 
 
-def indexed_subset(collection: str, selection: Selection) -> Subset:
-    # Imported here: the OpenSearch client is slow to import, and files do not need it.
-    from sumlens.connection import connect
-    from sumlens.store.collection import open_collection
-    from sumlens.store.indexed import IndexedSubset
+def collection_named(name: str) -> Callable[[], "Collection"]:
+    """Opens it on demand, so that a wrong option is reported before a node is started."""
 
-    return IndexedSubset(open_collection(connect(), collection), selection)
+    def open_it() -> "Collection":
+        from sumlens.connection import connect
+        from sumlens.store.collection import open_collection
+
+        return open_collection(connect(), name)
+
+    return open_it
 
 
 def function_for(registration: Registration) -> Callable[..., Any]:
     method = registration.load()
 
-    def function(
-        documents: Documents | None = None, *, collection: str | None = None, **parameters: Any
-    ) -> Any:
+    def function(*sides: Documents, collection: str | None = None, **parameters: Any) -> Any:
         values = {name.removesuffix("_"): value for name, value in parameters.items()}
-        if collection is not None and documents is None:
-            selection, options = parse(values, Selection, method.options)
-            return method.answer(lambda: indexed_subset(collection, selection), options)
-        if documents is None or collection is not None:
+        sides += tuple(
+            values.pop(name) for name in ("documents", "other_documents") if name in values
+        )
+        if collection is not None and not sides:
+            return ask_collection(method, collection_named(collection), values)
+        if collection is not None or len(sides) != 1 + method.compares:
+            lists = "two lists" if method.compares else "a list"
             raise InvalidInput(
                 "The documents are not given in one way.",
-                "Pass a list of texts or of {'id', 'text'} records, or collection='NAME'.",
+                f"Pass {lists} of texts or of {{'id', 'text'}} records, or collection='NAME'.",
                 "documents",
             )
-        (options,) = parse(values, method.options)
-        return method.answer(lambda: MemorySubset(documents_from(documents)), options)
+        return ask_items(method, list(map(read_records, sides)), values)
 
     function.__name__ = function.__qualname__ = registration.command
     function.__doc__ = (
-        f"{registration.help}\n\nTakes `documents` or `collection`, and the fields of "
+        f"{registration.help}\n\nTakes documents or `collection`, and the fields of "
         f"`{method.options.__name__}`. Returns a `{method.result.__name__}`."
     )
     return function
@@ -62,7 +63,6 @@ def index(
 
     from sumlens.connection import connect
     from sumlens.indexer.indexing import index_items
-    from sumlens.indexer.records import read_records
     from sumlens.indexer.sources import read_sources
     from sumlens.store.collection import ensure_collection
 

@@ -35,3 +35,18 @@ class Selection(msgspec.Struct, kw_only=True, omit_defaults=True, rename={"from_
     @property
     def phrases(self) -> list[str]:
         return list(filter(None, [self.phrase] if isinstance(self.phrase, str) else self.phrase))
+
+
+# The same parameters again, as `other_q` and so on, choose the subset to compare with.
+OtherSelection = msgspec.defstruct(
+    "OtherSelection",
+    [(f.name, f.type, getattr(Selection(), f.name)) for f in msgspec.structs.fields(Selection)],
+    kw_only=True,
+    rename=lambda name: "other_" + name.removesuffix("_"),
+)
+
+
+def other_selection(other: msgspec.Struct) -> Selection | None:
+    """None if no such parameter was given."""
+    selection = Selection(**msgspec.structs.asdict(other))
+    return None if selection == Selection() else selection

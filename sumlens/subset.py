@@ -8,7 +8,7 @@ from xxhash import xxh3_64_intdigest
 
 from sumlens.analysis.corpus import Corpus, Phrase
 
-SAMPLE_TOKENS = 170_000
+SAMPLE_TOKENS = 150_000
 MAX_SAMPLE_TOKENS = 1_500_000
 MAX_SAMPLE_DOCUMENTS = 10_000
 _FEWEST_SAMPLED = 100  # long documents overrun the budget, since each still votes only once
@@ -18,6 +18,7 @@ class Extent(NamedTuple):
     documents: int
     tokens: int
     undated_excluded: int | None = None
+    left_out: int = 0  # of files or posted documents: empty, unreadable or replaced
 
     def sample_size(self, asked: int | None = None, budget: int = SAMPLE_TOKENS) -> int:
         """How many documents to sample: `asked`, or as many as fill a budget of tokens."""
@@ -43,11 +44,18 @@ class Subset(Protocol):
     @property
     def extent(self) -> Extent: ...
 
+    @property
+    def segmenter(self) -> str:
+        """What found its sentences."""
+
+    def counterpart(self) -> "Subset":
+        """The subset that it is to be compared with; by default, the rest of its collection."""
+
     def sample(self, size: int) -> Corpus:
         """The first `size` documents in the order of `sample_key`."""
 
     def stream(self) -> Iterator[Corpus]:
-        """All documents in that order, a bounded part at a time."""
+        """All documents in that order, a bounded part at a time. Tags may be missing."""
 
     def fetch(self, doc_ids: Sequence[str]) -> Corpus:
         """These documents, in that order too."""

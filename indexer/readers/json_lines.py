@@ -2,30 +2,24 @@
 
 import json
 from collections.abc import Iterator
-from functools import partial
-from typing import BinaryIO
 
-from sumlens.indexer.records import MAX_TEXT_CHARACTERS, RecordReader
+from sumlens.indexer.decoding import UNICODE, numbered_lines
+from sumlens.indexer.records import RecordReader
 from sumlens.indexer.report import Failure, Item
+from sumlens.indexer.source import Source
 
-_LONGEST_LINE = 6 * MAX_TEXT_CHARACTERS
 
-
-def read_json_lines(stream: BinaryIO, source: str, doc_id: str) -> Iterator[Item]:
-    reader = RecordReader(source)
-    pieces = iter(partial(stream.readline, _LONGEST_LINE), b"")
-    for number, line in enumerate(pieces, 1):
-        if len(line) == _LONGEST_LINE:
-            while line and not line.endswith(b"\n"):
-                line = next(pieces, b"")
-            yield Failure(
-                source, f"line {number}", f"It is over {_LONGEST_LINE:,} bytes. Split it."
-            )
-        elif line.strip():
-            try:
-                record = json.loads(line)
-            except (ValueError, RecursionError) as error:
-                cause = getattr(error, "msg", None) or error
-                yield Failure(source, f"line {number}", f"It is not JSON ({cause}). Mend the line.")
-            else:
-                yield from reader.read(record, f"line {number}")
+def read_json_lines(source: Source) -> Iterator[Item]:
+    reader = RecordReader(source.name)
+    for line in numbered_lines(source, UNICODE):
+        if isinstance(line, Failure):
+            yield line
+            continue
+        place, text = line
+        try:
+            record = json.loads(text.removeprefix("\ufeff"))  # joined files keep their marks
+        except (ValueError, RecursionError) as error:
+            cause = getattr(error, "msg", None) or error
+            yield Failure(source.name, place, f"It is not JSON ({cause}). Mend the line.")
+        else:
+            yield from reader.read(record, place)

@@ -1,7 +1,7 @@
 """Documents as one run of tokens, held in parallel arrays."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cached_property, lru_cache
@@ -152,6 +152,12 @@ class Corpus:
     def forms_where(self, test: Callable[[str], object]) -> Mask:
         return each(test, self.forms).take(self.form_ids)
 
+    def written_as(self, tokens: Ints, forms: Container[str]) -> Mask:
+        """Whether each of a few tokens is one of these punctuation marks."""
+        marks = ~self.is_word[tokens]
+        marks[marks] = [self.forms[f] in forms for f in self.form_ids[tokens[marks]].tolist()]
+        return marks
+
     def among(self, words: Iterable[str]) -> Mask:
         """The tokens that are one of these words."""
         listed = np.zeros(len(self.words), bool)
@@ -178,8 +184,8 @@ class Corpus:
 
     def text(self, start: int, end: int) -> str:
         """These tokens as written, with one space for each run of white space."""
-        forms, flags = self.form_ids[start:end].tolist(), self.flags[start:end].tolist()
-        spaced = (" " * (f & 1) + self.forms[i] for i, f in zip(forms, flags, strict=True))
+        ids, spaces = self.form_ids[start:end].tolist(), self.flags[start:end] & Flag.SPACE
+        spaced = [" " * n + self.forms[i] for i, n in zip(ids, spaces.tolist(), strict=True)]
         return "".join(spaced).lstrip()
 
     def sentence(self, index: int) -> str:

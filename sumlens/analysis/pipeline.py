@@ -12,9 +12,10 @@ from sumlens.analysis.chunks import number_chunks
 from sumlens.analysis.corpus import Corpus, Flag
 from sumlens.analysis.language import detect_language
 from sumlens.analysis.lexicon import reads_as_english
-from sumlens.analysis.sentences import END_MARKS, paragraphs, sentence_starts
-from sumlens.analysis.stopwords import headlines, stop_tokens
-from sumlens.analysis.tokenizer import chunks_of, split_chunk
+from sumlens.analysis.sentences import END_MARKS, sentence_starts
+from sumlens.analysis.splitting import BUILT_IN, Splitter
+from sumlens.analysis.stopwords import headlines, sentences_needing_tags, stop_tokens
+from sumlens.analysis.tokenizer import chunks_of
 from sumlens.document import Document
 
 T = TypeVar("T")
@@ -37,31 +38,51 @@ def batches(items: Iterable[T], characters: Callable[[T], int]) -> Iterator[list
         yield batch
 
 
-def analyze_documents(documents: Sequence[Document]) -> Corpus:
-    """Tokens, sentences, tags and stopwords. A language that is not given is detected."""
-    corpus = _tokenize(documents)
+def analyze_documents(
+    documents: Sequence[Document], splitter: Splitter = BUILT_IN, all_tags: bool = True
+) -> Corpus:
+    """Tokens, sentences, tags and stopwords. A language that is not given is detected.
+
+    Without `all_tags`, only the sentences whose stopwords depend on tags are tagged.
+    """
+    corpus = _tokenize(documents, splitter)
     listed_stop = corpus.listed(lambda lexicon: lexicon.stopwords)
-    _set(corpus, Flag.SENTENCE, sentence_starts(corpus, listed_stop))
+    if splitter.blocks_are_sentences:
+        _set(corpus, Flag.SENTENCE, corpus.has(Flag.PARAGRAPH))
+    else:
+        _set(corpus, Flag.SENTENCE, sentence_starts(corpus, listed_stop))
     _set(corpus, Flag.HEADLINE, headlines(corpus))
-    english = corpus.written_in(reads_as_english)
-    if english.any():
-        corpus.tags[english] = tagger.tag(
-            corpus.forms,
-            corpus.form_ids[english].astype(np.int32, copy=False),
-            corpus.has(Flag.SENTENCE)[english],
-        )
+    _tag(corpus, None if all_tags else sentences_needing_tags(corpus))
     _set(corpus, Flag.STOP, stop_tokens(corpus, listed_stop))
+    if splitter.has_token_pattern:
+        _set(corpus, Flag.STOP, ~corpus.forms_where(splitter.is_token))
     return corpus
 
 
-def _tokenize(documents: Sequence[Document]) -> Corpus:
+def with_all_tags(corpus: Corpus) -> Corpus:
+    _tag(corpus, None)
+    return corpus
+
+
+def _tag(corpus: Corpus, only: Mask | None) -> None:
+    chosen = corpus.written_in(reads_as_english)
+    if only is not None:
+        chosen &= only
+    if chosen.any():
+        form_ids = corpus.form_ids[chosen].astype(np.int32, copy=False)
+        corpus.tags[chosen] = tagger.tag(corpus.forms, form_ids, corpus.has(Flag.SENTENCE)[chosen])
+
+
+def _tokenize(documents: Sequence[Document], splitter: Splitter) -> Corpus:
     # Each distinct chunk is tokenized once: most of a text is chunks seen before.
-    blocks = [[_spaced(block) for block in paragraphs(document.text)] for document in documents]
+    blocks = [
+        [_spaced(block) for block in splitter.blocks(document.text)] for document in documents
+    ]
     block_bytes = offsets([len(block) + 1 for block in chain.from_iterable(blocks)])
     distinct_chunks, chunk_ids, chunk_bytes = number_chunks(b" ".join(chain.from_iterable(blocks)))
     paragraph_chunks = np.searchsorted(chunk_bytes, block_bytes)
     doc_chunks = paragraph_chunks[offsets(list(map(len, blocks)))]
-    split = list(map(split_chunk, distinct_chunks))
+    split = splitter.tokens(distinct_chunks)
     sizes = np.fromiter(map(len, split), np.int64, len(split))
     firsts = offsets(sizes)
     forms, split_form_ids = number(chain.from_iterable(split), firsts[-1])

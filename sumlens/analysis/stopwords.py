@@ -5,6 +5,7 @@ import numpy as np
 from sumlens.analysis import tagger
 from sumlens.analysis.arrays import Mask, after, before, run_sums
 from sumlens.analysis.corpus import Corpus, Flag
+from sumlens.analysis.lexicon import reads_as_english
 
 _ALSO_NOUNS = "will can may might mine being who".split()
 _NOUN_TAGS = np.isin(tagger.COARSE, ("NOUN", "PROPN"))
@@ -18,6 +19,12 @@ def headlines(corpus: Corpus) -> Mask:
     return ((capitals >= 0.85 * total) & (total >= 2)).take(corpus.sentence_of)
 
 
+def sentences_needing_tags(corpus: Corpus) -> Mask:
+    """The tokens of sentences with a stopword that is also a noun."""
+    doubtful = run_sums(corpus.among(_ALSO_NOUNS), corpus.sentence_starts) > 0
+    return doubtful.take(corpus.sentence_of)
+
+
 def stop_tokens(corpus: Corpus, listed: Mask) -> Mask:
     """The listed stopwords, less those used as content: "US troops", "Theresa May"."""
     upper = corpus.forms_where(str.isupper) & (corpus.token_lengths > 1)
@@ -26,8 +33,10 @@ def stop_tokens(corpus: Corpus, listed: Mask) -> Mask:
 
     # Without tags, capitals show a name that starts with an article: "en El Salvador".
     capital = corpus.has(Flag.CAPITAL) & ~corpus.has(Flag.HEADLINE) & ~corpus.has(Flag.SENTENCE)
-    in_name = capital & after(capital) & before(corpus.is_word) & (corpus.tags == 0)
-    in_name &= corpus.written_in(lambda language: language != "de")  # "Ihre Daten"
+    in_name = capital & after(capital) & before(corpus.is_word)
+    in_name &= corpus.written_in(
+        lambda code: not reads_as_english(code) and code != "de"
+    )  # "Ihre Daten"
     return listed & ~(acronym | noun | in_name)  # type: ignore[no-any-return]
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, BinaryIO
 
 import click
 import msgspec
@@ -23,8 +23,8 @@ def printable(text: str) -> str:
     return _UNPRINTABLE.sub("�", text)
 
 
-def print_json(value: object) -> None:
-    click.echo(msgspec.json.encode(value))
+def print_json(value: object, indented: bool = False, file: BinaryIO | None = None) -> None:
+    click.echo(msgspec.json.format(msgspec.json.encode(value), indent=2 if indented else -1), file)
 
 
 def tell(message: str) -> None:

@@ -1,11 +1,18 @@
 """The command of each method: on sources, or on a subset of a collection."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, BinaryIO
 
 import click
 
-from sumlens.api import indexed_subset
+from sumlens.api import collection_named
+from sumlens.asking import (
+    AnyMethod,
+    ask_collection,
+    ask_items,
+    collection_models,
+    document_models,
+)
 from sumlens.cli.flags import flags_for, given_values
 from sumlens.cli.output import (
     describe_subset,
@@ -14,54 +21,76 @@ from sumlens.cli.output import (
     print_tables,
     tell_exceptions,
 )
-from sumlens.indexer.report import Noted, Read, Report
+from sumlens.cli.sumgram_flags import detail_tables, spread_stopwords, sumgram_flags
+from sumlens.indexer.report import Report
 from sumlens.indexer.sources import read_sources
 from sumlens.methods import Registration
-from sumlens.parameters import parse
-from sumlens.selection import Selection
-from sumlens.store.memory import MemorySubset
-from sumlens.subset import Subset
+from sumlens.sumgram_api import expand_stopwords
+
+
+class _View(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        return super().parse_args(ctx, spread_stopwords(args))
 
 
 def command_for(registration: Registration) -> click.Command:
     method = registration.load()
+    models = tuple(dict.fromkeys((*collection_models(method), *document_models(method))))
+    usage = "Give two SOURCES, or -c." if method.compares else "Give SOURCES, or -c."
 
-    @click.command(registration.command, help=f"{registration.help} Give SOURCES or -c.")
+    @click.command(registration.command, cls=_View, help=f"{registration.help} {usage}")
     @click.argument("sources", nargs=-1)
     @click.option("-c", "--collection", metavar="NAME", help="An indexed collection.")
     @json_option
-    def command(sources: Sequence[str], collection: str, as_json: bool, **flags: Any) -> None:
+    @click.option("-o", "--output", type=click.File("wb", lazy=True), help="Write JSON to a file.")
+    @click.option("--pretty-print", is_flag=True, help="Indent the JSON.")
+    @click.option(
+        "--max-file-depth",
+        type=click.IntRange(0),
+        default=0,
+        help="Levels of folders to read. Default: all.",
+    )
+    def command(
+        sources: Sequence[str],
+        collection: str | None,
+        as_json: bool,
+        output: BinaryIO | None,
+        pretty_print: bool,
+        max_file_depth: int,
+        print_details: bool = False,
+        **flags: Any,
+    ) -> None:
         if bool(sources) == bool(collection):
             raise click.UsageError("Give either files and folders, or -c COLLECTION.")
-        models = Selection, method.options
-        selection, options = parse(given_values(flags, *models), *models)
-        if sources and selection != Selection():
-            raise click.UsageError("Only a collection has subsets: index the sources, then use -c.")
+        values = given_values(flags, *models)
+        if "add_stopwords" in values:
+            values["add_stopwords"] = expand_stopwords(values["add_stopwords"])
         report = Report()
-        result = method.answer(
-            lambda: _read(sources, report) if sources else indexed_subset(collection, selection),
-            options,
-        )
-        if as_json:
-            print_json(result)
+        if collection:
+            result = ask_collection(method, collection_named(collection), values)
         else:
-            print_tables(method.tables(result))
+            sides = [read_sources(side, max_file_depth) for side in _sides(method, sources)]
+            result = ask_items(method, sides, values, report)
+        if output:
+            print_json(result, pretty_print, output)
+        if as_json:
+            print_json(result, pretty_print)
+        else:
+            print_tables(method.tables(result) + (detail_tables(result) if print_details else []))
             click.echo(describe_subset(result.subset))
         tell_exceptions(report)
         if report.failed:
             raise SystemExit(1)
 
-    command.params += flags_for(Selection, method.options)
+    command.params += flags_for(*models)
+    if registration.route == "summary":
+        command.params += sumgram_flags()
     return command
 
 
-def _read(sources: Sequence[str], report: Report) -> Subset:
-    documents = {}
-    for item in read_sources(sources):
-        if not isinstance(item, Read):
-            report.record(item)
-            continue
-        if item.document.id in documents:
-            report.record(Noted("id used by an earlier document of this run"))
-        documents[item.document.id] = item.document
-    return MemorySubset(documents.values())
+def _sides(method: AnyMethod, sources: Sequence[str]) -> list[Sequence[str]]:
+    if not method.compares:
+        return [sources]
+    if len(sources) != 2:
+        raise click.UsageError("Give two sources to compare, such as two folders.")
+    return [[source] for source in sources]

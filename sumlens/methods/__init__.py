@@ -18,4 +18,9 @@ class Registration(NamedTuple):
         return method
 
 
-METHODS = (Registration("summary", "summarize", "sumgrams", "Top phrases and sentences."),)
+METHODS = (
+    Registration("summary", "summarize", "sumgrams", "Top phrases and sentences."),
+    Registration(
+        "compare", "compare", "compare", "What sets two subsets apart, and what they share."
+    ),
+)

@@ -4,7 +4,6 @@ A template recurs beside text that differs, and has little to do with that text.
 story recurs too, but it is most of each document that has it.
 """
 
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -25,6 +24,7 @@ _MANY_DOCUMENTS = 8  # for the weakest
 _PASSAGE, _INSERT_DOCUMENTS = 14, 4
 _CLEAN_SHARE = 0.4  # of a phrase's documents, that must use it in their own text
 _FIXED_SHARE = 0.7
+_COLONS = frozenset(": | / - – — --".split())
 _SOFT_MARKS = frozenset(", \" “ ” ' ‘ ’ `` '' « » „ 、 ，".split())
 
 
@@ -187,8 +187,8 @@ class Boilerplate:
         sentence = corpus.sentence_of[spans.start]
         first, last = self.prose.first[sentence], self.prose.last[sentence]
         left, right = np.maximum(spans.start - 1, 0), np.minimum(spans.end, len(corpus) - 1)
-        opens = (spans.start == first) | self._is_mark[left]
-        closes = (spans.end > last) | self._is_mark[right]
+        opens = (spans.start == first) | self._is_mark(left)
+        closes = (spans.end > last) | self._is_mark(right)
         # "Share this Police closed the road": the label is followed by another's first word.
         labels = closes | (corpus.flags[right] & (Flag.CAPITAL | Flag.HEADLINE) == Flag.CAPITAL)
         prefix = spans._replace(start=first)
@@ -205,7 +205,7 @@ class Boilerplate:
         corpus = self.corpus
         last = corpus.doc_starts[corpus.doc_of[spans.start] + 1] - 1
         following = np.minimum(spans.end[:, None] + np.arange(5), last[:, None])
-        colon = self._is_colon[following[:, 0]] & (spans.end <= last)
+        colon = corpus.written_as(following[:, 0], _COLONS) & (spans.end <= last)
         length = (np.cumsum(corpus.is_word[following], axis=1) < 2).sum(axis=1) + 1
         marked = ~corpus.is_word[following[:, 0]] & (spans.end + length <= last + 1)
         formula = spans._replace(end=np.where(marked, spans.end + length, spans.end))
@@ -220,14 +220,9 @@ class Boilerplate:
         np.maximum.at(commonest, spans.owner[counted.firsts], counted.votes)
         return commonest >= _FIXED_SHARE * spans.votes(voters)
 
-    @cached_property
-    def _is_colon(self) -> Mask:
-        return self.corpus.forms_where(frozenset(": | / - – — --".split()).__contains__)
-
-    @cached_property
-    def _is_mark(self) -> Mask:
+    def _is_mark(self, tokens: Ints) -> Mask:
         """Punctuation other than the commas and quotes that names often stand between."""
-        return ~self.corpus.is_word & ~self.corpus.forms_where(_SOFT_MARKS.__contains__)
+        return ~self.corpus.is_word[tokens] & ~self.corpus.written_as(tokens, _SOFT_MARKS)
 
     def _outside_prose(self, spans: Spans) -> Mask:
         """Documents of prose have it only in their captions, credits and menus."""

@@ -56,4 +56,5 @@ class Evidence:
             len(self.corpus.doc_ids),
             "occurrences" if self.counts_occurrences else "documents",
             extent.undated_excluded,
+            extent.left_out,
         )

@@ -1,6 +1,5 @@
 """What every method declares: its options, its result and how the result reads as tables."""
 
-import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Generic, Literal, NamedTuple, TypeVar
@@ -23,6 +22,7 @@ class SubsetInfo(msgspec.Struct, omit_defaults=True):
     sampled: int
     counted: Literal["documents", "occurrences"]
     undated_excluded: int | None = None
+    left_out: int = 0
 
 
 class Result(msgspec.Struct, kw_only=True):
@@ -46,10 +46,4 @@ class Method(Generic[OptionsT, ResultT]):
     result: type[ResultT]
     run: Callable[[Subset, OptionsT], ResultT]
     tables: Callable[[ResultT], list[Table]]
-
-    def answer(self, open_subset: Callable[[], Subset], options: OptionsT) -> ResultT:
-        """The result, with the time that it took from the first look at the documents."""
-        started = time.perf_counter()
-        result = self.run(open_subset(), options)
-        result.took_ms = round(1000 * (time.perf_counter() - started))
-        return result
+    compares: bool = False  # whether the user may name a second subset

@@ -57,14 +57,11 @@ class Prose:
         lower_start &= corpus.flags[first] & Flag.NUMBER == 0
         leans_back = tagged(corpus, "CCONJ", "PRON")[first]  # "But", "He"
         opening = np.minimum(first[:, None] + np.arange(6), self.last[:, None])
-        labelled = corpus.forms_where(_LABEL_MARKS.__contains__)[opening].any(axis=1)
+        labelled = corpus.written_as(opening, _LABEL_MARKS).any(axis=1)
         long = self.word_counts > _READABLE_WORDS
         marks: Ints = 4 * ~self.running + 2 * (lower_start | long) + (leans_back | labelled)
         return marks
 
     def quoted(self, sentences: Ints) -> Mask:
-        forms, form_ids = self.corpus.forms, self.corpus.form_ids
-        edges = (form_ids[edge[sentences]].tolist() for edge in (self.first, self.last))
-        return np.array(
-            [forms[a] in _QUOTES or forms[b] in _QUOTES for a, b in zip(*edges, strict=True)], bool
-        )
+        edges = np.array([self.first[sentences], self.last[sentences]])
+        return np.logical_or(*self.corpus.written_as(edges, _QUOTES))  # type: ignore[no-any-return]

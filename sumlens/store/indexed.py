@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 
 from sumlens.analysis.corpus import Corpus, Phrase
+from sumlens.errors import InvalidInput
 from sumlens.selection import Selection
 from sumlens.store.cluster import Json
 from sumlens.store.collection import Collection
@@ -15,10 +16,30 @@ _FILTERS_PER_REQUEST = 1000
 
 
 class IndexedSubset:
-    def __init__(self, collection: Collection, selection: Selection) -> None:
+    segmenter = "sumlens"
+
+    def __init__(
+        self, collection: Collection, selection: Selection, versus: Selection | None = None
+    ) -> None:
         self.collection = collection
         self.selection = selection
         self.query = subset_query(collection, selection)
+        self._versus = versus
+
+    def counterpart(self) -> "IndexedSubset":
+        if self._versus is not None:
+            try:
+                return IndexedSubset(self.collection, self._versus)
+            except InvalidInput as error:
+                raise InvalidInput(error.cause, error.fix, f"other_{error.parameter}") from None
+        rest = IndexedSubset(self.collection, Selection())
+        rest.query.filters.append({"bool": {"must_not": all_of(self.query.clauses)}})
+        if self.extent.documents and not rest.extent.documents:
+            raise InvalidInput(
+                "The subset is the whole collection, so there is no rest to compare it with.",
+                "Narrow it with a search, a filter or dates.",
+            )
+        return rest
 
     def search(self, body: Json, *narrower: Json) -> Json:
         return self.collection.search({"query": all_of([*self.query.clauses, *narrower])} | body)

@@ -1,6 +1,8 @@
 """A subset of documents held in memory: files, or the body of a request."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from heapq import nsmallest
 
 import msgspec
@@ -8,18 +10,42 @@ import numpy as np
 
 from sumlens.analysis.corpus import Corpus, Phrase, join
 from sumlens.analysis.matching import all_words, content_words, document_scores
-from sumlens.analysis.pipeline import analyze_documents, batches
+from sumlens.analysis.pipeline import analyze_documents, batches, with_all_tags
+from sumlens.analysis.splitting import BUILT_IN, Splitter
 from sumlens.document import Document
+from sumlens.errors import InvalidInput
 from sumlens.subset import Counts, Extent, Ranked, sample_key
+
+_TAGGED_AT_ONCE = 1_200_000  # characters
+_THREADS = 2  # about half of the analysis is NumPy, which runs beside the other half
 
 
 class MemorySubset:
-    def __init__(self, documents: Iterable[Document]) -> None:
-        """As in a collection, a document replaces an earlier one with its id."""
+    def __init__(
+        self, documents: Iterable[Document], left_out: int = 0, splitter: Splitter = BUILT_IN
+    ) -> None:
         self._documents = {document.id: document for document in documents}
         ordered = sorted(self._documents.values(), key=lambda document: sample_key(document.id))
-        self._parts = list(map(analyze_documents, batches(ordered, lambda d: len(d.text))))
-        self.extent = Extent(len(ordered), sum(map(len, self._parts)))
+        # Tags are costly and only read in a sample, so those of a large set wait until asked for.
+        self._tagged = sum(len(document.text) for document in ordered) <= _TAGGED_AT_ONCE
+        analyze = partial(analyze_documents, splitter=splitter, all_tags=self._tagged)
+        with ThreadPoolExecutor(_THREADS) as pool:
+            parts = pool.map(
+                lambda batch: analyze(batch).afresh(), batches(ordered, lambda d: len(d.text))
+            )
+            self._parts = list(parts)
+        self.extent = Extent(len(ordered), sum(map(len, self._parts)), left_out=left_out)
+        self.segmenter = splitter.name
+        self.versus: MemorySubset | None = None
+
+    def counterpart(self) -> "MemorySubset":
+        if self.versus is None:
+            raise InvalidInput(
+                "These documents belong to no collection to compare them with.",
+                "Index them and choose a subset, or use `compare` on two sets of documents.",
+                "rank",
+            )
+        return self.versus
 
     def sample(self, size: int) -> Corpus:
         taken = []
@@ -27,19 +53,26 @@ class MemorySubset:
             if size > 0:
                 taken.append(part if size >= len(part.doc_ids) else part.take(range(size)))
             size -= len(part.doc_ids)
-        return join(taken)
+        return self._with_tags(join(taken))
+
+    def _with_tags(self, corpus: Corpus) -> Corpus:
+        return corpus if self._tagged else with_all_tags(corpus)
 
     def stream(self) -> Iterator[Corpus]:
         return map(Corpus.afresh, self._parts)
 
     def fetch(self, doc_ids: Sequence[str]) -> Corpus:
         wanted = set(doc_ids)
-        return join(
-            [
-                part.take(docs)
-                for part in self._parts
-                if (docs := [doc for doc, doc_id in enumerate(part.doc_ids) if doc_id in wanted])
-            ]
+        return self._with_tags(
+            join(
+                [
+                    part.take(docs)
+                    for part in self._parts
+                    if (
+                        docs := [doc for doc, doc_id in enumerate(part.doc_ids) if doc_id in wanted]
+                    )
+                ]
+            )
         )
 
     def count(self, phrases: Sequence[Phrase], bigrams: Sequence[Phrase] = ()) -> Counts:

@@ -56,7 +56,7 @@ def test_json_is_what_http_returns(client, news):
 
 
 def test_documents_cannot_send_escapes_or_markup_to_the_terminal(tmp_path):
-    (tmp_path / "a.txt").write_text("Red apples \x1b[2J [/bold] and red apples.")
+    (tmp_path / "a.txt").write_text("Red apples \x1b[2J [/bold] and red apples." + " " * 200)
     printed = run("summarize", tmp_path).stdout
     assert "Red apples �[2J [/bold] and red apples." in printed
     assert "\x1b" not in printed
@@ -121,7 +121,7 @@ def test_delete_asks_first(name, source):
         (["summarize", "no-such-file"], 2, "There is no file or folder 'no-such-file'."),
         (["summarize", ""], 2, "There is no file or folder ''."),
         (["summarize", "x" * 5000], 2, "There is no file or folder"),
-        (["summarize", "file", "-q", "rain"], 2, "Only a collection has subsets"),
+        (["summarize", ".", "-q", "rain"], 2, "Only a collection has subsets"),
         (["summarize", "-c", "NEWS", "-n", "9"], 2, "base_ngram is not valid"),
         (["summarize", "-c", "NEWS", "--from", "May"], 2, "'May' is not a date."),
         (["summarize", "-c", "NEWS", "--filter", "dsk:x"], 2, "has no field 'dsk'"),

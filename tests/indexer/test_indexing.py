@@ -81,7 +81,7 @@ def test_broken_lines_cost_only_themselves(name, tmp_path):
         ("line 3", "It is not an object. W"),
         ("line 4", 'It has no "text" field'),
         ("line 5", "Its text is not text. "),
-        ("line 6", "It is not JSON ('utf-8"),
+        ("line 6", "It has bytes that do n"),
         ("line 7", "It is not JSON (maximu"),
     ]
     assert texts(name) == ["First.", "Last."]
@@ -89,8 +89,8 @@ def test_broken_lines_cost_only_themselves(name, tmp_path):
 
 def test_a_cut_archive_keeps_its_whole_lines(name, tmp_path):
     (tmp_path / "cut.jsonl.gz").write_bytes(gzip.compress(b'{"text": "Kept."}\n')[:-4])
-    (tmp_path / "false.txt.gz").write_text("Not gzip.")
-    assert tally(sumlens.index(name, tmp_path)) == (1, 0, 0, 2)
+    (tmp_path / "false.txt.gz").write_text("Unpacked by a browser.")
+    assert tally(sumlens.index(name, tmp_path)) == (2, 0, 0, 1)
 
 
 def test_odd_values(name):

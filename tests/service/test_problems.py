@@ -23,7 +23,7 @@ def problem(response):
         ("summary?min_df=nan", "min_df", "min_df is not valid"),
         ("summary?min_df=1.5", "min_df", "<= 1.0"),
         ("summary?raw=maybe", "raw", "Expected true or false"),
-        ("summary?collocations_pattern=(", "collocations_pattern", "such as JJ NNS?"),
+        ("summary?collocations_pattern=(", "collocations_pattern", "missing ) at position 1"),
         ("summary?filter=dsk:x", "filter", "no field 'dsk'. Its fields are: desk, language"),
         ("summary?filter=weather", "filter", "Write it as FIELD:VALUE"),
         ("summary?from=yesterday", "from", "'yesterday' is not a date. Give a year"),
@@ -58,7 +58,7 @@ def test_a_bad_parameter(client, news, address, parameter, message):
         (b'{"documents": "text"}', "documents", "Expected `array`"),
         (b'{"documents": [{"body": "x"}]}', "documents", '#0 cannot be read. It has no "text"'),
         (b'{"documents": [{"id":1,"text":"a"},{"id":1,"text":"b"}]}', "documents", "repeats"),
-        (b'{"documents": [], "q": "rain"}', "q", "no parameter 'q'"),
+        (b'{"documents": [], "q": "rain"}', "q", "Only a collection has subsets"),
     ],
 )
 def test_a_bad_body(client, body, parameter, message):

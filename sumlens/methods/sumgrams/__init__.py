@@ -1,11 +1,14 @@
 """Sumgrams (Nwala, Weigle and Nelson, 2018): frequent n-grams glued into whole phrases."""
 
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 from sumlens.analysis.corpus import Phrase
 from sumlens.analysis.matching import all_words
+from sumlens.errors import InvalidInput
 from sumlens.methods.evidence import Evidence
 from sumlens.methods.method import Method, Table
+from sumlens.methods.sumgrams.contrast import Contrast, over_represented
 from sumlens.methods.sumgrams.describing import describe, describe_hidden
 from sumlens.methods.sumgrams.gram import Gram
 from sumlens.methods.sumgrams.models import RankedDocument, RankedSentence, Summary, SummaryOptions
@@ -17,11 +20,14 @@ _SENTENCE_SOURCES = 10  # the best documents of a large subset, in which sentenc
 
 
 def summarize(subset: Subset, options: SummaryOptions) -> Summary:
+    contrast = _contrast(subset, options)
     finder = PhraseFinder(Evidence.of(subset, options), options)
-    shown, hidden = finder.find()
+    shown, hidden = finder.find(
+        partial(contrast.ranked, score=over_represented) if contrast else None
+    )
     points = {gram.words: len(shown) - place for place, gram in enumerate(shown)}
     with ThreadPoolExecutor(1) as beside:  # each half waits for the store in its turn
-        sumgrams = beside.submit(describe, shown, finder)
+        sumgrams = beside.submit(describe, shown, finder, contrast)
         listed = 0 if options.no_rank_docs else options.docs_rank_count
         ranked = subset.rank(points, max(listed, _sentence_sources(finder)))
         sentences = _ranked_sentences(finder, points, ranked, hidden)
@@ -35,6 +41,14 @@ def summarize(subset: Subset, options: SummaryOptions) -> Summary:
         suppressed=describe_hidden(hidden, finder),
         params=options,
     )
+
+
+def _contrast(subset: Subset, options: SummaryOptions) -> Contrast | None:
+    if options.rank == "frequent":
+        return None
+    if options.raw:
+        raise InvalidInput("The raw method ranks by count alone.", "Leave out raw or rank.", "rank")
+    return Contrast(subset, subset.counterpart())
 
 
 def _sentence_sources(finder: PhraseFinder) -> int:
@@ -61,19 +75,22 @@ def _ranked_sentences(
         options.sentences_rank_count,
         finder.tidier.boilerplate if finder.tidier else None,
         [gram.words for gram in hidden if gram.hidden == "boilerplate"],
+        evidence.subset.segmenter,
     )
 
 
 def tables(summary: Summary) -> list[Table]:
     counted = summary.subset.counted.capitalize()
     first = summary.params.shift * summary.top_sumgram_count + 1
+    columns = ("Rank", "Phrase", counted, "Rate", "In the rest", "Score")
+    width = 6 if summary.params.rank == "distinctive" else 4
     phrases = [
-        (place, gram.display, gram.term_freq, round(gram.term_rate, 3))
+        (place, gram.display, gram.term_freq, gram.term_rate, gram.rest_freq, gram.score)[:width]
         for place, gram in enumerate(summary.top_sumgrams, first)
     ]
     sentences = [(s.sentence, s.doc_id) for s in summary.ranked_sentences]
     return [
-        Table(summary.params.title or "Top phrases", ("Rank", "Phrase", counted, "Rate"), phrases),
+        Table(summary.params.title or "Top phrases", columns[:width], phrases),
         Table("Top sentences", ("Sentence", "Document"), sentences),
     ]
 

@@ -1,6 +1,7 @@
 """Dress the chosen phrases with their spelling, counts, history and examples."""
 
 from sumlens.analysis.corpus import Phrase
+from sumlens.methods.sumgrams.contrast import Contrast
 from sumlens.methods.sumgrams.gram import Gram
 from sumlens.methods.sumgrams.models import HistoryStep, Posting, Sumgram, Suppressed
 from sumlens.methods.sumgrams.phrases import PhraseFinder
@@ -10,7 +11,7 @@ from sumlens.methods.voting import Spelling, usual_spellings, usual_tags
 _MOST_SUPPRESSED = 100
 
 
-def describe(grams: list[Gram], finder: PhraseFinder) -> list[Sumgram]:
+def describe(grams: list[Gram], finder: PhraseFinder, contrast: Contrast | None) -> list[Sumgram]:
     evidence, options, counter = finder.evidence, finder.options, finder.counter
     corpus = evidence.corpus
     steps = [step for gram in grams for step in gram.steps]
@@ -63,6 +64,9 @@ def describe(grams: list[Gram], finder: PhraseFinder) -> list[Sumgram]:
             ],
             parent_sentences=examples,
             postings=postings(gram.words) if options.include_postings else None,
+            rest_freq=contrast.shares(gram).other_holders if contrast else None,
+            rest_rate=contrast.shares(gram).other_rate if contrast else None,
+            score=gram.score if contrast else None,
         )
         for gram, examples in zip(grams, parents, strict=True)
     ]

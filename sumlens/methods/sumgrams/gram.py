@@ -31,6 +31,7 @@ class Gram:
     grown: tuple[int, int] = (0, 0)  # words that the window added, left and right
     salience: float = 0  # decides between phrases of equal count for the last places
     count: int = 0  # exact; it decides merging
+    score: float = 0  # against another subset
     hidden: Reason | None = None
 
     unglued: "Gram | None" = None  # the spelling that it grew from, if that could be shown

@@ -8,29 +8,37 @@ from msgspec import Meta
 from sumlens.methods.method import Options, Result
 
 Share = Annotated[float, Meta(ge=0, le=1)]
+BaseNgram = Annotated[
+    int, Meta(ge=1, le=6, description="Words in the n-grams that phrases grow from.")
+]
+AddedStopwords = Annotated[
+    list[Annotated[str, Meta(max_length=200)]],
+    Meta(max_length=10_000, description="A word to ignore, or a phrase to hide."),
+]
 
 
 class SummaryOptions(Options, kw_only=True):
     top_sumgram_count: Annotated[int, Meta(ge=1, le=500, description="Phrases to return.")] = 10
-    base_ngram: Annotated[
-        int, Meta(ge=1, le=6, description="Words in the n-grams that phrases grow from.")
-    ] = 2
+    base_ngram: BaseNgram = 2
     max_ngram: Annotated[int, Meta(ge=1, le=30, description="Most words in a glued phrase.")] = 10
     min_df: Annotated[
         Annotated[int, Meta(ge=0)] | Share | None,
         Meta(description="Least count, or share of the subset. Default: 2, or 0.01 with raw."),
     ] = None
     shift: Annotated[int, Meta(ge=0, le=100, description="Pages of phrases to skip.")] = 0
+    rank: Annotated[
+        Literal["frequent", "distinctive"],
+        Meta(
+            description="By count, or by how over-represented against the rest of the collection."
+        ),
+    ] = "frequent"
     raw: Annotated[
         bool, Meta(description="The published method alone: no tidying, nothing hidden.")
     ] = False
     exhaustive: Annotated[
         bool, Meta(description="Take candidates from every document, not a sample. Slow.")
     ] = False
-    add_stopwords: Annotated[
-        list[Annotated[str, Meta(max_length=200)]],
-        Meta(max_length=10_000, description="A word to ignore, or a phrase to hide."),
-    ] = msgspec.field(default_factory=list)
+    add_stopwords: AddedStopwords = msgspec.field(default_factory=list)
     no_default_stopwords: Annotated[
         bool, Meta(description="Treat function words like any other.")
     ] = False
@@ -109,6 +117,9 @@ class Sumgram(msgspec.Struct, omit_defaults=True):
     sumgram_history: list[HistoryStep]
     parent_sentences: list[ParentSentence]
     postings: list[Posting] | None = None
+    rest_freq: int | None = None  # with rank=distinctive, like the next two
+    rest_rate: float | None = None
+    score: float | None = None
 
 
 class RankedSentence(msgspec.Struct):
@@ -117,7 +128,7 @@ class RankedSentence(msgspec.Struct):
     doc_id: str
     doc_indx: int
     sent_indx: int
-    segmenter: str = "sumlens"
+    segmenter: str
 
 
 class RankedDocument(msgspec.Struct):

@@ -4,20 +4,17 @@ from collections import defaultdict
 from typing import NamedTuple
 
 import numpy as np
-import regex
 
 from sumlens.analysis.arrays import Ints, after, before, offsets, ranges, run_heads, run_sums
 from sumlens.analysis.corpus import Corpus, Flag, Phrase
 from sumlens.analysis.matching import Spans
+from sumlens.analysis.patterns import UserPattern
 from sumlens.analysis.tagger import PENN
-from sumlens.errors import InvalidInput
 from sumlens.methods.evidence import Evidence
 from sumlens.methods.noun_phrases import tagged
 from sumlens.methods.sumgrams.gram import Gram, in_order
 from sumlens.methods.sumgrams.models import SummaryOptions
 from sumlens.methods.voting import tally
-
-_PATTERN_SECONDS = 2
 
 
 class Name(NamedTuple):
@@ -84,23 +81,7 @@ def _pattern_matches(corpus: Corpus, pattern: str) -> Ints:
     last = np.append(run_heads(corpus.run_of)[1:], True)[: len(corpus)]
     places = offsets(np.fromiter(map(len, tags), np.int64, len(tags)) + 1)
     line = "".join((tags + np.where(last, "\n", " ").astype(object)).tolist())
-    try:
-        regex.compile(_bounded(pattern))
-        whole_tags = regex.compile(rf"(?<!\S)(?:{pattern})(?!\S)")
-        found = [m.span() for m in whole_tags.finditer(line, timeout=_PATTERN_SECONDS) if m[0]]
-    except (regex.error, TimeoutError, RecursionError) as error:
-        raise InvalidInput(
-            f"The pattern cannot be used: {error}.",
-            "Give a simple regular expression over Penn tags, such as JJ NNS?",
-            "collocations_pattern",
-        ) from None
+    found = UserPattern("collocations_pattern", pattern, r"(?<!\S)(?:{})(?!\S)").spans(line)
     start, end = np.searchsorted(places, np.array(found, np.int64).reshape(-1, 2).T)
     within_run = (corpus.run_of[start] == corpus.run_of[end - 1]) & corpus.is_word[start]
     return np.array([start[within_run], end[within_run]])
-
-
-def _bounded(pattern: str) -> str:
-    # Counted repeats are unrolled when compiled, so nested ones could exhaust memory.
-    if np.prod([max(float(n), 1) for n in regex.findall(r"\d+", pattern)]) > 10_000:
-        raise regex.error("its repeat counts are too large")
-    return pattern

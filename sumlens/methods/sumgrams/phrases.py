@@ -1,5 +1,7 @@
 """Steps 1 to 4: from n-grams to the phrases that are shown."""
 
+from collections.abc import Callable
+from functools import partial
 from math import ceil
 from typing import NamedTuple
 
@@ -17,6 +19,8 @@ from sumlens.methods.sumgrams.windows import glue_windows
 
 _MOST_CANDIDATES = 8000
 
+Ranking = Callable[[list[Gram]], list[Gram]]
+
 
 class Found(NamedTuple):
     shown: list[Gram]
@@ -28,7 +32,10 @@ class PhraseFinder:
         self.options = options
         self.wanted = options.top_sumgram_count * (options.shift + 1)
         # Most frequent n-grams are hidden or merged, and a sample's order is only roughly right.
-        self.candidates = min(8 * self.wanted + 60, _MOST_CANDIDATES)
+        candidates = 8 * self.wanted + 60
+        if options.rank == "distinctive":  # these may be far down the list of the frequent
+            candidates += 2 * self.wanted + 300
+        self.candidates = min(candidates, _MOST_CANDIDATES)
         ngrams = Ngrams(evidence, Stopwords.of(options), options.base_ngram)
         if options.exhaustive and not evidence.complete:
             ngrams = exhaustive_ngrams(ngrams, self.candidates)
@@ -38,8 +45,9 @@ class PhraseFinder:
         self.least_votes = self.least_count if self.evidence.complete else 1
         self.tidier = None if options.raw else Tidier(ngrams)
 
-    def find(self) -> Found:
-        return self._tidy(self.tidier) if self.tidier else self._raw()
+    def find(self, ranking: Ranking | None = None) -> Found:
+        """By count, unless a `ranking` scores the counted phrases and leaves some out."""
+        return self._tidy(self.tidier, ranking) if self.tidier else self._raw()
 
     def _raw(self) -> Found:
         options, top = self.options, self.options.top_sumgram_count
@@ -60,28 +68,30 @@ class PhraseFinder:
         frequent = (gram for gram in grams if gram.count >= self.least_count)
         return sorted(frequent, key=lambda gram: (-gram.count, gram.base))
 
-    def _tidy(self, tidier: Tidier) -> Found:
+    def _tidy(self, tidier: Tidier, ranking: Ranking | None) -> Found:
         """Take more candidates until the list is full."""
         take = self.candidates
+        most = min(3 * take, _MOST_CANDIDATES) if ranking else _MOST_CANDIDATES
+        order = ranking or partial(sorted, key=_by_count)
         while True:
             grams = self.ngrams.top(take, self.least_votes, by_occurrences=True)
-            exhausted = len(grams) < take or take >= _MOST_CANDIDATES
+            exhausted = len(grams) < take or take >= most
             free = exhausted or self.evidence.complete  # else each count costs a query
-            grams, hidden = self.glued(grams, tidier)
-            grams = self._by_own_count(grams if free else grams[: take // 4 + 15])
-            grams = self.merged(grams, tidier)
+            grams, hidden = self._glued(grams, tidier)
+            grams = self._counted(grams if free else grams[: take // 4 + 15])
+            grams = tidier.without_twins(order(self._merged(order(grams))))
             grams, stopped = self._apply_stop_phrases(grams)
             if exhausted or len(grams) >= self.wanted:
                 break
-            take = min(3 * take, _MOST_CANDIDATES)
+            take = min(3 * take, most)
         shown = grams[self.wanted - self.options.top_sumgram_count : self.wanted]
-        cut = shown[-1].votes if len(grams) >= self.wanted else 0
+        cut = min(gram.votes for gram in shown) if len(grams) >= self.wanted else 0
         return Found(
-            sorted(shown, key=lambda gram: (-gram.count, gram.words)),
+            sorted(shown, key=lambda gram: (-(gram.score or gram.count), gram.words)),
             stopped + [gram for gram in hidden if gram.votes >= cut],
         )
 
-    def glued(self, grams: list[Gram], tidier: Tidier) -> Found:
+    def _glued(self, grams: list[Gram], tidier: Tidier) -> Found:
         """Distinct whole phrases, the commonest in the evidence first, and those hidden."""
         glue_names(grams, self.evidence, self.options)
         glue_windows(grams, self.evidence, self.options, tidier.shape)
@@ -95,7 +105,7 @@ class PhraseFinder:
         grams.sort(key=lambda gram: (-gram.votes, -gram.salience, gram.words))
         return Found([g for g in grams if not g.hidden], [g for g in grams if g.hidden])
 
-    def _by_own_count(self, grams: list[Gram]) -> list[Gram]:
+    def _counted(self, grams: list[Gram]) -> list[Gram]:
         counted = grams + [gram.unglued for gram in grams if gram.unglued]
         self.counter.count(phrases=(gram.words for gram in counted))
         for gram in counted:
@@ -105,13 +115,12 @@ class PhraseFinder:
             g.unglued if g.unglued and not keeps_theme(g.count, g.unglued.count) else g
             for g in grams
         ]
-        return sorted((gram for gram in grams if gram.count >= self.least_count), key=_by_count)
+        return [gram for gram in grams if gram.count >= self.least_count]
 
-    def merged(self, ranked: list[Gram], tidier: Tidier) -> list[Gram]:
+    def _merged(self, ranked: list[Gram]) -> list[Gram]:
         stem = stemmer_for(self.evidence.corpus)
         share = self.options.rm_subset_top_ngrams_coeff
-        grams = merge(ranked, lambda gram: tuple(stem(self._core(gram))), share, raw=False)
-        return tidier.without_twins(sorted(grams, key=_by_count))
+        return merge(ranked, lambda gram: tuple(stem(self._core(gram))), share, raw=False)
 
     def _core(self, gram: Gram) -> Phrase:
         """The phrase without its stopwords."""

@@ -22,6 +22,7 @@ def rank_sentences(
     count: int,
     boilerplate: Boilerplate | None,
     hidden: Sequence[Phrase],
+    segmenter: str,
 ) -> list[RankedSentence]:
     """Without `boilerplate`, this is the raw method: any sentence will do."""
     corpus = words.corpus
@@ -49,6 +50,7 @@ def rank_sentences(
             corpus.doc_ids[corpus.sentence_docs[sentence]],
             int(doc_ranks[sentence]),
             int(corpus.sentence_numbers[sentence]),
+            segmenter,
         )
         for sentence in sorted(chosen, key=lambda sentence: -overlap[sentence])
     ]

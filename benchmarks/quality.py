@@ -1,0 +1,60 @@
+"""Phrases and sentences against gold sets, beside the peers, by the measures of score.py."""
+
+import runpy
+from collections.abc import Callable
+from statistics import mean
+
+import yake
+from harness import data_folder, heading, read_rows, row
+from sumgram.sumgram import get_top_sumgrams
+
+import sumlens
+
+Texts = list[str]
+
+
+def peer_summary(texts: Texts, top: int) -> dict:
+    documents = [{"id": place, "text": text} for place, text in enumerate(texts)]
+    return get_top_sumgrams(documents, 2, {"top_sumgram_count": top})
+
+
+def yake_phrases(texts: Texts, top: int) -> Texts:
+    return [
+        phrase for phrase, _ in yake.KeywordExtractor(top=top).extract_keywords("\n\n".join(texts))
+    ]
+
+
+PHRASES: dict[str, Callable[[Texts, int], Texts]] = {
+    "Sumlens summary": lambda texts, top: [
+        gram.display for gram in sumlens.summarize(texts, top_sumgram_count=top).top_sumgrams
+    ],
+    "sumgram": lambda texts, top: [g["ngram"] for g in peer_summary(texts, top)["top_sumgrams"]],
+    "YAKE": yake_phrases,
+}
+SENTENCES: dict[str, Callable[[Texts], Texts]] = {
+    "Sumlens summary": lambda texts: [
+        s.sentence for s in sumlens.summarize(texts).ranked_sentences
+    ],
+    "sumgram": lambda texts: [s["sentence"] for s in peer_summary(texts, 10)["ranked_sentences"]],
+}
+
+
+def main() -> None:
+    data = data_folder(__doc__)
+    score = runpy.run_path(str(data.parent / "score.py"))
+    cases = read_rows(data / "gold" / "collection-phrases.jsonl")
+    heading("collection-phrases", "F1@20")
+    for name, extract in PHRASES.items():
+        f1 = mean(
+            score["phrase_f1"](extract(c["documents"], 20), c["keyphrases"], 20) for c in cases
+        )
+        row(name, f"{f1:.1f}")
+    cases = read_rows(data / "gold" / "collection-summaries.jsonl")
+    heading("collection-summaries", "ROUGE-1", "ROUGE-2")
+    for name, choose in SENTENCES.items():
+        pairs = [(" ".join(choose(case["documents"])), case["summaries"]) for case in cases]
+        row(name, *(f"{mean(score['rouge_recall'](*p, n) for p in pairs):.1f}" for n in (1, 2)))
+
+
+if __name__ == "__main__":
+    main()

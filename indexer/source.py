@@ -1,0 +1,105 @@
+"""A stream of bytes that a reader turns into items."""
+
+import io
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from typing import IO, Any
+
+MAX_NESTING = 4  # compressed files and archives inside one another
+MAX_EXPANSION = 200  # times a file's own size, beyond the allowance
+_ALLOWANCE = 64 << 20
+HEAD_BYTES = 1 << 20
+
+
+class Unreadable(Exception):
+    """The rest of a source cannot be read. The message gives the cause and the fix."""
+
+
+class Bomb(Unreadable):
+    """It ends the reading of the whole outer file, not only of one member."""
+
+
+@dataclass
+class Expansion:
+    """How much one outer file has given, in all its layers together."""
+
+    packed: int = 0
+    unpacked: int = 0
+
+    def add(self, size: int) -> None:
+        self.unpacked += size
+        if self.unpacked > _ALLOWANCE + MAX_EXPANSION * self.packed:
+            raise Bomb(
+                f"It unpacks to over {MAX_EXPANSION} times its size. "
+                "If that is right, unpack it yourself first."
+            )
+
+
+@dataclass(frozen=True)
+class Source:
+    stream: IO[bytes]
+    head: bytes  # the stream's first bytes, which are still to be read
+    name: str  # for messages
+    doc_id: str  # for a source that is one document
+    suffix: str  # in lower case, with its dot
+    expansion: Expansion
+    nesting: int = 0
+
+    def inner(self, stream: IO[bytes], member: str | None, suffix: str) -> "Source":
+        """A member of this archive or, without one, this file unpacked."""
+        if self.nesting >= MAX_NESTING:
+            raise Unreadable(f"It is packed over {MAX_NESTING} deep. Unpack it yourself first.")
+        tail = f"!{member}" if member else ""
+        peeked = Peeked(stream, self.expansion.add)
+        return replace(
+            self,
+            stream=io.BufferedReader(peeked),
+            head=peeked.head,
+            name=self.name + tail,
+            doc_id=self.doc_id + tail,
+            suffix=suffix,
+            nesting=self.nesting + 1,
+        )
+
+    @contextmanager
+    def seekable(self) -> Iterator[IO[bytes]]:
+        if self.stream.seekable():
+            yield self.stream
+            return
+        with tempfile.TemporaryFile() as copy:
+            shutil.copyfileobj(self.stream, copy)
+            copy.seek(0)
+            yield copy
+
+
+class Peeked(io.RawIOBase):
+    """Gives a look at the start of a stream that cannot seek, and counts what is read."""
+
+    def __init__(self, stream: Any, count: Any) -> None:
+        self._stream, self._count = stream, count
+        self._error: Exception | None = None
+        head = bytearray()
+        try:
+            while len(head) < HEAD_BYTES and (piece := stream.read1(HEAD_BYTES)):
+                head += piece
+        except Exception as error:  # noqa: BLE001 - raised again once the good bytes are read
+            self._error = error
+        self.head = bytes(head)
+        self._unread = io.BytesIO(self.head)
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        piece = self._unread.read(len(buffer))
+        if not piece:
+            if error := self._error:
+                self._error = None
+                raise error
+            piece = self._stream.read1(len(buffer))
+        self._count(len(piece))
+        buffer[: len(piece)] = piece
+        return len(piece)

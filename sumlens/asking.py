@@ -1,0 +1,100 @@
+"""Put a question to a method. HTTP, the commands and Python all come through here."""
+
+import time
+from collections.abc import Callable, Iterable, Mapping
+from typing import TYPE_CHECKING, Annotated, Any
+
+import msgspec
+from msgspec import Meta
+
+from sumlens.analysis.splitting import Splitter, Splitting
+from sumlens.errors import InvalidInput
+from sumlens.indexer.loading import load_documents
+from sumlens.indexer.records import read_records
+from sumlens.indexer.report import Item, Report
+from sumlens.methods.method import Method
+from sumlens.parameters import Model, parameters_of, parse
+from sumlens.selection import OtherSelection, Selection, other_selection
+from sumlens.store.memory import MemorySubset
+from sumlens.subset import Subset
+
+if TYPE_CHECKING:
+    from sumlens.store.collection import Collection
+
+AnyMethod = Method[Any, Any]
+MAX_POSTED_DOCUMENTS = 50_000
+_Records = Annotated[list[str | dict[str, Any]], Meta(max_length=MAX_POSTED_DOCUMENTS)]
+
+
+class Posted(msgspec.Struct):
+    documents: Annotated[_Records, Meta(description="Texts, or records with id and text.")]
+
+
+class PostedOther(msgspec.Struct):
+    other_documents: Annotated[_Records, Meta(description="The documents to compare them with.")]
+
+
+def collection_models(method: AnyMethod) -> tuple[Model, ...]:
+    return method.options, Selection, *[OtherSelection] * method.compares
+
+
+def document_models(method: AnyMethod) -> tuple[Model, ...]:
+    return method.options, Splitting
+
+
+def posted_models(method: AnyMethod) -> tuple[Model, ...]:
+    return *document_models(method), Posted, *[PostedOther] * method.compares
+
+
+def ask_collection(
+    method: AnyMethod, open_collection: Callable[[], "Collection"], values: Mapping[str, Any]
+) -> Any:
+    # Imported here: the OpenSearch client is slow to import, and documents do not need it.
+    from sumlens.store.indexed import IndexedSubset
+
+    started = time.perf_counter()
+    _refuse(values, Splitting, "A collection was tokenized when it was indexed.", "its sources")
+    options, selection, *other = parse(values, *collection_models(method))
+    versus = other_selection(other[0]) if other else None
+    return _answer(method, IndexedSubset(open_collection(), selection, versus), options, started)
+
+
+def ask_items(
+    method: AnyMethod,
+    sides: Iterable[Iterable[Item]],
+    values: Mapping[str, Any],
+    report: Report | None = None,
+) -> Any:
+    """`sides` has the documents, then any to compare them with.
+
+    A bad document goes into the `report`. Without one, the caller is there to mend it: an error.
+    """
+    started = time.perf_counter()
+    for model in (Selection, OtherSelection):
+        _refuse(values, model, "Only a collection has subsets.", "a collection")
+    options, splitting = parse(values, *document_models(method))
+    splitter = Splitter(splitting)
+    subset, *other = (MemorySubset(*load_documents(items, report), splitter) for items in sides)
+    subset.versus = other[0] if other else None
+    return _answer(method, subset, options, started)
+
+
+def ask_posted(method: AnyMethod, values: Mapping[str, Any]) -> Any:
+    models = (Posted, PostedOther) if method.compares else (Posted,)
+    names = [name for model in models for name in parameters_of(model)]
+    posted = parse({name: values[name] for name in names if name in values}, *models)
+    sides = [read_records(*msgspec.structs.astuple(side)) for side in posted]
+    return ask_items(method, sides, {k: v for k, v in values.items() if k not in names})
+
+
+def _refuse(values: Mapping[str, Any], model: Model, cause: str, elsewhere: str) -> None:
+    for name in sorted(values.keys() & parameters_of(model).keys()):
+        raise InvalidInput(
+            f"{name} cannot apply here. {cause}", f"Leave it out, or use it on {elsewhere}.", name
+        )
+
+
+def _answer(method: AnyMethod, subset: Subset, options: Any, started: float) -> Any:
+    result = method.run(subset, options)
+    result.took_ms = round(1000 * (time.perf_counter() - started))
+    return result
