@@ -5,6 +5,7 @@ from typing import NamedTuple
 import msgspec
 
 from sumlens.document import Document
+from sumlens.indexer.raw import Raw
 
 MOST_LISTED = 1000
 
@@ -35,7 +36,7 @@ class Failure(msgspec.Struct):
 
 
 SHARED_ID = Noted("id used by an earlier document of this run")
-Item = Read | Skipped | Noted | Failure
+Item = Read | Raw | Skipped | Noted | Failure
 
 
 class Report(msgspec.Struct):

@@ -8,6 +8,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import IO, Any
 
+from sumlens.indexer.options import ReadOptions
+
 MAX_NESTING = 4  # compressed files and archives inside one another
 MAX_EXPANSION = 200  # times a file's own size, beyond the allowance
 _ALLOWANCE = 64 << 20
@@ -46,6 +48,7 @@ class Source:
     doc_id: str  # for a source that is one document
     suffix: str  # in lower case, with its dot
     expansion: Expansion
+    options: ReadOptions
     nesting: int = 0
 
     def inner(self, stream: IO[bytes], member: str | None, suffix: str) -> "Source":

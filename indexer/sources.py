@@ -11,13 +11,14 @@ from xxhash import xxh32_hexdigest
 
 from sumlens.errors import InvalidInput
 from sumlens.indexer.formats import read_source, suffix_of
+from sumlens.indexer.options import DEFAULTS, ReadOptions
 from sumlens.indexer.report import Failure, Item, Skipped
 from sumlens.indexer.source import HEAD_BYTES, Expansion, Peeked, Source
 
 STDIN = "-"
 
 
-def read_sources(sources: Sequence[str], max_depth: int = 0) -> Iterator[Item]:
+def read_sources(sources: Sequence[str], options: ReadOptions = DEFAULTS) -> Iterator[Item]:
     """A source that does not exist is an error at once, before anything is read."""
     for source in sources:
         # Path would take "" for the working directory, and raise on a name that is too long.
@@ -25,19 +26,19 @@ def read_sources(sources: Sequence[str], max_depth: int = 0) -> Iterator[Item]:
             raise InvalidInput(
                 f"There is no file or folder {source[:500]!r}.", "Check its name.", "source"
             )
-    return (item for source in sources for item in _read(source, max_depth or sys.maxsize))
+    return (item for source in sources for item in _read(source, options))
 
 
-def _read(source: str, levels: int) -> Iterator[Item]:
+def _read(source: str, options: ReadOptions) -> Iterator[Item]:
     if source == STDIN:
-        return _read_pipe(sys.stdin.buffer, "standard input", "stdin", STDIN)
-    return _read_path(Path(source), levels)
+        return _read_pipe(sys.stdin.buffer, "standard input", "stdin", STDIN, options)
+    return _read_path(Path(source), options.max_file_depth or sys.maxsize, options)
 
 
-def _read_path(path: Path, levels: int) -> Iterator[Item]:
+def _read_path(path: Path, levels: int, options: ReadOptions) -> Iterator[Item]:
     try:
         if not path.is_dir():
-            yield from _read_file(path)
+            yield from _read_file(path, options)
             return
         for entry in sorted(path.iterdir()):
             if entry.name.startswith("."):
@@ -47,27 +48,29 @@ def _read_path(path: Path, levels: int) -> Iterator[Item]:
             elif entry.is_dir() and levels == 1:
                 yield Skipped("folder below the depth asked for")
             else:
-                yield from _read_path(entry, levels - 1)
+                yield from _read_path(entry, levels - 1, options)
     except OSError as error:
         yield Failure(_shown(path), "", f"It cannot be opened ({error.strerror}). Check the file.")
 
 
-def _read_file(path: Path) -> Iterator[Item]:
+def _read_file(path: Path, options: ReadOptions) -> Iterator[Item]:
     # The folder is hashed: the id is the same from any working directory, and shows no path.
     doc_id = f"{xxh32_hexdigest(os.fsencode(path.resolve().parent))}/{_shown(path.name)}"
     with path.open("rb") as stream:
         if not stream.seekable():
-            yield from _read_pipe(stream, _shown(path), doc_id, suffix_of(path.name))
+            yield from _read_pipe(stream, _shown(path), doc_id, suffix_of(path.name), options)
             return
         head = stream.read(HEAD_BYTES)
         stream.seek(0)
         expansion = Expansion(packed=path.stat().st_size)
         yield from read_source(
-            Source(stream, head, _shown(path), doc_id, suffix_of(path.name), expansion)
+            Source(stream, head, _shown(path), doc_id, suffix_of(path.name), expansion, options)
         )
 
 
-def _read_pipe(pipe: IO[bytes], name: str, doc_id: str, suffix: str) -> Iterator[Item]:
+def _read_pipe(
+    pipe: IO[bytes], name: str, doc_id: str, suffix: str, options: ReadOptions
+) -> Iterator[Item]:
     expansion = Expansion()
 
     def count(size: int) -> None:
@@ -75,7 +78,7 @@ def _read_pipe(pipe: IO[bytes], name: str, doc_id: str, suffix: str) -> Iterator
 
     peeked = Peeked(pipe, count)
     return read_source(
-        Source(io.BufferedReader(peeked), peeked.head, name, doc_id, suffix, expansion)
+        Source(io.BufferedReader(peeked), peeked.head, name, doc_id, suffix, expansion, options)
     )
 
 

@@ -13,8 +13,16 @@ class Document(msgspec.Struct, omit_defaults=True):
     date: str | None = None  # ISO 8601, as precise as its source: a year, month, day or time
     language: str | None = None
     fields: dict[str, Any] = {}  # the user's own; each is a facet
+    captures: list[str] = []  # when a web archive saw this text at this URL, in order, in UTC
+    superseded: bool = False  # a later capture of the URL has another text
 
     def details(self) -> dict[str, Any]:
         """Everything but the id and the text, as one record."""
-        known = {"title": self.title, "url": self.url, "date": self.date, "language": self.language}
-        return {name: value for name, value in known.items() if value is not None} | self.fields
+        known: dict[str, Any] = {
+            "title": self.title,
+            "url": self.url,
+            "date": self.date,
+            "language": self.language,
+        }
+        known |= {"captures": self.captures, "superseded": self.superseded}
+        return self.fields | {name: value for name, value in known.items() if value}

@@ -1,16 +1,20 @@
 """`sumlens index`."""
 
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 import click
 from rich.console import Console
 from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 
+from sumlens.cli.flags import flags_for, given_values
 from sumlens.cli.output import json_option, print_json, tell_exceptions
 from sumlens.connection import connect
 from sumlens.indexer.indexing import index_items
+from sumlens.indexer.options import ReadOptions
 from sumlens.indexer.report import Item, Report
 from sumlens.indexer.sources import read_sources
+from sumlens.parameters import parse
 from sumlens.store.collection import Collection, alias_of, ensure_collection
 
 
@@ -25,11 +29,17 @@ from sumlens.store.collection import Collection, alias_of, ensure_collection
 )
 @json_option
 def index(
-    collection: str, sources: Sequence[str], shards: int, replicas: int | None, as_json: bool
+    collection: str,
+    sources: Sequence[str],
+    shards: int,
+    replicas: int | None,
+    as_json: bool,
+    **flags: Any,
 ) -> None:
     """Add text files, folders and JSON Lines to COLLECTION. Running it again adds no copies."""
     alias_of(collection)
-    items = read_sources(sources)
+    (options,) = parse(given_values(flags, ReadOptions), ReadOptions)
+    items = read_sources(sources, options)
     report = index_with_progress(ensure_collection(connect(), collection, shards, replicas), items)
     if as_json:
         print_json(report)
@@ -38,6 +48,9 @@ def index(
     tell_exceptions(report)
     if report.failed:
         raise SystemExit(1)
+
+
+index.params += flags_for(ReadOptions)
 
 
 def index_with_progress(collection: Collection, items: Iterable[Item]) -> Report:

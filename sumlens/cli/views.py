@@ -22,9 +22,11 @@ from sumlens.cli.output import (
     tell_exceptions,
 )
 from sumlens.cli.sumgram_flags import detail_tables, spread_stopwords, sumgram_flags
+from sumlens.indexer.options import ReadOptions
 from sumlens.indexer.report import Report
 from sumlens.indexer.sources import read_sources
 from sumlens.methods import Registration
+from sumlens.parameters import parameters_of, parse
 from sumlens.sumgram_api import expand_stopwords
 
 
@@ -44,24 +46,21 @@ def command_for(registration: Registration) -> click.Command:
     @json_option
     @click.option("-o", "--output", type=click.File("wb", lazy=True), help="Write JSON to a file.")
     @click.option("--pretty-print", is_flag=True, help="Indent the JSON.")
-    @click.option(
-        "--max-file-depth",
-        type=click.IntRange(0),
-        default=0,
-        help="Levels of folders to read. Default: all.",
-    )
     def command(
         sources: Sequence[str],
         collection: str | None,
         as_json: bool,
         output: BinaryIO | None,
         pretty_print: bool,
-        max_file_depth: int,
         print_details: bool = False,
         **flags: Any,
     ) -> None:
         if bool(sources) == bool(collection):
             raise click.UsageError("Give either files and folders, or -c COLLECTION.")
+        reading = {name: flags.pop(name) for name in parameters_of(ReadOptions)}
+        if collection and any(reading.values()):
+            raise click.UsageError("Flags for reading sources do not apply to a collection.")
+        (read_options,) = parse(given_values(reading, ReadOptions), ReadOptions)
         values = given_values(flags, *models)
         if "add_stopwords" in values:
             values["add_stopwords"] = expand_stopwords(values["add_stopwords"])
@@ -69,7 +68,7 @@ def command_for(registration: Registration) -> click.Command:
         if collection:
             result = ask_collection(method, collection_named(collection), values)
         else:
-            sides = [read_sources(side, max_file_depth) for side in _sides(method, sources)]
+            sides = [read_sources(side, read_options) for side in _sides(method, sources)]
             result = ask_items(method, sides, values, report)
         if output:
             print_json(result, pretty_print, output)
@@ -82,7 +81,7 @@ def command_for(registration: Registration) -> click.Command:
         if report.failed:
             raise SystemExit(1)
 
-    command.params += flags_for(*models)
+    command.params += flags_for(*models, ReadOptions)
     if registration.route == "summary":
         command.params += sumgram_flags()
     return command

@@ -1,0 +1,41 @@
+"""How sources are read."""
+
+from typing import Annotated, Literal
+
+import msgspec
+from msgspec import Meta
+
+from sumlens.errors import InvalidInput
+
+
+class ReadOptions(msgspec.Struct, kw_only=True):
+    text_field: Annotated[str, Meta(description="The column or field with the text.")] = ""
+    id_field: Annotated[str, Meta(description="The one with each row's id.")] = ""
+    title_field: Annotated[str, Meta(description="The one with the title.")] = ""
+    date_field: Annotated[str, Meta(description="The one with the date.")] = ""
+    url_field: Annotated[str, Meta(description="The one with the URL.")] = ""
+    date_order: Annotated[
+        Literal["day-first", "month-first"] | None,
+        Meta(description="How to read a date such as 01/02/2024."),
+    ] = None
+    set: Annotated[
+        list[str], Meta(max_length=100, description="FIELD=VALUE: a label for every document.")
+    ] = []
+    max_file_depth: Annotated[int, Meta(ge=0, description="Levels of folders to read. 0: all.")] = 0
+
+    def labels(self) -> dict[str, list[str]]:
+        labels: dict[str, list[str]] = {}
+        for label in self.set:
+            field, _, value = (part.strip() for part in label.partition("="))
+            if not field or not value or field.lower() in _RESERVED:
+                raise InvalidInput(
+                    f"{label[:80]!r} cannot be a label.",
+                    f"Write FIELD=VALUE, with a field other than {', '.join(_RESERVED)}.",
+                    "set",
+                )
+            labels.setdefault(field, []).append(value)
+        return labels
+
+
+_RESERVED = ("id", "text", "title", "url", "date", "language", "captures")
+DEFAULTS = ReadOptions()
