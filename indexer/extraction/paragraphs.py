@@ -1,0 +1,44 @@
+"""A tree of elements as plain text, with a blank line between paragraphs."""
+
+import unicodedata
+from collections.abc import Iterable
+
+from lxml import etree
+
+# HTML's names, and those that trafilatura gives them.
+_BLOCKS = frozenset(
+    "address article aside blockquote body caption dd div dl dt figcaption figure footer h1 h2 h3 "
+    "h4 h5 h6 header hr li main ol p pre section table tr ul head item list quote row".split()
+)
+_CELLS = frozenset(("td", "th", "cell"))
+_BREAKS = frozenset(("br", "lb"))
+_INVISIBLE = ("\xad", "\u200b", "\u200e", "\u200f", "\u2060", "\ufeff")
+_PARAGRAPH, _LINE = "\0", "\1"  # not allowed in XML
+
+
+def text_of(tree: etree._Element) -> str:
+    pieces = []
+    for event, element in etree.iterwalk(tree, ("start", "end")):
+        if element.tag in _BLOCKS:
+            pieces.append(_PARAGRAPH)
+        elif element.tag in _CELLS:
+            pieces.append(" ")
+        elif element.tag in _BREAKS and event == "start":
+            pieces.append(_LINE)
+        pieces.append((element.text if event == "start" else element.tail) or "")
+    blocks = "".join(pieces).split(_PARAGRAPH)
+    # Two breaks in a row leave an empty line, which is how many pages part their paragraphs.
+    lines = ("\n".join(" ".join(line.split()) for line in block.split(_LINE)) for block in blocks)
+    return join_paragraphs(paragraph for block in lines for paragraph in block.split("\n\n"))
+
+
+def join_paragraphs(paragraphs: Iterable[str]) -> str:
+    text = "\n\n".join(filter(None, (_visible(paragraph).strip() for paragraph in paragraphs)))
+    return unicodedata.normalize("NFC", text)
+
+
+def _visible(text: str) -> str:
+    if not text.isascii():
+        for character in _INVISIBLE:
+            text = text.replace(character, "")
+    return text

@@ -1,0 +1,1 @@
+"""Fetch the URLs that the user named."""
