@@ -3,53 +3,60 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future
-from functools import cache
+from functools import cache, partial
 from itertools import chain, islice
 
 from sumlens.analysis.pipeline import batches
 from sumlens.document import Document
 from sumlens.errors import SumlensError
-from sumlens.indexer.report import SHARED_ID, Failure, Item, Read, Report
-from sumlens.indexer.seen import Seen
+from sumlens.indexer.preparing import Labels, Preparer
+from sumlens.indexer.report import Failure, Item, Read, Report
+from sumlens.indexer.settling import settle
 from sumlens.indexer.workers import start_pool, worker_count
 from sumlens.store.cluster import Cluster
 from sumlens.store.collection import Collection, open_collection
+from sumlens.store.shelf import IndexedShelf
 from sumlens.store.writing import Written, write_documents
 
 Progress = Callable[[Report], None]
 
 
 def index_items(
-    collection: Collection, items: Iterable[Item], progress: Progress = lambda report: None
+    collection: Collection,
+    items: Iterable[Item],
+    labels: Labels | None = None,
+    progress: Progress = lambda report: None,
 ) -> Report:
     """Of documents that share an id, the last one stays."""
     report = Report()
-    for batch, outcomes in _write(collection, _distinct_batches(items, report)):
-        for read, (outcome, reason) in zip(batch, outcomes, strict=True):
-            if outcome == "failed":
-                report.record(Failure(read.source, read.place, reason))
-            else:
-                setattr(report, outcome, getattr(report, outcome) + 1)
-        progress(report)
+
+    def write(reads: Iterable[Read], counted: bool) -> None:
+        for batch, outcomes in _write(collection, _distinct_batches(reads, report)):
+            for read, (outcome, reason) in zip(batch, outcomes, strict=True):
+                if outcome == "failed":
+                    report.record(Failure(read.source, read.place, reason))
+                elif counted and outcome == "replaced":
+                    report.record_replaced(read)
+                elif counted:
+                    setattr(report, outcome, getattr(report, outcome) + 1)
+            progress(report)
+
+    shelf = IndexedShelf(collection)
+    with Preparer(shelf, labels or {}, report) as preparer:
+        write(preparer.reads(items), counted=True)
+        if preparer.met_captures:
+            settle(shelf, partial(write, counted=False), preparer.revisits, report)
     collection.refresh()
     return report
 
 
-def _distinct_batches(items: Iterable[Item], report: Report) -> Iterator[list[Read]]:
-    seen = Seen()
-
-    def reads() -> Iterator[Read]:
-        for item in items:
-            if not isinstance(item, Read):
-                report.record(item)
-                continue
-            if seen.add(item.document.id):
-                report.record(SHARED_ID)
-            yield item
-
-    for batch in batches(reads(), lambda read: len(read.document.text)):
-        last = {read.document.id: read for read in batch}
-        report.replaced += len(batch) - len(last)
+def _distinct_batches(reads: Iterable[Read], report: Report) -> Iterator[list[Read]]:
+    for batch in batches(reads, lambda read: len(read.document.text)):
+        last: dict[str, Read] = {}
+        for read in batch:
+            if read.document.id in last:
+                report.record_replaced(read)
+            last[read.document.id] = read
         yield list(last.values())
 
 

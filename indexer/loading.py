@@ -1,38 +1,37 @@
 """Gather documents in memory, for a view without an index."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from sumlens.document import Document
 from sumlens.errors import InvalidInput
-from sumlens.indexer.report import SHARED_ID, Failure, Item, Read, Report, Skipped
+from sumlens.indexer.preparing import Labels, Preparer
+from sumlens.indexer.report import Item, Read, Report
+from sumlens.indexer.settling import settle
+from sumlens.indexer.shelf import MemoryShelf
 
 
-class Loaded(NamedTuple):
-    documents: list[Document]
-    left_out: int
+def load_documents(items: Iterable[Item], labels: Labels, report: Report) -> list[Document]:
+    """The documents that `index` would put into a new collection."""
+    shelf = MemoryShelf()
+
+    def write(reads: Iterable[Read]) -> None:
+        for read in reads:
+            shelf.put(read.document)
+
+    with Preparer(shelf, labels, report) as preparer:
+        write(preparer.reads(items))
+        if preparer.met_captures:
+            settle(shelf, write, preparer.revisits, report)
+    return list(shelf.held.values())
 
 
-def load_documents(items: Iterable[Item], report: Report | None) -> Loaded:
-    """With a report, as `index` reads: the last of an id stays. Without, a bad one is an error."""
-    documents: dict[str, Document] = {}
-    left_out = 0
-    for item in items:
-        if isinstance(item, Read):
-            if item.document.id in documents:
-                if report is None:
-                    raise InvalidInput(
-                        f"Document {item.place} repeats the id {item.document.id!r}.",
-                        "Give each document its own id, or none.",
-                        "documents",
-                    )
-                report.record(SHARED_ID)
-                left_out += 1
-            documents[item.document.id] = item.document
-            continue
-        left_out += isinstance(item, Skipped | Failure)
-        if report is not None:
-            report.record(item)
-        elif isinstance(item, Failure):
-            raise InvalidInput(f"Document {item.place} cannot be read.", item.reason, "documents")
-    return Loaded(list(documents.values()), left_out)
+def refuse_faults(report: Report) -> None:
+    """For a caller who is there to mend a bad document."""
+    for failure in report.failed:
+        raise InvalidInput(f"Document {failure.place} cannot be read.", failure.reason, "documents")
+    for shared in report.shared_ids:
+        raise InvalidInput(
+            f"Document {shared.place} repeats the id {shared.doc_id!r}.",
+            "Give each document its own id, or none.",
+            "documents",
+        )

@@ -14,6 +14,13 @@ class Seen:
         finalize(self, database.close)
         return database
 
+    def __contains__(self, key: str) -> bool:
+        return self.count(key) > 0
+
+    def count(self, key: str) -> int:
+        found = self._database.execute("SELECT repeats FROM seen WHERE key = ?", (key,)).fetchone()
+        return found[0] + 1 if found else 0
+
     def add(self, key: str) -> int:
         """How often the key was added before."""
         repeats: int = self._database.execute(

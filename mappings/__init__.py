@@ -7,7 +7,15 @@ from typing import Any
 
 def collection_index() -> dict[str, Any]:
     """The body that creates a collection's index."""
-    body: dict[str, Any] = json.loads((files(__name__) / "collection.json").read_bytes())
+    return _body("collection.json")
+
+
+def ledger_index() -> dict[str, Any]:
+    return _body("ledger.json")
+
+
+def _body(name: str) -> dict[str, Any]:
+    body: dict[str, Any] = json.loads((files(__name__) / name).read_bytes())
     return body
 
 

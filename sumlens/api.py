@@ -2,12 +2,15 @@
 
 import os
 from collections.abc import Callable, Iterable, Mapping
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 from sumlens.asking import ask_collection, ask_items
 from sumlens.errors import InvalidInput
+from sumlens.indexer.options import ReadOptions
 from sumlens.indexer.records import read_records
 from sumlens.methods import Registration
+from sumlens.parameters import parse
 
 if TYPE_CHECKING:
     from sumlens.indexer.report import Report
@@ -56,15 +59,24 @@ def function_for(registration: Registration) -> Callable[..., Any]:
 
 
 def index(
-    collection: str, *sources: str | os.PathLike[str], documents: Documents = (), shards: int = 1
+    collection: str,
+    *sources: str | os.PathLike[str],
+    documents: Documents = (),
+    shards: int = 1,
+    replicas: int | None = None,
+    **reading: Any,
 ) -> "Report":
-    """Add files, folders and `documents` to a collection, creating it if need be."""
-    from itertools import chain
+    """Add sources and `documents` to a collection, creating it if need be.
 
+    The other keywords are the fields of `ReadOptions`.
+    """
     from sumlens.connection import connect
     from sumlens.indexer.indexing import index_items
     from sumlens.indexer.sources import read_sources
     from sumlens.store.collection import ensure_collection
 
-    items = chain(read_sources([os.fspath(source) for source in sources]), read_records(documents))
-    return index_items(ensure_collection(connect(), collection, shards), items)
+    (options,) = parse(reading, ReadOptions)
+    labels = options.labels()
+    named = [os.fspath(source) for source in sources]
+    items = chain(read_sources(named, options), read_records(documents))
+    return index_items(ensure_collection(connect(), collection, shards, replicas), items, labels)

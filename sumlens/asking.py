@@ -1,7 +1,7 @@
 """Put a question to a method. HTTP, the commands and Python all come through here."""
 
 import time
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Set
 from typing import TYPE_CHECKING, Annotated, Any
 
 import msgspec
@@ -9,12 +9,13 @@ from msgspec import Meta
 
 from sumlens.analysis.splitting import Splitter, Splitting
 from sumlens.errors import InvalidInput
-from sumlens.indexer.loading import load_documents
+from sumlens.indexer.loading import load_documents, refuse_faults
+from sumlens.indexer.preparing import Labels
 from sumlens.indexer.records import read_records
 from sumlens.indexer.report import Item, Report
 from sumlens.methods.method import Method
 from sumlens.parameters import Model, parameters_of, parse
-from sumlens.selection import OtherSelection, Selection, other_selection
+from sumlens.selection import CaptureChoice, OtherSelection, Selection, other_selection
 from sumlens.store.memory import MemorySubset
 from sumlens.subset import Subset
 
@@ -39,7 +40,7 @@ def collection_models(method: AnyMethod) -> tuple[Model, ...]:
 
 
 def document_models(method: AnyMethod) -> tuple[Model, ...]:
-    return method.options, Splitting
+    return method.options, Splitting, CaptureChoice
 
 
 def posted_models(method: AnyMethod) -> tuple[Model, ...]:
@@ -53,7 +54,9 @@ def ask_collection(
     from sumlens.store.indexed import IndexedSubset
 
     started = time.perf_counter()
-    _refuse(values, Splitting, "A collection was tokenized when it was indexed.", "its sources")
+    _refuse(
+        values.keys(), Splitting, "A collection was tokenized when it was indexed.", "its sources"
+    )
     options, selection, *other = parse(values, *collection_models(method))
     versus = other_selection(other[0]) if other else None
     return _answer(method, IndexedSubset(open_collection(), selection, versus), options, started)
@@ -64,6 +67,7 @@ def ask_items(
     sides: Iterable[Iterable[Item]],
     values: Mapping[str, Any],
     report: Report | None = None,
+    labels: Labels | None = None,
 ) -> Any:
     """`sides` has the documents, then any to compare them with.
 
@@ -71,10 +75,22 @@ def ask_items(
     """
     started = time.perf_counter()
     for model in (Selection, OtherSelection):
-        _refuse(values, model, "Only a collection has subsets.", "a collection")
-    options, splitting = parse(values, *document_models(method))
+        _refuse(
+            values.keys() - {"captures"}, model, "Only a collection has subsets.", "a collection"
+        )
+    options, splitting, choice = parse(values, *document_models(method))
     splitter = Splitter(splitting)
-    subset, *other = (MemorySubset(*load_documents(items, report), splitter) for items in sides)
+    account = Report() if report is None else report
+
+    def subset_of(items: Iterable[Item]) -> MemorySubset:
+        before = account.left_out
+        documents = load_documents(items, labels or {}, account)
+        if report is None:
+            refuse_faults(account)
+        left_out = account.left_out - before
+        return MemorySubset(documents, left_out, splitter, choice.captures or "newest")
+
+    subset, *other = map(subset_of, sides)
     subset.versus = other[0] if other else None
     return _answer(method, subset, options, started)
 
@@ -87,8 +103,8 @@ def ask_posted(method: AnyMethod, values: Mapping[str, Any]) -> Any:
     return ask_items(method, sides, {k: v for k, v in values.items() if k not in names})
 
 
-def _refuse(values: Mapping[str, Any], model: Model, cause: str, elsewhere: str) -> None:
-    for name in sorted(values.keys() & parameters_of(model).keys()):
+def _refuse(given: Set[str], model: Model, cause: str, elsewhere: str) -> None:
+    for name in sorted(given & parameters_of(model).keys()):
         raise InvalidInput(
             f"{name} cannot apply here. {cause}", f"Leave it out, or use it on {elsewhere}.", name
         )

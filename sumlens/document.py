@@ -1,8 +1,10 @@
 """A document, as readers make it and collections keep it."""
 
 from typing import Any
+from urllib.parse import urlsplit
 
 import msgspec
+from xxhash import xxh3_128_hexdigest
 
 
 class Document(msgspec.Struct, omit_defaults=True):
@@ -26,3 +28,14 @@ class Document(msgspec.Struct, omit_defaults=True):
         }
         known |= {"captures": self.captures, "superseded": self.superseded}
         return self.fields | {name: value for name, value in known.items() if value}
+
+
+def fingerprint(document: Document) -> str:
+    return xxh3_128_hexdigest(msgspec.json.encode(document, order="sorted"))
+
+
+def site_of(url: str) -> str | None:
+    try:
+        return (urlsplit(url).hostname or "").removeprefix("www.") or None
+    except ValueError:
+        return None

@@ -1,6 +1,6 @@
 """The parameters that choose a subset of a collection."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 import msgspec
 from msgspec import Meta
@@ -8,7 +8,14 @@ from msgspec import Meta
 FilterValue = str | int | float | bool
 
 
-class Selection(msgspec.Struct, kw_only=True, omit_defaults=True, rename={"from_": "from"}):
+class CaptureChoice(msgspec.Struct, kw_only=True):
+    captures: Annotated[
+        Literal["newest", "all"] | None,
+        Meta(description="Which versions of a page count. Default: newest; with dates, all."),
+    ] = None
+
+
+class Selection(CaptureChoice, kw_only=True, omit_defaults=True, rename={"from_": "from"}):
     q: Annotated[
         str,
         Meta(
@@ -31,6 +38,10 @@ class Selection(msgspec.Struct, kw_only=True, omit_defaults=True, rename={"from_
         Annotated[list[str | int], Meta(max_length=10_000)] | None,
         Meta(description="Only the documents with these ids."),
     ] = None
+
+    @property
+    def chosen_captures(self) -> Literal["newest", "all"]:
+        return self.captures or ("all" if self.from_ or self.to else "newest")
 
     @property
     def phrases(self) -> list[str]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from math import ceil
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Literal, NamedTuple, Protocol
 
 from xxhash import xxh3_64_intdigest
 
@@ -19,6 +19,7 @@ class Extent(NamedTuple):
     tokens: int
     undated_excluded: int | None = None
     left_out: int = 0  # of files or posted documents: empty, unreadable or replaced
+    captures: Literal["newest", "all"] | None = None  # which count, if it has web captures
 
     def sample_size(self, asked: int | None = None, budget: int = SAMPLE_TOKENS) -> int:
         """How many documents to sample: `asked`, or as many as fill a budget of tokens."""

@@ -1,19 +1,37 @@
 """Compressed files, tar and zip. Members are read as streams; none is written to disk."""
 
 import bz2
-import gzip
+import io
 import lzma
 import tarfile
 import zipfile
 from collections.abc import Iterator
 from pathlib import PurePosixPath
-from typing import IO, Any
+from typing import IO, Any, Self
 
 from sumlens.indexer.formats import read_source, suffix_of
+from sumlens.indexer.gzip_members import GzipMembers
 from sumlens.indexer.report import Failure, Item, Skipped
-from sumlens.indexer.source import Source
+from sumlens.indexer.source import Source, Unreadable
 
-_OPENERS: dict[bytes, Any] = {b"\x1f": gzip.open, b"B": bz2.open, b"\xfd": lzma.open}
+_OPENERS: dict[bytes, Any] = {
+    b"\x1f": lambda packed: io.BufferedReader(GzipMembers(packed)),
+    b"B": bz2.open,
+    b"\xfd": lzma.open,
+}
+
+
+class _StrictHeader(tarfile.TarInfo):
+    """`tarfile` takes a cut or damaged header for the end of the archive."""
+
+    @classmethod
+    def fromtarfile(cls, archive: tarfile.TarFile) -> Self:  # type: ignore[override]
+        try:
+            return super().fromtarfile(archive)
+        except tarfile.HeaderError as error:
+            if isinstance(error, tarfile.EOFHeaderError):  # type: ignore[attr-defined]
+                raise
+            raise Unreadable(f"It cannot be read to its end ({error}). Check the file.") from None
 
 
 def read_compressed(source: Source) -> Iterator[Item]:
@@ -22,7 +40,9 @@ def read_compressed(source: Source) -> Iterator[Item]:
 
 
 def read_tar(source: Source) -> Iterator[Item]:
-    with tarfile.open(fileobj=source.stream, mode="r|", errors="backslashreplace") as archive:
+    with tarfile.open(
+        fileobj=source.stream, mode="r|", tarinfo=_StrictHeader, errors="backslashreplace"
+    ) as archive:
         while member := archive.next():
             archive.members.clear()  # type: ignore[attr-defined]  # or it would list them all
             if member.isfile() and (stream := archive.extractfile(member)):

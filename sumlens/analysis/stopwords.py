@@ -37,7 +37,7 @@ def stop_tokens(corpus: Corpus, listed: Mask) -> Mask:
     in_name &= corpus.written_in(
         lambda code: not reads_as_english(code) and code != "de"
     )  # "Ihre Daten"
-    return listed & ~(acronym | noun | in_name)  # type: ignore[no-any-return]
+    return listed & ~(acronym | noun | in_name)
 
 
 def _mostly(corpus: Corpus, mask: Mask) -> Mask:

@@ -12,7 +12,7 @@ from sumlens.methods import METHODS
 _VIEWS = {registration.command: registration for registration in METHODS}
 _COMMANDS = {
     "demo": "Index a real sample, print summaries and serve them.",
-    "index": "Add files and folders to a collection.",
+    "index": "Add files, folders, archives and URLs to a collection.",
     **{name: registration.help for name, registration in _VIEWS.items()},
     "serve": "Run the HTTP service.",
     "collections": "List, show, export, merge and delete collections.",

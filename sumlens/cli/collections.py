@@ -49,9 +49,18 @@ def show(name: str, as_json: bool) -> None:
 @click.option("-o", "--output", type=click.File("wb", lazy=True), default="-", help="A file.")
 def export(name: str, output: BinaryIO) -> None:
     """Write the documents as JSON Lines that `sumlens index` reads."""
-    for document in all_documents(IndexedSubset(open_collection(connect(), name), Selection())):
+    everything = IndexedSubset(open_collection(connect(), name), Selection(captures="all"))
+    for document in all_documents(everything):
         record = {"id": document.id, "text": document.text} | document.details()
         output.write(msgspec.json.encode(record) + b"\n")
+
+
+@collections.command()
+@click.argument("name")
+@click.argument("address")
+def replay(name: str, address: str) -> None:
+    """Link the captures to a pywb or Wayback ADDRESS, or with "" to none."""
+    open_collection(connect(), name).set_replay(address)
 
 
 @collections.command()

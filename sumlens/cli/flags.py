@@ -17,7 +17,8 @@ _SHORT = {
 
 
 def flags_for(*models: Model) -> list[click.Parameter]:
-    return [_flag(parameter) for model in models for parameter in parameters_of(model).values()]
+    parameters = {name: each for model in models for name, each in parameters_of(model).items()}
+    return list(map(_flag, parameters.values()))
 
 
 def _flag(parameter: Parameter) -> click.Option:

@@ -12,10 +12,11 @@ from sumlens.cli.output import json_option, print_json, tell_exceptions
 from sumlens.connection import connect
 from sumlens.indexer.indexing import index_items
 from sumlens.indexer.options import ReadOptions
+from sumlens.indexer.preparing import Labels
 from sumlens.indexer.report import Item, Report
 from sumlens.indexer.sources import read_sources
 from sumlens.parameters import parse
-from sumlens.store.collection import Collection, alias_of, ensure_collection
+from sumlens.store.collection import Collection, alias_of, check_replay, ensure_collection
 
 
 @click.command()
@@ -27,20 +28,27 @@ from sumlens.store.collection import Collection, alias_of, ensure_collection
     type=click.IntRange(0, 16),
     help="For a new collection. Default: one, if the cluster has room for it.",
 )
+@click.option("--replay", metavar="URL", help="A pywb or Wayback address to link captures to.")
 @json_option
 def index(
     collection: str,
     sources: Sequence[str],
     shards: int,
     replicas: int | None,
+    replay: str | None,
     as_json: bool,
     **flags: Any,
 ) -> None:
-    """Add text files, folders and JSON Lines to COLLECTION. Running it again adds no copies."""
+    """Add files, folders, archives, URLs or - to COLLECTION. Running it again adds no copies."""
     alias_of(collection)
     (options,) = parse(given_values(flags, ReadOptions), ReadOptions)
     items = read_sources(sources, options)
-    report = index_with_progress(ensure_collection(connect(), collection, shards, replicas), items)
+    labels = options.labels()
+    check_replay(replay or "")
+    target = ensure_collection(connect(), collection, shards, replicas)
+    if replay is not None:
+        target.set_replay(replay)
+    report = index_with_progress(target, items, labels)
     if as_json:
         print_json(report)
     else:
@@ -53,7 +61,9 @@ def index(
 index.params += flags_for(ReadOptions)
 
 
-def index_with_progress(collection: Collection, items: Iterable[Item]) -> Report:
+def index_with_progress(
+    collection: Collection, items: Iterable[Item], labels: Labels | None = None
+) -> Report:
     console = Console(stderr=True)
     columns = SpinnerColumn(), TextColumn("{task.description}"), TimeElapsedColumn()
     with Progress(
@@ -61,7 +71,10 @@ def index_with_progress(collection: Collection, items: Iterable[Item]) -> Report
     ) as bar:
         task = bar.add_task("Reading")
         return index_items(
-            collection, items, lambda report: bar.update(task, description=describe_report(report))
+            collection,
+            items,
+            labels,
+            lambda report: bar.update(task, description=describe_report(report)),
         )
 
 

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 # A document must not be able to send escape sequences to the terminal.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
+_EXAMPLES = 5  # --json lists more
+
 json_option = click.option(
     "--json", "as_json", is_flag=True, help="Print JSON, as HTTP returns it."
 )
@@ -64,6 +66,9 @@ def describe_subset(info: "SubsetInfo") -> str:
         text += f"; candidates from a sample of {info.sampled:,}, counts from all"
     if info.undated_excluded:
         text += f"; {info.undated_excluded:,} without a date left out"
+    if info.captures:
+        text += "; " + ("every version" if info.captures == "all" else "the newest version")
+        text += " of each web page"
     return text + "."
 
 
@@ -73,6 +78,9 @@ def tell_exceptions(report: "Report") -> None:
         tell(f"Skipped {count:,}: {reason}.")
     for remark, count in report.notes.items():
         tell(f"Note on {count:,}: {remark}.")
+    for what, listed in (("Repeated id", report.shared_ids), ("Replaced", report.replaced_ids)):
+        for source, place, doc_id in map(msgspec.structs.astuple, listed[:_EXAMPLES]):
+            tell(f"{what}: {doc_id} ({', '.join(filter(None, (source, place)))})")
     for failure in report.failed:
         tell(f"Failed: {failure}")
     if report.failed_count > len(report.failed):

@@ -69,7 +69,7 @@ def command_for(registration: Registration) -> click.Command:
             result = ask_collection(method, collection_named(collection), values)
         else:
             sides = [read_sources(side, read_options) for side in _sides(method, sources)]
-            result = ask_items(method, sides, values, report)
+            result = ask_items(method, sides, values, report, read_options.labels())
         if output:
             print_json(result, pretty_print, output)
         if as_json:

@@ -57,4 +57,5 @@ class Evidence:
             "occurrences" if self.counts_occurrences else "documents",
             extent.undated_excluded,
             extent.left_out,
+            extent.captures,
         )

@@ -23,6 +23,7 @@ class SubsetInfo(msgspec.Struct, omit_defaults=True):
     counted: Literal["documents", "occurrences"]
     undated_excluded: int | None = None
     left_out: int = 0
+    captures: Literal["newest", "all"] | None = None
 
 
 class Result(msgspec.Struct, kw_only=True):

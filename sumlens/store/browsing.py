@@ -11,7 +11,7 @@ from sumlens.document import Document
 from sumlens.errors import InvalidInput
 from sumlens.store.cluster import Json
 from sumlens.store.indexed import IndexedSubset
-from sumlens.store.records import DETAILS, document_of
+from sumlens.store.records import DETAILS, details_of, document_of
 from sumlens.store.search_syntax import text_match
 
 MAX_LISTED = 10_000  # OpenSearch's limit on from + size
@@ -45,6 +45,7 @@ class Documents(msgspec.Struct, omit_defaults=True):
     size: int
     documents: list[Listed]
     undated_excluded: int | None = None
+    captures: str | None = None
 
 
 class FacetsOptions(msgspec.Struct, kw_only=True):
@@ -63,6 +64,7 @@ class Facets(msgspec.Struct, omit_defaults=True):
     total: int
     facets: dict[str, list[FacetValue]]
     undated_excluded: int | None = None
+    captures: str | None = None
 
 
 def list_documents(subset: IndexedSubset, options: DocumentsOptions) -> Documents:
@@ -83,7 +85,12 @@ def list_documents(subset: IndexedSubset, options: DocumentsOptions) -> Document
     newest = {"days": {"order": "desc", "missing": "_last"}}
     hits = subset.collection.search(
         {
-            "query": {"bool": {"must": query.search, "filter": [*query.filters, *query.dates]}},
+            "query": {
+                "bool": {
+                    "must": query.search,
+                    "filter": [*query.filters, *query.dates, *query.versions],
+                }
+            },
             "from": (options.page - 1) * options.size,
             "size": options.size,
             "sort": ["_score" if query.search else newest, "id"],
@@ -94,13 +101,20 @@ def list_documents(subset: IndexedSubset, options: DocumentsOptions) -> Document
     listed = [
         Listed(
             hit["_id"],
-            document_of(hit).details(),
+            details_of(hit, subset.collection.replay),
             list(map(_highlight, hit.get("highlight", {}).get("text", []))),
         )
         for hit in hits
     ]
     extent = subset.extent
-    return Documents(extent.documents, options.page, options.size, listed, extent.undated_excluded)
+    return Documents(
+        extent.documents,
+        options.page,
+        options.size,
+        listed,
+        extent.undated_excluded,
+        extent.captures,
+    )
 
 
 def _highlight(fragment: str) -> Highlight:
@@ -136,7 +150,8 @@ def count_facets(subset: IndexedSubset, options: FacetsOptions) -> Facets:
         name: [FacetValue(bucket["key"], bucket["doc_count"]) for bucket in counted["buckets"]]
         for name, counted in found.items()
     }
-    return Facets(subset.extent.documents, facets, subset.extent.undated_excluded)
+    extent = subset.extent
+    return Facets(extent.documents, facets, extent.undated_excluded, extent.captures)
 
 
 def _aggregate(subset: IndexedSubset, terms: dict[str, Json]) -> dict[str, Json]:

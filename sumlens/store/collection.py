@@ -25,6 +25,7 @@ class CollectionInfo(msgspec.Struct):
     first_date: str | None
     last_date: str | None
     format: int
+    replay: str | None
 
 
 def facet_key(field: str) -> str:
@@ -50,6 +51,11 @@ class Collection:
     index: str
     format: int
     fields: list[str]
+    replay: str | None = None
+
+    @property
+    def ledger(self) -> str:
+        return f"{self.alias}.ledger"
 
     @property
     def alias(self) -> str:
@@ -74,7 +80,7 @@ class Collection:
         answer = self.search({"size": 0, "track_total_hits": True, "aggs": edges})
         first, last = (answer["aggregations"][edge].get("value_as_string") for edge in edges)
         total = answer["hits"]["total"]["value"]
-        return CollectionInfo(self.name, total, self.fields, first, last, self.format)
+        return CollectionInfo(self.name, total, self.fields, first, last, self.format, self.replay)
 
     def refresh(self) -> None:
         self.cluster.request("POST", f"/{self.alias}/_refresh")
@@ -88,7 +94,14 @@ class Collection:
         self.refresh()
 
     def delete(self) -> None:
-        self.cluster.request("DELETE", f"/{self.index}")
+        self.cluster.request("DELETE", f"/{self.ledger},{self.index}", ignore_unavailable="true")
+
+    def set_replay(self, prefix: str) -> None:
+        """Link captures to this pywb or Wayback address, or with "" to none."""
+        check_replay(prefix)
+        meta = collection_index()["mappings"]["_meta"] | {"replay": prefix}
+        self.cluster.request("PUT", f"/{self.index}/_mapping", {"_meta": meta})
+        self.replay = prefix or None
 
 
 def collection_names(cluster: Cluster) -> list[str]:
@@ -146,7 +159,7 @@ def open_collection(cluster: Cluster, name: str) -> Collection:
             "collection",
         )
     fields = sorted(map(unquote, mapping["properties"]["facets"].get("properties", {})))
-    return Collection(cluster, name, index, meta["format"], fields)
+    return Collection(cluster, name, index, meta["format"], fields, meta.get("replay") or None)
 
 
 def ensure_collection(
@@ -162,9 +175,22 @@ def ensure_collection(
         body["settings"]["auto_expand_replicas"] = "0-1"
     else:
         body["settings"]["number_of_replicas"] = replicas
-    try:
-        cluster.request("PUT", f"/{alias_of(name)}.{FORMAT}.1", body)
-    except Refused as refusal:
-        if refusal.kind != "resource_already_exists_exception":  # another command was quicker
-            raise
+    create_index(cluster, f"{alias_of(name)}.{FORMAT}.1", body)
     return open_collection(cluster, name)
+
+
+def create_index(cluster: Cluster, index: str, body: Json) -> None:
+    try:
+        cluster.request("PUT", f"/{index}", body)
+    except Refused as refusal:
+        if refusal.kind != "resource_already_exists_exception":
+            raise
+
+
+def check_replay(prefix: str) -> None:
+    if prefix and not re.fullmatch(r"https?://[^\s?#@]+", prefix):
+        raise InvalidInput(
+            f"{prefix[:200]!r} is not a replay address.",
+            "Give what comes before the timestamp, such as https://web.archive.org/web.",
+            "replay",
+        )

@@ -9,7 +9,7 @@ from sumlens.selection import Selection
 from sumlens.store.cluster import Json
 from sumlens.store.collection import Collection
 from sumlens.store.queries import all_of, bigram_query, phrase_query, subset_query
-from sumlens.store.records import DETAILS, TOKENS_ONLY, corpus_of, document_of
+from sumlens.store.records import DETAILS, TOKENS_ONLY, corpus_of, details_of
 from sumlens.subset import Counts, Extent, Ranked
 
 _FILTERS_PER_REQUEST = 1000
@@ -32,7 +32,7 @@ class IndexedSubset:
                 return IndexedSubset(self.collection, self._versus)
             except InvalidInput as error:
                 raise InvalidInput(error.cause, error.fix, f"other_{error.parameter}") from None
-        rest = IndexedSubset(self.collection, Selection())
+        rest = IndexedSubset(self.collection, Selection(captures=self.selection.chosen_captures))
         rest.query.filters.append({"bool": {"must_not": all_of(self.query.clauses)}})
         if self.extent.documents and not rest.extent.documents:
             raise InvalidInput(
@@ -47,14 +47,18 @@ class IndexedSubset:
     @cached_property
     def extent(self) -> Extent:
         tokens = {"tokens": {"sum": {"field": "token_count"}}}
-        parts = {"chosen": {"filter": all_of(self.query.dates), "aggs": tokens}}
-        if self.query.dates:
-            parts["undated"] = {"missing": {"field": "days"}}
-        any_date = all_of([*self.query.search, *self.query.filters])
-        found = self.collection.search({"size": 0, "query": any_date, "aggs": parts})
-        chosen, undated = found["aggregations"]["chosen"], found["aggregations"].get("undated")
+        parts: Json = {
+            "chosen": {"filter": all_of([*self.query.dates, *self.query.versions]), "aggs": tokens},
+            "captured": {"filter": {"exists": {"field": "page"}}},
+            "undated": {"missing": {"field": "days"}},
+        }
+        widest = all_of([*self.query.search, *self.query.filters])
+        found = self.collection.search({"size": 0, "query": widest, "aggs": parts})["aggregations"]
         return Extent(
-            chosen["doc_count"], int(chosen["tokens"]["value"]), undated and undated["doc_count"]
+            found["chosen"]["doc_count"],
+            int(found["chosen"]["tokens"]["value"]),
+            undated_excluded=found["undated"]["doc_count"] if self.query.dates else None,
+            captures=self.selection.chosen_captures if found["captured"]["doc_count"] else None,
         )
 
     def sample(self, size: int) -> Corpus:
@@ -98,5 +102,6 @@ class IndexedSubset:
             {"query": {"bool": query}, "size": limit, "sort": ["_score", "id"], "_source": DETAILS}
         )["hits"]["hits"]
         return [
-            Ranked(hit["_id"], round(hit["sort"][0]), document_of(hit).details()) for hit in hits
+            Ranked(hit["_id"], round(hit["sort"][0]), details_of(hit, self.collection.replay))
+            for hit in hits
         ]

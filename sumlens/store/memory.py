@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from heapq import nsmallest
+from typing import Literal
 
 import msgspec
 import numpy as np
@@ -22,9 +23,13 @@ _THREADS = 2  # about half of the analysis is NumPy, which runs beside the other
 
 class MemorySubset:
     def __init__(
-        self, documents: Iterable[Document], left_out: int = 0, splitter: Splitter = BUILT_IN
+        self,
+        documents: Iterable[Document],
+        left_out: int = 0,
+        splitter: Splitter = BUILT_IN,
+        captures: Literal["newest", "all"] = "newest",
     ) -> None:
-        self._documents = {document.id: document for document in documents}
+        self._documents = {d.id: d for d in documents if captures == "all" or not d.superseded}
         ordered = sorted(self._documents.values(), key=lambda document: sample_key(document.id))
         # Tags are costly and only read in a sample, so those of a large set wait until asked for.
         self._tagged = sum(len(document.text) for document in ordered) <= _TAGGED_AT_ONCE
@@ -34,7 +39,12 @@ class MemorySubset:
                 lambda batch: analyze(batch).afresh(), batches(ordered, lambda d: len(d.text))
             )
             self._parts = list(parts)
-        self.extent = Extent(len(ordered), sum(map(len, self._parts)), left_out=left_out)
+        self.extent = Extent(
+            len(ordered),
+            sum(map(len, self._parts)),
+            left_out=left_out,
+            captures=captures if any(d.captures for d in ordered) else None,
+        )
         self.segmenter = splitter.name
         self.versus: MemorySubset | None = None
 

@@ -17,6 +17,7 @@ from sumlens.store.search_syntax import search_query
 
 MAX_PHRASE_WORDS = 50
 MAX_FILTER_VALUES = 10_000
+_NEWEST: Json = {"bool": {"must_not": {"term": {"superseded": True}}}}
 _PERIOD = re.compile(r"(\d{4})(?:-(\d\d?)(?:-(\d\d?))?)?", re.ASCII)
 
 
@@ -24,10 +25,11 @@ class SubsetQuery(NamedTuple):
     search: list[Json]  # the clauses that give relevance
     filters: list[Json]
     dates: list[Json]
+    versions: list[Json]
 
     @property
     def clauses(self) -> list[Json]:
-        return [*self.search, *self.filters, *self.dates]
+        return [*self.search, *self.filters, *self.dates, *self.versions]
 
 
 def all_of(clauses: list[Json]) -> Json:
@@ -43,7 +45,8 @@ def subset_query(collection: Collection, selection: Selection) -> SubsetQuery:
         filters.append({"terms": {"id": list(map(str, selection.ids))}})
     search = [search_query(selection.q)] if selection.q.strip() else []
     days = day_range(selection)
-    return SubsetQuery(search, filters, [{"range": {"days": days}}] if days else [])
+    dates: list[Json] = [{"range": {"days": days}}] if days else []
+    return SubsetQuery(search, filters, dates, [_NEWEST] * (selection.chosen_captures == "newest"))
 
 
 def phrase_query(phrase: Phrase) -> Json:

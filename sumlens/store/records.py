@@ -6,13 +6,13 @@ from typing import Any
 import msgspec
 import numpy as np
 import pybase64
-from xxhash import xxh3_128_hexdigest
 
 from sumlens.analysis import stored
 from sumlens.analysis.corpus import Corpus
 from sumlens.analysis.pipeline import analyze_documents
 from sumlens.analysis.shingles import shingle_terms, word_terms
-from sumlens.document import Document
+from sumlens.captures import page_key, replay_url
+from sumlens.document import Document, fingerprint
 from sumlens.store.cluster import Json
 from sumlens.store.collection import facet_key
 from sumlens.subset import sample_key
@@ -21,10 +21,6 @@ MAX_FACET_CHARACTERS = 2000  # under Lucene's limit on a term, at four bytes a c
 DETAILS = [name for name in Document.__struct_fields__ if name != "text"]
 # Reading no stored field spares OpenSearch from decompressing the text.
 TOKENS_ONLY = {"stored_fields": "_none_", "docvalue_fields": ["tokens"]}
-
-
-def fingerprint(document: Document) -> str:
-    return xxh3_128_hexdigest(msgspec.json.encode(document, order="sorted"))
 
 
 def index_records(documents: Sequence[Document]) -> Iterator[Json]:
@@ -41,7 +37,8 @@ def index_records(documents: Sequence[Document]) -> Iterator[Json]:
         yield msgspec.structs.asdict(document) | {
             "language": language,
             "facets": _facets(document.fields | {"language": language, "url": document.url}),
-            "days": [_first_day(document.date)] if document.date else [],
+            "days": [_first_day(date) for date in document.captures or [document.date] if date],
+            "page": page_key(document.url) if document.captures and document.url else None,
             "words": words,
             "shingles": shingles,
             "tokens": tokens,
@@ -53,6 +50,15 @@ def index_records(documents: Sequence[Document]) -> Iterator[Json]:
 
 def document_of(hit: Json) -> Document:
     return msgspec.convert({"text": ""} | hit["_source"], Document)
+
+
+def details_of(hit: Json, replay: str | None) -> dict[str, Any]:
+    document = document_of(hit)
+    if replay and document.url and document.captures:
+        return document.details() | {
+            "replay_url": replay_url(replay, document.url, document.captures[-1])
+        }
+    return document.details()
 
 
 def corpus_of(hits: list[Json]) -> Corpus:

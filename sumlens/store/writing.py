@@ -2,15 +2,15 @@
 
 import time
 from collections.abc import Callable, Iterator, Sequence
-from typing import Literal, NamedTuple, TypeVar
+from typing import Any, Literal, NamedTuple, TypeVar
 
 import msgspec
 
-from sumlens.document import Document
+from sumlens.document import Document, fingerprint
 from sumlens.errors import Unavailable
-from sumlens.store.cluster import Json, Refused
+from sumlens.store.cluster import Cluster, Json, Refused
 from sumlens.store.collection import Collection
-from sumlens.store.records import fingerprint, index_records
+from sumlens.store.records import index_records
 
 T = TypeVar("T")
 
@@ -26,24 +26,33 @@ class Written(NamedTuple):
 
 def write_documents(collection: Collection, documents: Sequence[Document]) -> list[Written]:
     """What became of each document. Their ids must be distinct."""
-    known = _patiently(lambda: _fingerprints(collection, [document.id for document in documents]))
+    known = stored_fingerprints(collection, [document.id for document in documents])
     changed = [d for d in documents if d.id not in known or known[d.id] != fingerprint(d)]
     errors: dict[str, str] = {}
     for lines in _bulks(changed):
-        _patiently(lambda lines=lines: _send(collection, lines, errors))  # type: ignore[misc]
+        # Without its alias, a deleted collection would come back without its mapping.
+        errors |= send_bulk(collection.cluster, collection.alias, lines, require_alias="true")
     outcomes = {d.id: Written("replaced" if d.id in known else "indexed") for d in changed}
     outcomes |= {doc_id: Written("failed", reason) for doc_id, reason in errors.items()}
     return [outcomes.get(document.id, Written("unchanged")) for document in documents]
 
 
-def _fingerprints(collection: Collection, doc_ids: list[str]) -> dict[str, str]:
-    found = collection.cluster.request(
-        "POST", f"/{collection.alias}/_mget", {"ids": doc_ids}, stored_fields="fingerprint"
-    )["docs"]
-    for doc in found:
-        if "error" in doc:
-            raise _stalled(doc["error"])
-    return {doc["_id"]: doc["fields"]["fingerprint"][0] for doc in found if doc["found"]}
+def stored_fingerprints(collection: Collection, doc_ids: Sequence[str]) -> dict[str, str]:
+    found = get_many(collection.cluster, collection.alias, doc_ids, stored_fields="fingerprint")
+    return {doc_id: doc["fields"]["fingerprint"][0] for doc_id, doc in found.items()}
+
+
+def get_many(cluster: Cluster, index: str, ids: Sequence[str], **params: Any) -> dict[str, Json]:
+    """Those that exist, as last written, refreshed or not."""
+
+    def attempt() -> dict[str, Json]:
+        docs = cluster.request("POST", f"/{index}/_mget", {"ids": ids}, **params)["docs"]
+        for doc in docs:
+            if "error" in doc:
+                raise _stalled(doc["error"])
+        return {doc["_id"]: doc for doc in docs if doc["found"]}
+
+    return _patiently(attempt) if ids else {}
 
 
 def _bulks(documents: Sequence[Document]) -> Iterator[dict[str, bytes]]:
@@ -60,26 +69,31 @@ def _bulks(documents: Sequence[Document]) -> Iterator[dict[str, bytes]]:
         yield lines
 
 
-def _send(collection: Collection, lines: dict[str, bytes], errors: dict[str, str]) -> None:
-    """Send the lines, and leave in them only those that are worth another try."""
-    answer = collection.cluster.request(
-        "POST",
-        f"/{collection.alias}/_bulk",
-        b"".join(lines.values()),
-        require_alias="true",  # or a deleted collection would come back without its mapping
-        filter_path="items.*.status,items.*.error",
-    )
-    stall = None
-    for doc_id, item in zip(list(lines), answer["items"], strict=True):
-        status, error = item["index"]["status"], item["index"].get("error")
-        if error and status != 400:  # the cluster's state is at fault, not this document
-            stall = error
-            continue
-        del lines[doc_id]
-        if error:
-            errors[doc_id] = _rejection(error.get("caused_by", error)["reason"])
-    if stall:
-        raise _stalled(stall)
+def send_bulk(
+    cluster: Cluster, index: str, lines: dict[str, bytes], **params: Any
+) -> dict[str, str]:
+    """Send each id's action until it is done or rejected. Returns the reasons for rejections."""
+    errors = {}
+
+    def attempt() -> None:
+        body = b"".join(lines.values())
+        wanted = "items.*.status,items.*.error"
+        answer = cluster.request("POST", f"/{index}/_bulk", body, filter_path=wanted, **params)
+        stall = None
+        for doc_id, item in zip(list(lines), answer["items"], strict=True):
+            (outcome,) = item.values()
+            error = outcome.get("error")
+            if error and outcome["status"] != 400:  # the cluster is at fault, not this document
+                stall = error
+                continue
+            del lines[doc_id]
+            if error:
+                errors[doc_id] = _rejection(error.get("caused_by", error)["reason"])
+        if stall:
+            raise _stalled(stall)
+
+    _patiently(attempt)
+    return errors
 
 
 def _rejection(reason: str) -> str:

@@ -1,0 +1,35 @@
+"""Undo the transfer and content encodings of an archived response."""
+
+import io
+import re
+
+from urllib3 import HTTPResponse
+from urllib3.exceptions import HTTPError
+from warcio.bufferedreaders import ChunkedDataReader
+
+from sumlens.indexer.raw import MAX_RAW_BYTES
+from sumlens.indexer.source import Unreadable
+
+_CONTROL_BYTES = re.compile(rb"[\x00-\x08\x0e-\x1a]")
+
+
+def dechunked(payload: bytes, transfer_encoding: str) -> bytes:
+    """Some crawlers store the body joined and keep the header; the reader allows for that."""
+    if "chunked" not in transfer_encoding.lower():
+        return payload
+    body: bytes = ChunkedDataReader(io.BytesIO(payload)).read()
+    return body
+
+
+def decompressed(body: bytes, content_encoding: str) -> bytes:
+    coding = "gzip" if body.startswith(b"\x1f\x8b\x08") else content_encoding.strip().lower()
+    response = HTTPResponse(io.BytesIO(body), {"content-encoding": coding}, preload_content=False)
+    try:
+        content = response.read(MAX_RAW_BYTES + 1, decode_content=True)
+    except HTTPError:
+        if not _CONTROL_BYTES.search(body, 0, 2000) or body.startswith(b"%PDF"):
+            return body  # stored unpacked, under its original header
+        raise Unreadable(f"Its {coding} body is damaged. Check the archive.") from None
+    if len(content) > MAX_RAW_BYTES:
+        raise Unreadable(f"Its body unpacks to over {MAX_RAW_BYTES:,} bytes.")
+    return content

@@ -1,0 +1,102 @@
+"""WARC, ARC, WET and WACZ. Damage costs the record that it is in, and reading goes on."""
+
+import re
+import zipfile
+from collections.abc import Iterator
+from typing import IO, Any
+
+from warcio.exceptions import ArchiveLoadFailed
+from warcio.recordloader import ArcWarcRecordLoader
+from warcio.statusandheaders import StatusAndHeadersParserException
+
+from sumlens.indexer.formats import read_source
+from sumlens.indexer.gzip_members import DamagedMember
+from sumlens.indexer.readers.web_records import read_record
+from sumlens.indexer.report import Failure, Item, Skipped
+from sumlens.indexer.source import Bomb, Source, Unreadable
+
+_FIRST_LINES = {
+    "warc": re.compile(rb"WARC/[01]\.\d+\r?\n"),
+    "arc": re.compile(rb"\w+:\S* \S+ \d{8,17} \S+ \d+\r?\n"),
+}
+_MOST_HEADER_BYTES = 1 << 20
+_BROKEN = (ArchiveLoadFailed, StatusAndHeadersParserException, EOFError, ValueError, AttributeError)
+
+
+class _Counted:
+    """Knows its place in the unpacked archive, and bounds what headers may take."""
+
+    def __init__(self, stream: IO[bytes]) -> None:
+        self._stream = stream
+        self.offset = 0
+        self.header_bytes = 0
+
+    def read(self, size: int) -> bytes:
+        piece = self._stream.read(size)
+        self.offset += len(piece)
+        return piece
+
+    def readline(self, size: int | None = None) -> bytes:
+        line = self._stream.readline(min(size or _MOST_HEADER_BYTES, _MOST_HEADER_BYTES))
+        self.offset += len(line)
+        self.header_bytes += len(line)
+        if self.header_bytes > _MOST_HEADER_BYTES:
+            raise Unreadable(
+                f"Its headers are over {_MOST_HEADER_BYTES:,} bytes. Check the archive."
+            )
+        return line
+
+
+def read_web_archive(source: Source) -> Iterator[Item]:
+    is_arc = source.head.startswith(b"filedesc:") or _FIRST_LINES["arc"].match(source.head)
+    kind = "arc" if is_arc else "warc"
+    loader, stream = ArcWarcRecordLoader(verify_http=False), _Counted(source.stream)
+    number, lost = 0, False
+    while True:
+        place = f"record {number + 1}, byte {stream.offset:,}"
+        try:
+            stream.header_bytes = 0
+            line = stream.readline()
+            if not line:
+                return
+            if _FIRST_LINES[kind].fullmatch(line):
+                number, lost = number + 1, False
+                record = loader.parse_record_stream(stream, line, kind)
+                yield _whole(record, source.name, place)
+            elif line.strip():
+                raise Unreadable("No record starts here. Check the archive.")
+        except Bomb:
+            raise
+        except (Unreadable, DamagedMember, *_BROKEN) as error:
+            if not lost:
+                reason = f"The record cannot be read ({str(error)[:200]}). Check the archive."
+                yield Failure(
+                    source.name, place, str(error) if type(error) is Unreadable else reason
+                )
+            lost = True
+
+
+def _whole(record: Any, source: str, place: str) -> Item:
+    if not record.rec_headers.get_header("Content-Length", "").isdigit():
+        raise Unreadable("The record has no length. Check the archive.")
+    try:
+        item: Item = read_record(record, source, place)
+    except Bomb:
+        raise
+    except Unreadable as error:
+        item = Failure(source, place, str(error))
+    while record.raw_stream.read(1 << 20):
+        pass
+    if record.raw_stream.limit > 0:  # warcio does not complain
+        raise Unreadable("The record is cut short. Check that the file is complete.")
+    return item
+
+
+def read_wacz(source: Source) -> Iterator[Item]:
+    with source.seekable() as file, zipfile.ZipFile(file) as package:
+        for member in package.infolist():
+            if member.filename.startswith("archive/") and not member.is_dir():
+                with package.open(member) as stream:
+                    yield from read_source(source.inner(stream, member.filename, ".warc"))
+            elif not member.is_dir():
+                yield Skipped("index or manifest of a WACZ")

@@ -1,0 +1,68 @@
+"""Where a run's documents go, and what it remembers: a collection, or memory."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from typing import Any, Protocol
+
+import msgspec
+
+from sumlens.captures import page_key
+from sumlens.document import Document, fingerprint
+
+
+class Shelf(Protocol):
+    def recall(self, keys: Sequence[str]) -> dict[str, Any]: ...
+
+    def remember(self, values: Mapping[str, object]) -> None: ...
+
+    def forget(self, keys: Sequence[str]) -> None: ...
+
+    def scan(self, prefix: str) -> Iterator[dict[str, Any]]:
+        """What is remembered under keys that start so, in their order, a part at a time."""
+
+    def fingerprints(self, doc_ids: Sequence[str]) -> dict[str, str]: ...
+
+    def documents(self, doc_ids: Sequence[str]) -> dict[str, Document]: ...
+
+    def versions(self, pages: Sequence[str]) -> list[Document]:
+        """All captured documents of these pages. Their texts may be left out."""
+
+    def lock(self) -> AbstractContextManager[Any]: ...
+
+
+class MemoryShelf:
+    def __init__(self) -> None:
+        self.held: dict[str, Document] = {}
+        self._ledger: dict[str, Any] = {}
+        self._pages: dict[str, set[str]] = defaultdict(set)
+
+    def put(self, document: Document) -> None:
+        self.held[document.id] = document
+        if document.captures and document.url:
+            self._pages[page_key(document.url)].add(document.id)
+
+    def recall(self, keys: Sequence[str]) -> dict[str, Any]:
+        return {key: self._ledger[key] for key in keys if key in self._ledger}
+
+    def remember(self, values: Mapping[str, object]) -> None:
+        self._ledger.update(msgspec.to_builtins(dict(values)))
+
+    def forget(self, keys: Sequence[str]) -> None:
+        for key in keys:
+            del self._ledger[key]
+
+    def scan(self, prefix: str) -> Iterator[dict[str, Any]]:
+        yield self.recall(sorted(key for key in self._ledger if key.startswith(prefix)))
+
+    def fingerprints(self, doc_ids: Sequence[str]) -> dict[str, str]:
+        return {doc_id: fingerprint(held) for doc_id, held in self.documents(doc_ids).items()}
+
+    def documents(self, doc_ids: Sequence[str]) -> dict[str, Document]:
+        return {doc_id: self.held[doc_id] for doc_id in doc_ids if doc_id in self.held}
+
+    def versions(self, pages: Sequence[str]) -> list[Document]:
+        return [self.held[doc_id] for page in pages for doc_id in sorted(self._pages[page])]
+
+    def lock(self) -> AbstractContextManager[Any]:
+        return nullcontext()

@@ -1,0 +1,65 @@
+"""The documents and the ledger of a collection, as the indexer needs them for web captures."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+from filelock import FileLock
+from platformdirs import user_cache_path
+from xxhash import xxh3_64_hexdigest
+
+from sumlens.document import Document
+from sumlens.store.collection import Collection
+from sumlens.store.ledger import Ledger
+from sumlens.store.records import DETAILS, document_of
+from sumlens.store.writing import get_many, stored_fingerprints
+
+
+class IndexedShelf:
+    def __init__(self, collection: Collection) -> None:
+        self._collection = collection
+
+    @cached_property
+    def _ledger(self) -> Ledger:
+        return Ledger(self._collection)  # most collections never need one
+
+    def recall(self, keys: Sequence[str]) -> dict[str, Any]:
+        return self._ledger.get(keys) if keys else {}
+
+    def remember(self, values: Mapping[str, object]) -> None:
+        if values:
+            self._ledger.put(values)
+
+    def forget(self, keys: Sequence[str]) -> None:
+        self._ledger.remove(keys)
+
+    def scan(self, prefix: str) -> Iterator[dict[str, Any]]:
+        return self._ledger.scan(prefix)
+
+    def fingerprints(self, doc_ids: Sequence[str]) -> dict[str, str]:
+        return stored_fingerprints(self._collection, doc_ids)
+
+    def documents(self, doc_ids: Sequence[str]) -> dict[str, Document]:
+        found = get_many(self._collection.cluster, self._collection.alias, doc_ids)
+        return {doc_id: document_of(doc) for doc_id, doc in found.items()}
+
+    def versions(self, pages: Sequence[str]) -> list[Document]:
+        self._collection.refresh()
+        body = {
+            "query": {"terms": {"page": pages}},
+            "sort": ["id"],
+            "size": 2000,
+            "_source": DETAILS,
+        }
+        versions: list[Document] = []
+        while hits := self._collection.search(body)["hits"]["hits"]:
+            versions += map(document_of, hits)
+            body["search_after"] = hits[-1]["sort"]
+        return versions
+
+    def lock(self) -> FileLock:
+        """Two runs that merged captures into one document at once would lose some."""
+        name = xxh3_64_hexdigest(
+            f"{self._collection.cluster.address}/{self._collection.name}".encode()
+        )
+        return FileLock(user_cache_path("sumlens") / "locks" / f"{name}.lock")

@@ -1,0 +1,46 @@
+"""Web archives made for tests, record by record."""
+
+import gzip
+from base64 import b32encode
+from hashlib import sha1
+
+SENTENCES = (
+    "The council met on the quay to discuss {0} with the people who live along the river. "
+    "Nobody who spoke could remember a year in which {0} had mattered as much as it does now. "
+    "A vote on {0} is expected before the ferries return to their summer timetable."
+)
+
+
+def page(subject, chrome=""):
+    return (
+        f"<html><head><title>About {subject}</title></head><body><!-- {chrome} -->"
+        f"<article><p>{SENTENCES.format(subject)}</p></article></body></html>"
+    ).encode()
+
+
+def digest(body):
+    return "sha1:" + b32encode(sha1(body).digest()).decode()
+
+
+def record(kind, url, date, block, **more):
+    headers = {"WARC-Type": kind, "WARC-Target-URI": url, "WARC-Date": f"{date}T12:00:00Z"}
+    headers |= {name.replace("_", "-"): value for name, value in more.items()}
+    lines = "".join(f"{name}: {value}\r\n" for name, value in headers.items())
+    return f"WARC/1.0\r\n{lines}Content-Length: {len(block)}\r\n\r\n".encode() + block + b"\r\n\r\n"
+
+
+def http(body=b"", status="200 OK", media="text/html", **more):
+    lines = "".join(f"{name.replace('_', '-')}: {value}\r\n" for name, value in more.items())
+    return f"HTTP/1.1 {status}\r\nContent-Type: {media}\r\n{lines}\r\n".encode() + body
+
+
+def response(url, date, body, **headers):
+    return record("response", url, date, http(body, **headers), WARC_Payload_Digest=digest(body))
+
+
+def revisit(url, date, body):
+    return record("revisit", url, date, http(), WARC_Payload_Digest=digest(body))
+
+
+def by_record(records):
+    return b"".join(gzip.compress(each, mtime=0) for each in records)
