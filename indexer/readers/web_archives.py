@@ -62,7 +62,10 @@ def read_web_archive(source: Source) -> Iterator[Item]:
             if _FIRST_LINES[kind].fullmatch(line):
                 number, lost = number + 1, False
                 record = loader.parse_record_stream(stream, line, kind)
-                yield _whole(record, source.name, place)
+                item = _whole(record, source.name, place)
+                if stream.readline().strip():
+                    raise Unreadable("The record does not end where it says. Check the archive.")
+                yield item
             elif line.strip():
                 raise Unreadable("No record starts here. Check the archive.")
         except Bomb:
