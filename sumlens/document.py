@@ -18,6 +18,11 @@ class Document(msgspec.Struct, omit_defaults=True):
     captures: list[str] = []  # when a web archive saw this text at this URL, in order, in UTC
     superseded: bool = False  # a later capture of the URL has another text
 
+    @property
+    def days(self) -> list[str]:
+        """The days under which it is found. A year or a month counts as its first day."""
+        return sorted({f"{date}-01-01"[:10] for date in self.captures or [self.date] if date})
+
     def details(self) -> dict[str, Any]:
         """Everything but the id and the text, as one record."""
         known: dict[str, Any] = {

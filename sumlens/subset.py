@@ -13,6 +13,8 @@ MAX_SAMPLE_TOKENS = 1_500_000
 MAX_SAMPLE_DOCUMENTS = 10_000
 _FEWEST_SAMPLED = 100  # long documents overrun the budget, since each still votes only once
 
+ALL_TIME = ("0000", "9999-12-31")
+
 
 class Extent(NamedTuple):
     documents: int
@@ -48,6 +50,12 @@ class Subset(Protocol):
     @property
     def segmenter(self) -> str:
         """What found its sentences."""
+
+    @property
+    def period(self) -> tuple[str, str]:
+        """The first and last day that it was limited to."""
+
+    def details(self, doc_ids: Sequence[str]) -> dict[str, dict[str, Any]]: ...
 
     def counterpart(self) -> "Subset":
         """The subset that it is to be compared with; by default, the rest of its collection."""

@@ -51,19 +51,21 @@ def read_web_archive(source: Source) -> Iterator[Item]:
     is_arc = source.head.startswith(b"filedesc:") or _FIRST_LINES["arc"].match(source.head)
     kind = "arc" if is_arc else "warc"
     loader, stream = ArcWarcRecordLoader(verify_http=False), _Counted(source.stream)
-    number, lost = 0, False
+    number, lost, following = 0, False, b""
     while True:
-        place = f"record {number + 1}, byte {stream.offset:,}"
+        place = f"record {number + 1}, byte {stream.offset - len(following):,}"
         try:
             stream.header_bytes = 0
-            line = stream.readline()
+            line, following = following or stream.readline(), b""
             if not line:
                 return
             if _FIRST_LINES[kind].fullmatch(line):
                 number, lost = number + 1, False
                 record = loader.parse_record_stream(stream, line, kind)
                 item = _whole(record, source.name, place)
-                if stream.readline().strip():
+                # Some writers count the blank lines after a record as its own.
+                following = stream.readline()
+                if following.strip() and not _FIRST_LINES[kind].fullmatch(following):
                     raise Unreadable("The record does not end where it says. Check the archive.")
                 yield item
             elif line.strip():

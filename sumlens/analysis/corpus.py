@@ -51,6 +51,7 @@ class Corpus:
 
     doc_ids: list[str]
     languages: list[str]  # by document
+    days: list[list[str]]  # by document: none, its date, or the days of its captures
     doc_starts: Ints  # each document's first token, then the token count
     forms: list[str]
     form_ids: Ints  # by token, as are tags and flags
@@ -199,6 +200,7 @@ class Corpus:
         return Corpus(
             [self.doc_ids[doc] for doc in docs],
             [self.languages[doc] for doc in docs],
+            [self.days[doc] for doc in docs],
             offsets(lengths),
             [self.forms[form] for form in np.flatnonzero(used).tolist()],
             (np.cumsum(used, dtype=np.int32) - 1)[self.form_ids[tokens]],
@@ -217,6 +219,7 @@ def join(parts: Sequence[Corpus]) -> Corpus:
     return Corpus(
         [doc_id for part in parts for doc_id in part.doc_ids],
         [language for part in parts for language in part.languages],
+        [days for part in parts for days in part.days],
         offsets(np.concatenate([no_ints, *(p.doc_starts[1:] - p.doc_starts[:-1] for p in parts)])),
         forms,
         np.concatenate([no_ints, *form_ids]),

@@ -101,6 +101,7 @@ def _tokenize(documents: Sequence[Document], splitter: Splitter) -> Corpus:
     return Corpus(
         [document.id for document in documents],
         [document.language or detect_language(document.text) for document in documents],
+        [document.days for document in documents],
         chunk_starts[doc_chunks],
         forms,
         form_ids.astype(np.int32),

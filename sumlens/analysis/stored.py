@@ -18,6 +18,7 @@ class _Stored(msgspec.Struct, array_like=True, gc=False):
     form_ids: bytes  # little-endian, as wide as `_id_type` says
     tags: bytes
     flags: bytes
+    days: list[str] = []
 
 
 _decode = msgspec.msgpack.Decoder(_Stored).decode
@@ -42,6 +43,7 @@ def encode(corpus: Corpus) -> Iterator[bytes]:
             local_ids[form_ids].astype(_id_type(len(used))).tobytes(),
             corpus.tags[start:end].tobytes(),
             corpus.flags[start:end].tobytes(),
+            corpus.days[doc],
         )
         yield msgspec.msgpack.encode(stored)
 
@@ -59,6 +61,7 @@ def decode(blobs: Iterable[bytes]) -> Corpus:
     return Corpus(
         [doc.doc_id for doc in docs],
         [doc.language for doc in docs],
+        [doc.days for doc in docs],
         offsets(lengths),
         forms,
         merged.take(np.concatenate([firsts[:0], *local_ids]) + np.repeat(firsts[:-1], lengths)),

@@ -2,15 +2,16 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
+from typing import Any
 
 from sumlens.analysis.corpus import Corpus, Phrase
 from sumlens.errors import InvalidInput
 from sumlens.selection import Selection
 from sumlens.store.cluster import Json
 from sumlens.store.collection import Collection
-from sumlens.store.queries import all_of, bigram_query, phrase_query, subset_query
+from sumlens.store.queries import all_of, bigram_query, day_range, phrase_query, subset_query
 from sumlens.store.records import DETAILS, TOKENS_ONLY, corpus_of, details_of
-from sumlens.subset import Counts, Extent, Ranked
+from sumlens.subset import ALL_TIME, Counts, Extent, Ranked
 
 _FILTERS_PER_REQUEST = 1000
 
@@ -25,6 +26,16 @@ class IndexedSubset:
         self.selection = selection
         self.query = subset_query(collection, selection)
         self._versus = versus
+
+    @property
+    def period(self) -> tuple[str, str]:
+        days = day_range(self.selection)
+        return days.get("gte", ALL_TIME[0]), days.get("lte", ALL_TIME[1])
+
+    def details(self, doc_ids: Sequence[str]) -> dict[str, dict[str, Any]]:
+        body = {"size": len(doc_ids), "_source": DETAILS}
+        hits = self.search(body, {"terms": {"id": doc_ids}})["hits"]["hits"]
+        return {hit["_id"]: details_of(hit, self.collection.replay) for hit in hits}
 
     def counterpart(self) -> "IndexedSubset":
         if self._versus is not None:
@@ -82,7 +93,7 @@ class IndexedSubset:
         return hits
 
     def count(self, phrases: Sequence[Phrase], bigrams: Sequence[Phrase] = ()) -> Counts:
-        queries = [*map(phrase_query, phrases), *map(bigram_query, bigrams)]
+        queries = [*map(phrase_query, phrases), *map(bigram_query, day_range, bigrams)]
         counts: list[int] = []
         for first in range(0, len(queries), _FILTERS_PER_REQUEST):
             filters = {"filters": {"filters": queries[first : first + _FILTERS_PER_REQUEST]}}

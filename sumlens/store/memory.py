@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from heapq import nsmallest
-from typing import Literal
+from typing import Any, Literal
 
-import msgspec
 import numpy as np
+from msgspec.structs import replace
 
 from sumlens.analysis.corpus import Corpus, Phrase, join
 from sumlens.analysis.matching import all_words, content_words, document_scores
@@ -15,13 +15,15 @@ from sumlens.analysis.pipeline import analyze_documents, batches, with_all_tags
 from sumlens.analysis.splitting import BUILT_IN, Splitter
 from sumlens.document import Document
 from sumlens.errors import InvalidInput
-from sumlens.subset import Counts, Extent, Ranked, sample_key
+from sumlens.subset import ALL_TIME, Counts, Extent, Ranked, sample_key
 
 _TAGGED_AT_ONCE = 1_200_000  # characters
 _THREADS = 2  # about half of the analysis is NumPy, which runs beside the other half
 
 
 class MemorySubset:
+    period = ALL_TIME
+
     def __init__(
         self,
         documents: Iterable[Document],
@@ -34,11 +36,19 @@ class MemorySubset:
         # Tags are costly and only read in a sample, so those of a large set wait until asked for.
         self._tagged = sum(len(document.text) for document in ordered) <= _TAGGED_AT_ONCE
         analyze = partial(analyze_documents, splitter=splitter, all_tags=self._tagged)
-        with ThreadPoolExecutor(_THREADS) as pool:
-            parts = pool.map(
-                lambda batch: analyze(batch).afresh(), batches(ordered, lambda d: len(d.text))
+        groups = list(batches(ordered, lambda document: len(document.text)))
+        if len(groups) > 1:
+            with ThreadPoolExecutor(_THREADS) as pool:
+                self._parts = list(pool.map(lambda group: analyze(group).afresh(), groups))
+        else:
+            self._parts = list(map(analyze, groups))
+        self._languages = dict(
+            zip(
+                (d.id for d in ordered),
+                (code for p in self._parts for code in p.languages),
+                strict=True,
             )
-            self._parts = list(parts)
+        )
         self.extent = Extent(
             len(ordered),
             sum(map(len, self._parts)),
@@ -73,17 +83,17 @@ class MemorySubset:
 
     def fetch(self, doc_ids: Sequence[str]) -> Corpus:
         wanted = set(doc_ids)
-        return self._with_tags(
-            join(
-                [
-                    part.take(docs)
-                    for part in self._parts
-                    if (
-                        docs := [doc for doc, doc_id in enumerate(part.doc_ids) if doc_id in wanted]
-                    )
-                ]
-            )
-        )
+        taken = []
+        for part in self._parts:
+            if docs := [doc for doc, doc_id in enumerate(part.doc_ids) if doc_id in wanted]:
+                taken.append(part.take(docs))
+        return self._with_tags(join(taken))
+
+    def details(self, doc_ids: Sequence[str]) -> dict[str, dict[str, Any]]:
+        return {
+            doc_id: replace(self._documents[doc_id], language=self._languages[doc_id]).details()
+            for doc_id in doc_ids
+        }
 
     def count(self, phrases: Sequence[Phrase], bigrams: Sequence[Phrase] = ()) -> Counts:
         totals = np.zeros(len(phrases), np.int64), np.zeros(len(bigrams), np.int64)
@@ -96,21 +106,13 @@ class MemorySubset:
 
     def rank(self, points: Mapping[Phrase, int], limit: int) -> list[Ranked]:
         scored = (
-            (-score, doc_id, language)
+            (-score, doc_id)
             for part in self.stream()
-            for score, doc_id, language in zip(
-                document_scores(all_words(part), points).tolist(),
-                part.doc_ids,
-                part.languages,
-                strict=True,
+            for score, doc_id in zip(
+                document_scores(all_words(part), points).tolist(), part.doc_ids, strict=True
             )
             if score
         )
-        return [
-            Ranked(
-                doc_id,
-                -score,
-                msgspec.structs.replace(self._documents[doc_id], language=language).details(),
-            )
-            for score, doc_id, language in nsmallest(limit, scored)
-        ]
+        best = nsmallest(limit, scored)
+        details = self.details([doc_id for _, doc_id in best])
+        return [Ranked(doc_id, -score, details[doc_id]) for score, doc_id in best]

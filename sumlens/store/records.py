@@ -37,7 +37,7 @@ def index_records(documents: Sequence[Document]) -> Iterator[Json]:
         yield msgspec.structs.asdict(document) | {
             "language": language,
             "facets": _facets(document.fields | {"language": language, "url": document.url}),
-            "days": [_first_day(date) for date in document.captures or [document.date] if date],
+            "days": document.days,
             "page": page_key(document.url) if document.captures and document.url else None,
             "words": words,
             "shingles": shingles,
@@ -93,7 +93,3 @@ def _leaves(name: str, value: object) -> Iterator[tuple[str, object]]:
             yield from _leaves(name, inner)
     else:
         yield name, value
-
-
-def _first_day(date: str) -> str:
-    return f"{date}-01-01"[:10]
