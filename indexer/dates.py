@@ -1,34 +1,121 @@
 """Read a date as it is written, without guessing."""
 
 import re
-from datetime import date, datetime
+from contextlib import suppress
+from datetime import UTC, date, datetime
+from typing import Literal
+
+Order = Literal["day-first", "month-first"]
+
+NOT_UNDERSTOOD = "date not understood"
+EITHER_ORDER = "date that could be day-first or month-first (give --date-order)"
+SHORT_YEAR = "date with a two-digit year (write the year in full)"
+SERIAL = "date that is a spreadsheet's day number (format the column as dates)"
 
 _PARTIAL = re.compile(r"[12]\d{3}(-(0[1-9]|1[0-2]))?")
+_NUMBER = re.compile(r"(\d{9,19})(\.\d+)?")
+_STAMP = re.compile(r"(1[89]|20)\d\d(0[1-9]|1[0-2])[0-3]\d[0-2]\d([0-5]\d){0,2}")
+_YEAR_LAST = re.compile(r"(?<![\d:])(\d\d?)[./ -] ?(\d\d?)[./ -] ?(\d{4})(?!\d)")
+_SHORT_YEAR = re.compile(
+    r"(?i)(?<![\d:])(\d\d?[./ -](\d\d?|[a-z]{3,9})[./ -]|[a-z]{3,9}\.? \d\d?,? )'?\d\d(?![\d:])"
+)
+_EAST_ASIAN = re.compile(r"(\d{4}) ?[年년] ?(\d\d?) ?[月월] ?(\d\d?) ?[日일]")
 # Parsed against both defaults, a part that the text lacks shows as a difference.
-_DEFAULTS = datetime(2000, 1, 1), datetime(2004, 3, 2)
+_DEFAULTS = datetime(2000, 1, 1), datetime(2004, 3, 2, 1)
+_LONGEST = 80
 
 
-def read_date(value: object) -> str | None:
+def read_date(value: object, order: Order | None = None) -> str | None:
     """ISO 8601 at the precision given, or None if the value is no date or could be two."""
     text = value.isoformat() if isinstance(value, date) else str(value).strip()
+    if len(text) > _LONGEST:
+        return None
     if _PARTIAL.fullmatch(text):
         return text
+    if number := _NUMBER.fullmatch(text):
+        return _from_digits(number[1])
     try:
         moment = datetime.fromisoformat(text)
     except ValueError:
-        return _spelled_out(text) if len(text) < 80 else None
+        return _spelled_out(text, order)
     return moment.date().isoformat() if len(text) <= 10 else moment.isoformat()
 
 
-def _spelled_out(text: str) -> str | None:
+def why_unread(text: str) -> str:
+    """The remark for a date that `read_date` refused."""
+    if read_date(text, "day-first"):
+        return EITHER_ORDER
+    if re.fullmatch(r"[2-6]\d{4}(\.\d+)?", text):  # counted from 1900, or from 1904
+        return SERIAL
+    return SHORT_YEAR if _SHORT_YEAR.search(text[:_LONGEST]) else NOT_UNDERSTOOD
+
+
+def possible_orders(text: str) -> tuple[Order, ...]:
+    """One for 25/08/2017, two for 05/08/2017, none where the order does not matter."""
+    found = _YEAR_LAST.search(text[:_LONGEST])
+    if not found:
+        return ()
+    first, second = int(found[1]), int(found[2])
+    if first == second or not 1 <= min(first, second) <= 12 or max(first, second) > 31:
+        return ()
+    if max(first, second) <= 12:
+        return ("day-first", "month-first")
+    return ("day-first",) if first > 12 else ("month-first",)
+
+
+def read_capture(value: object) -> str | None:
+    """An ISO timestamp in UTC, to the second."""
+    if isinstance(value, str):
+        with suppress(ValueError, OverflowError):
+            moment = datetime.fromisoformat(value)
+            moment = moment.astimezone(UTC) if moment.tzinfo else moment
+            return moment.replace(tzinfo=None).isoformat(timespec="seconds") + "Z"
+    return None
+
+
+def _from_digits(digits: str) -> str | None:
+    """A stamp such as 20170825103000, or Unix time in seconds down to nanoseconds."""
+    if _STAMP.fullmatch(digits):
+        if len(digits) == 10:  # an hour of some day, and a Unix time too
+            return None
+        with suppress(ValueError):
+            stamp = datetime.strptime(digits.ljust(14, "0"), "%Y%m%d%H%M%S")
+            return stamp.replace(tzinfo=UTC).isoformat()
+        return None
+    for per_second in (1, 10**3, 10**6, 10**9):
+        # From 1973 to 2100, so that only one unit fits.
+        if 10**8 <= (seconds := int(digits) // per_second) < 4_102_444_800:
+            return datetime.fromtimestamp(seconds, UTC).isoformat()
+    return None
+
+
+def _spelled_out(text: str, order: Order | None) -> str | None:
     from dateutil.parser import parse
 
+    text = _EAST_ASIAN.sub(r"\1-\2-\3 ", text)
+    if found := _YEAR_LAST.search(text):
+        orders = possible_orders(text)
+        if len(orders) == 2 and not order:
+            return None
+        order = orders[0] if len(orders) == 1 else order
+        day, month = found.group(1, 2) if order == "day-first" else found.group(2, 1)
+        text = f"{found[3]}-{month}-{day} {text[: found.start()]} {text[found.end() :]}"
+    # dateutil reads GMT+0200 as two hours west, and fails on the name that JavaScript adds.
+    text = re.sub(r"(GMT|UTC)(?=[+-]\d)|\(.*\)$", " ", text)
     year_first = bool(re.match(r"\d{4}\D", text))
     try:
-        one = parse(text, default=_DEFAULTS[0], ignoretz=True)
-        other = parse(text, default=_DEFAULTS[1], ignoretz=True, dayfirst=not year_first)
+        one = parse(text, default=_DEFAULTS[0], tzinfos=_offset)
+        other = parse(text, default=_DEFAULTS[1], tzinfos=_offset, dayfirst=not year_first)
+        whole = one.isoformat()
     except (ValueError, ArithmeticError):
         return None
-    if (one.year, one.month) != (other.year, other.month):
+    if (one.year, one.month) != (other.year, other.month) or whole[:4] not in text:
         return None
-    return one.date().isoformat()[: 10 if one.day == other.day else 7]
+    if one.day != other.day:
+        return whole[:7]
+    return whole if one.hour == other.hour else whole[:10]
+
+
+def _offset(name: str | None, seconds: int | None) -> int | None:
+    """A zone's name alone gives none: CST and IST each stand for several."""
+    return seconds

@@ -32,13 +32,23 @@ def decode_text(content: bytes) -> str | None:
 
 def open_text(source: Source, encodings: Sequence[str] = SAVED_AS) -> io.TextIOWrapper:
     """Bytes that do not fit are left as `UNDECODED`, so that they cost only their own row."""
+    return io.TextIOWrapper(source.stream, _encoding(source, encodings), "surrogateescape")
+
+
+def head_text(source: Source, encodings: Sequence[str] = SAVED_AS) -> str:
+    """The start of what `open_text` will give."""
+    head = io.BytesIO(source.head)
+    return io.TextIOWrapper(head, _encoding(source, encodings), "replace").read()
+
+
+def _encoding(source: Source, encodings: Sequence[str]) -> str:
     found = chardet.detect(
         source.head,
         max_bytes=HEAD_BYTES - 1,
         include_encodings=encodings,
         no_match_encoding="utf-8",
     )
-    return io.TextIOWrapper(source.stream, found["encoding"] or "utf-8", "surrogateescape")
+    return found["encoding"] or "utf-8"
 
 
 def numbered_lines(source: Source, encodings: Sequence[str]) -> Iterator[tuple[str, str] | Failure]:

@@ -18,18 +18,42 @@ COMPRESSED = (".gz", ".bz2", ".xz")
 # "module.function" under `readers`; a module is imported when its format is first met.
 _BY_SUFFIX = {
     ".txt": "text.read_text",
-    ".jsonl": "json_lines.read_json_lines",
-    ".ndjson": "json_lines.read_json_lines",
+    **dict.fromkeys((".json", ".jsonl", ".ndjson"), "json_arrays.read_json"),
+    **dict.fromkeys((".csv", ".tsv", ".tab"), "delimited.read_delimited"),
+    **dict.fromkeys((".xlsx", ".xlsm", ".xls"), "xlsx.read_xlsx"),
+    ".parquet": "parquet.read_parquet",
+    **dict.fromkeys((".warc", ".arc", ".wet", ".wat"), "web_archives.read_web_archive"),
+    ".wacz": "web_archives.read_wacz",
+    **dict.fromkeys((".html", ".htm", ".xhtml"), "documents.read_html"),
+    **dict.fromkeys((".md", ".markdown"), "documents.read_markdown"),
+    ".pdf": "documents.read_pdf",
+    ".docx": "documents.read_docx",
+    ".epub": "documents.read_epub",
     ".tar": "archives.read_tar",
     ".tgz": "archives.read_tar",
     ".zip": "archives.read_zip",
 }
 # Compression is told by its bytes, since browsers unpack downloads and keep their names.
 _COMPRESSION = re.compile(rb"\x1f\x8b\x08|BZh[1-9]1AY&SY|\xfd7zXZ\0")
+_HTML = rb"(?is)(?>\xef\xbb\xbf|\s|<\?xml.*?>|<!--.*?-->)*+<(!doctype\s+html|html|head|body)[\s>]"
+_DOCX = rb"(?s)PK\x03\x04.{26}(?=\[Content_Types]|_rels/|docProps/|word/).*?word/document\.xml"
+# A first line of two or more short names, one of them the text's.
+_TABLE_HEADER = re.compile(
+    rb'(?i)(\xef\xbb\xbf)?(sep=.\r?\n|(?=[^\n]{0,2000}[,;\t])([\w".-]{0,40}[,;\t]){0,200}'
+    rb'"?(text|body|content)"?([,;\t][\w".-]{0,40}){0,200}\r?\n)'
+)
 _BY_HEAD = {
+    re.compile(rb"WARC/[01]\.|filedesc://"): "web_archives.read_web_archive",
     re.compile(rb"(?s).{257}ustar"): "archives.read_tar",
+    re.compile(rb"%PDF-\d"): "documents.read_pdf",
+    re.compile(_HTML): "documents.read_html",
+    re.compile(rb"(?s)PK\x03\x04.{26}mimetypeapplication/epub"): "documents.read_epub",
+    re.compile(_DOCX): "documents.read_docx",
+    re.compile(rb"(?s)PK\x03\x04.{26,8000}?xl/(workbook|worksheets/|_rels/)"): "xlsx.read_xlsx",
+    re.compile(rb"PAR1\x15"): "parquet.read_parquet",
     re.compile(rb"PK\x03\x04"): "archives.read_zip",
-    re.compile(rb'(\xef\xbb\xbf)?\s*\{\s*"'): "json_lines.read_json_lines",
+    re.compile(rb'(\xef\xbb\xbf)?\s*(\[\s*)?\{\s*"'): "json_arrays.read_json",
+    _TABLE_HEADER: "delimited.read_delimited",
 }
 _DAMAGE = (OSError, EOFError, UnicodeError, zlib.error, lzma.LZMAError)
 _DAMAGED_ARCHIVE = (tarfile.TarError, zipfile.BadZipFile)
@@ -53,13 +77,23 @@ def read_source(source: Source) -> Iterator[Item]:
         yield Failure(source.name, "", f"It cannot be read to its end ({error}). Check the file.")
 
 
-def _reader_for(source: Source) -> Reader:
+def is_known(suffix: str) -> bool:
+    return suffix in _BY_SUFFIX
+
+
+def reader_name(source: Source) -> str:
     if _COMPRESSION.match(source.head):
         name = "archives.read_compressed"
     else:
         sniffed = (name for start, name in _BY_HEAD.items() if start.match(source.head))
         plain = "text.read_lines" if source.suffix == "-" else "text.read_text"
+        if source.suffix == "-" and source.options.text_field:
+            plain = "delimited.read_delimited"
         name = _BY_SUFFIX.get(source.suffix) or next(sniffed, plain)
-    module, function = name.split(".")
+    return name
+
+
+def _reader_for(source: Source) -> Reader:
+    module, function = reader_name(source).split(".")
     reader: Reader = getattr(import_module(f"sumlens.indexer.readers.{module}"), function)
     return reader

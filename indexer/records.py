@@ -1,7 +1,7 @@
 """Turn a record, such as a line of JSON, into a document."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 import msgspec
@@ -9,7 +9,17 @@ from xxhash import xxh3_64_hexdigest
 
 from sumlens.document import Document
 from sumlens.errors import InvalidInput
-from sumlens.indexer.dates import read_date
+from sumlens.indexer.columns import (
+    ROLES,
+    Columns,
+    NoColumns,
+    find_columns,
+    own_columns,
+    roles_named,
+    unused,
+)
+from sumlens.indexer.dates import Order, read_capture, read_date, why_unread
+from sumlens.indexer.options import DEFAULTS, ReadOptions
 from sumlens.indexer.report import Failure, Item, Noted, Read, Skipped
 from sumlens.indexer.seen import Seen
 
@@ -18,35 +28,57 @@ MAX_ID_BYTES = 512  # OpenSearch's limit
 MAX_FIELDS = 200
 MAX_NESTING = 10
 
-_OWN_FIELDS = ("id", "text", "title", "url", "date")
+# Not counted as fields, or a document at the limit could be exported but not read back.
+_ADDED = {(name,) for name in (*ROLES, "site", "language", "date_as_written")}
 
 
 class BadRecord(Exception):
     pass
 
 
-class RecordReader:
-    """Reads the records of one source."""
+class Row(NamedTuple):
+    fields: dict[str, Any]
+    columns: Columns
+    place: str
 
-    def __init__(self, source: str) -> None:
+
+class RecordReader:
+    """Reads the records of one source. Without options, fields count only by their own names."""
+
+    def __init__(self, source: str, options: ReadOptions | None = None) -> None:
         self.source = source
+        self.options = options
         self._anonymous = Seen()
 
     def read(self, record: object, place: str) -> Iterator[Item]:
         try:
-            if not isinstance(record, Mapping):
-                raise BadRecord('It is not an object. Write it as {"text": "..."}.')
-            fields = {_plain(str(name)): _plain(value) for name, value in record.items()}
-            lowered = {name.strip().lower(): name for name in reversed(fields)}
-            if "text" not in lowered:
-                raise BadRecord(f'It has no "text" field, only: {", ".join(fields) or "none"}.')
-            own = {name: fields.pop(lowered[name]) for name in _OWN_FIELDS if name in lowered}
-            yield from self._document(own, fields, place)
-        except BadRecord as error:
+            fields = fields_of(record)
+            columns = self._columns(list(fields))
+        except (BadRecord, NoColumns) as error:
             yield Failure(self.source, place, str(error))
+        else:
+            order = self.options.date_order if self.options else None
+            yield from self.read_row(Row(fields, columns, place), order)
 
-    def _document(self, own: dict[str, Any], fields: dict[str, Any], place: str) -> Iterator[Item]:
-        doc_id, text, title, url, written = (_text(name, own.get(name)) for name in _OWN_FIELDS)
+    def read_row(self, row: Row, order: Order | None) -> Iterator[Item]:
+        try:
+            yield from self._document(row, order)
+        except BadRecord as error:
+            yield Failure(self.source, row.place, str(error))
+
+    def _columns(self, names: list[str]) -> Columns:
+        if self.options:
+            return find_columns(names, self.options, sparse=True)
+        columns = own_columns(names)
+        if "text" not in columns:
+            raise BadRecord(f'It has no "text" field, only: {", ".join(names) or "none"}.')
+        return columns
+
+    def _document(self, row: Row, order: Order | None) -> Iterator[Item]:
+        own = {role: row.fields.get(name) for role, name in row.columns.items()}
+        taken = set(row.columns.values())
+        fields = {name: _plain(value) for name, value in row.fields.items() if name not in taken}
+        text, doc_id, title, written, url = (_text(role, own.get(role)) for role in ROLES)
         if not text:
             yield Skipped("empty")
             return
@@ -54,19 +86,22 @@ class RecordReader:
             raise BadRecord(f"Its text is over {MAX_TEXT_CHARACTERS:,} characters. Split it.")
         if doc_id and len(doc_id.encode()) > MAX_ID_BYTES:
             raise BadRecord(f"Its id is over {MAX_ID_BYTES} bytes. Use a shorter one.")
-        if len(set(_field_names(fields))) > MAX_FIELDS:
+        if len(set(_field_names(fields)) - _ADDED) > MAX_FIELDS:
             raise BadRecord(f"It has over {MAX_FIELDS} fields. Leave some out.")
-        date = read_date(written) if written else None
+        captures = _take_captures(fields) if url else []
+        date = written and (written if written in captures else read_date(written, order))
         if written and not date:
+            _move_aside(fields, "date_as_written")
             fields["date_as_written"] = written
-            yield Noted("date not understood")
-        if url and "site" not in fields and (site := _site(url)):
+            yield Noted(why_unread(written))
+        if url and fields.get("site") is None and (site := _site(url)):
             fields["site"] = site
-        language = fields.pop("language") if _is_language_code(fields.get("language")) else None
-        document = Document(doc_id or "", text, title, url, date, language, fields)
+        language = _take_language(fields)
+        document = Document(doc_id or "", text, title, url, date, language, fields, captures)
+        _keep_roles_apart(document)
         if not doc_id:
             document.id = self._id_for(document)
-        yield Read(document, self.source, place)
+        yield Read(document, self.source, row.place)
 
     def _id_for(self, document: Document) -> str:
         """Made from the content, so that a second run finds it. Equal records each count."""
@@ -75,7 +110,7 @@ class RecordReader:
         return f"{digest}-{repeats + 1}" if repeats else digest
 
 
-def read_records(records: Iterable[object]) -> Iterator[Item]:
+def read_records(records: Iterable[object], options: ReadOptions | None = None) -> Iterator[Item]:
     """Records from a program. A bare string is a text."""
     if isinstance(records, str | bytes | Mapping):  # iterating would give letters or keys
         raise InvalidInput(
@@ -83,12 +118,56 @@ def read_records(records: Iterable[object]) -> Iterator[Item]:
             "Pass a list of texts or of {'id', 'text'} records.",
             "documents",
         )
-    reader = RecordReader("documents")
+    reader = RecordReader("documents", options)
     objects = ({"text": record} if isinstance(record, str) else record for record in records)
     return (item for at, record in enumerate(objects) for item in reader.read(record, f"#{at}"))
 
 
+def fields_of(record: object) -> dict[str, Any]:
+    if not isinstance(record, Mapping):
+        raise BadRecord('It is not an object. Write it as {"text": "..."}.')
+    return {_plain(str(name)): value for name, value in record.items()}
+
+
+def _take_captures(fields: dict[str, Any]) -> list[str]:
+    """A field of that name which holds anything but timestamps stays a facet."""
+    written = fields.get("captures")
+    captures = {read_capture(value) for value in written} if isinstance(written, list) else set()
+    if not captures or None in captures:
+        return []
+    for name in ("captures", "superseded", "replay_url"):  # the collection works out the last two
+        fields.pop(name, None)
+    return sorted(filter(None, captures))
+
+
+def _take_language(fields: dict[str, Any]) -> str | None:
+    language: str | None = fields.pop("language", None)
+    if _is_language_code(language):
+        return language
+    if language not in (None, ""):  # under its own name, the detected language would hide it
+        fields[unused("language_as_written", fields)] = language
+    return None
+
+
+def _move_aside(fields: dict[str, Any], name: str) -> None:
+    if name in fields:
+        free = unused(name, fields)
+        fields[free] = fields.pop(name)
+
+
+def _keep_roles_apart(document: Document) -> None:
+    """An export puts facets beside the text, id, title, date and URL, and must read back."""
+    for role in ROLES:
+        _move_aside(document.fields, role)
+    for role in roles_named(document.fields, DEFAULTS) - {"text", "id"}:
+        if getattr(document, role) is None:
+            document.fields[role] = None  # or a facet such as `headline` would fill the gap
+
+
 def _text(name: str, value: object) -> str | None:
+    value = _plain(value)
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
     if isinstance(value, dict | list):
         raise BadRecord(f"Its {name} is not text. Give a string.")
     text = "" if value is None else str(value)

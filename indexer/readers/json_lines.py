@@ -4,13 +4,16 @@ import json
 from collections.abc import Iterator
 
 from sumlens.indexer.decoding import UNICODE, numbered_lines
-from sumlens.indexer.records import RecordReader
 from sumlens.indexer.report import Failure, Item
+from sumlens.indexer.rows import read_rows, rows_of_records
 from sumlens.indexer.source import Source
 
 
 def read_json_lines(source: Source) -> Iterator[Item]:
-    reader = RecordReader(source.name)
+    return read_rows(source, rows_of_records(source, _records(source)))
+
+
+def _records(source: Source) -> Iterator[tuple[str, object] | Failure]:
     for line in numbered_lines(source, UNICODE):
         if isinstance(line, Failure):
             yield line
@@ -22,4 +25,4 @@ def read_json_lines(source: Source) -> Iterator[Item]:
             cause = getattr(error, "msg", None) or error
             yield Failure(source.name, place, f"It is not JSON ({cause}). Mend the line.")
         else:
-            yield from reader.read(record, place)
+            yield place, record

@@ -18,6 +18,7 @@ def read_text(source: Source) -> Iterator[Item]:
     elif len(content) > _MOST_BYTES:
         raise Unreadable(f"It is over {MAX_TEXT_CHARACTERS:,} characters. Split it.")
     else:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
         yield from RecordReader(source.name).read({"id": source.doc_id, "text": text}, "")
 
 
