@@ -21,7 +21,7 @@ _BY_KIND = {
     "docx": "zipped.extract_docx",
     "epub": "zipped.extract_epub",
 }
-_IN_THE_EXTRA = ("pypdfium2",)
+_IN_THE_EXTRA = ("docx", "pypdfium2")
 
 
 def extract(raw: Raw) -> Outcome:

@@ -1,6 +1,8 @@
 """The main text of a web page, and what the page says of itself."""
 
-from trafilatura import bare_extraction
+from lxml import etree
+from lxml.html import HtmlElement
+from trafilatura import bare_extraction, extract_metadata, load_html
 from trafilatura.settings import Document, Extractor
 
 from sumlens.indexer.extraction.kinds import NO_TEXT, NOT_TEXT, Record
@@ -9,27 +11,45 @@ from sumlens.indexer.extraction.plain import decode
 from sumlens.indexer.raw import Raw
 from sumlens.indexer.report import Skipped
 
+# Any format but "python" leaves the tree unrendered.
+_FAST = Extractor(output_format="txt", comments=False, fast=True)
+_THOROUGH = Extractor(output_format="txt", comments=False)
+_SHORT = 1000  # characters
+
 
 def extract_page(raw: Raw) -> Record | Skipped:
     html = decode(raw)
     if html is None:
         return NOT_TEXT
-    options = Extractor(
-        output_format="txt",
-        fast=True,
-        comments=False,
-        with_metadata=True,
-        url=raw.known.get("url"),
-        # The extensive search takes a copyright year for a date.
-        date_params={"extensive_search": False},  # type: ignore[dict-item]
-    )
-    page = bare_extraction(html, options=options)
-    if not isinstance(page, Document):
+    tree = load_html(html)
+    if tree is None:  # trafilatura takes a fragment for something other than HTML
+        tree = load_html(f"<html><body>{html}</body></html>")
+    if tree is None:
         return NO_TEXT
+    etree.strip_elements(tree, "style", "svg", with_tail=False)
+    # The extensive search would take a copyright year for a date.
+    about = extract_metadata(tree, raw.known.get("url"), extensive=False)
     return {
-        "text": text_of(page.body),
-        "title": page.title,
-        "author": page.author,
-        "date": page.date,
-        "url": page.url,
+        "text": _main_text(tree),
+        "title": about.title,
+        "author": about.author,
+        "date": about.date,
+        "url": about.url,
     }
+
+
+def _main_text(tree: HtmlElement) -> str:
+    # Scripts are most of many pages, and each of trafilatura's passes would copy them.
+    for script in tree.iter("script"):
+        if "json" not in script.get("type", ""):
+            script.text = None
+    text = _text(tree, _FAST)
+    # The slower algorithms earn their time only where the fast one found little of the page.
+    if len(text) < _SHORT and 2 * len(text) < len(tree.xpath("normalize-space(//body)")):
+        return _text(tree, _THOROUGH)
+    return text
+
+
+def _text(tree: HtmlElement, options: Extractor) -> str:
+    page = bare_extraction(tree, options=options)
+    return text_of(page.body) if isinstance(page, Document) else ""

@@ -5,6 +5,7 @@ A pool would not do: loky's fails every document when one worker dies, and those
 """
 
 import ctypes
+import gc
 import logging
 import os
 import signal
@@ -98,6 +99,7 @@ def serve() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGALRM, signal.SIG_DFL)
     logging.disable()
+    gc.set_threshold(50_000)  # a page makes many short-lived objects, and few cycles
     with Connection(int(sys.argv[1])) as pipe, suppress(EOFError, OSError):
         while True:
             raw, seconds = pipe.recv()
