@@ -22,10 +22,13 @@ _EDGE_SENTENCES = 3
 _FEWEST_DOCUMENTS = 3  # for the weaker signs
 _MANY_DOCUMENTS = 8  # for the weakest
 _PASSAGE, _INSERT_DOCUMENTS = 14, 4
+_INSERTING_SHARE = 0.5  # of the documents: where inserts are the rule, two copies prove one
 _CLEAN_SHARE = 0.4  # of a phrase's documents, that must use it in their own text
+_FREE_SHARE = 0.15  # the same, for a phrase at the head of an insert
 _FIXED_SHARE = 0.7
+_MAIN_SHARE = 0.2  # of a document: a sentence this long is part of what it has to say
 _COLONS = frozenset(": | / - – — --".split())
-_SOFT_MARKS = frozenset(", \" “ ” ' ‘ ’ `` '' « » „ 、 ，".split())
+_SOFT_MARKS = frozenset(", ; ； ، \" “ ” ' ‘ ’ `` '' « » „ 、 ，".split())
 
 
 class Signatures(NamedTuple):
@@ -75,6 +78,13 @@ def _among(hashes: Hashes, wanted: Hashes) -> Mask:
     return found
 
 
+def _inserted(starts: Ints, token_count: int, spared: int = _PASSAGE // 2) -> Mask:
+    """An insert's first tokens are spared: they are often the name that it is attached to."""
+    marked = np.zeros(token_count, bool)
+    marked[starts[:, None] + np.arange(spared, _PASSAGE)] = True
+    return marked
+
+
 class Boilerplate:
     def __init__(self, corpus: Corpus) -> None:
         self.corpus = corpus
@@ -84,9 +94,14 @@ class Boilerplate:
         exact, frame = self._signatures
         self._templates = self._find(exact, 2), self._find(frame, _FEWEST_DOCUMENTS)
         passages = _passage_hashes(corpus, self._masked)
-        self._inserts = self._find_inserts(passages)
+        self._inserts = self._find_inserts(passages, _INSERT_DOCUMENTS)
+        starts = np.flatnonzero(_among(passages, self._inserts))
+        if len(distinct(corpus.doc_of[starts])) > _INSERTING_SHARE * len(corpus.doc_ids):
+            self._inserts = self._find_inserts(passages, 2)
+            starts = np.flatnonzero(_among(passages, self._inserts))
         whole = self._matching(self._signatures)
-        self.tokens = whole.take(corpus.sentence_of) | self._inserted(passages)
+        self.tokens = whole.take(corpus.sentence_of) | _inserted(starts, len(corpus))
+        self._near_insert = _inserted(starts, len(corpus), spared=0)
         self.sentences = self.prose.count(self.tokens) > 0
 
     def sentences_of(self, prose: Prose) -> Mask:
@@ -94,32 +109,26 @@ class Boilerplate:
         if prose.corpus is self.corpus:
             return self.sentences
         masked = masked_words(prose.corpus)
-        inserted = self._inserted(_passage_hashes(prose.corpus, masked))
+        starts = np.flatnonzero(_among(_passage_hashes(prose.corpus, masked), self._inserts))
+        inserted = _inserted(starts, len(masked))
         return self._matching(Signatures.of(prose, masked)) | (prose.count(inserted) > 0)
 
     def _matching(self, signatures: Signatures) -> Mask:
         exact, frame = map(np.isin, signatures, self._templates)
         return np.logical_or(exact, frame)
 
-    def _find_inserts(self, passages: Hashes) -> Hashes:
+    def _find_inserts(self, passages: Hashes, fewest: int) -> Hashes:
         """Long passages that recur inside sentences that differ, as teasers for links do."""
         corpus = self.corpus
         ordered = np.sort(passages)
-        step = _INSERT_DOCUMENTS - 1
+        step = fewest - 1
         common = distinct(ordered[step:][ordered[step:] == ordered[:-step]])
         places = np.flatnonzero(_among(passages, common[common > 0]))
         places = places[corpus.first_of_its_kind[corpus.sentence_of[places]]]
         sentences = corpus.sentence_of[places]
         places = places[~self.prose.quoted(sentences)]
         holdings = distinct(np.searchsorted(common, passages[places]) << 32 | corpus.doc_of[places])
-        return common[np.bincount(holdings >> 32, minlength=len(common)) >= _INSERT_DOCUMENTS]
-
-    def _inserted(self, passages: Hashes) -> Mask:
-        """An insert's first tokens are spared: they are often the name that it is attached to."""
-        starts = np.flatnonzero(_among(passages, self._inserts))
-        marked = np.zeros(len(passages), bool)
-        marked[starts[:, None] + np.arange(_PASSAGE // 2, _PASSAGE)] = True
-        return marked
+        return common[np.bincount(holdings >> 32, minlength=len(common)) >= fewest]
 
     def _find(self, hashes: Hashes, fewest: int) -> Hashes:
         """The hashes of template sentences."""
@@ -175,11 +184,15 @@ class Boilerplate:
         holders = spans.votes(corpus.doc_of)
         clean = spans.where(~self.tokens[spans.end - 1])
         if_hidden = clean.votes(corpus.doc_of) < _CLEAN_SHARE * holders
+        if len(self._inserts):
+            free = clean.where(~self._near_insert[clean.end - 1])
+            if_hidden |= free.votes(corpus.doc_of) < _FREE_SHARE * holders
 
         # Copies of one story say nothing about how a phrase's surroundings vary.
         varied = clean.where(corpus.first_of_its_kind[corpus.sentence_of[clean.start]])
-        judged = varied.votes(corpus.doc_of) >= _FEWEST_DOCUMENTS
-        return if_hidden | judged & (self._never_varies(varied) | self._outside_prose(varied))
+        witnesses = varied.votes(corpus.doc_of)
+        if_hidden |= (witnesses >= 2) & self._outside_prose(varied)
+        return if_hidden | (witnesses >= _FEWEST_DOCUMENTS) & self._never_varies(varied)
 
     def _never_varies(self, spans: Spans) -> Mask:
         """It stands as a label does, or between the same words each time."""
@@ -198,7 +211,25 @@ class Boilerplate:
             start=np.maximum(spans.start - 2, self.prose.first[sentence]),
             end=np.minimum(spans.end + 2, self.prose.last[sentence] + 1),
         )
-        return fixed | self._mostly_alike(frame) | self._heads_a_formula(spans)
+        # Short notices written to a formula, such as recalls, have nothing else to say.
+        length = np.diff(corpus.doc_starts)[corpus.doc_of[spans.start]]
+        main = self.prose.running[sentence] & (last - first >= _MAIN_SHARE * length)
+        fixed |= self._mostly_alike(frame) & (spans.share(main) < _FIXED_SHARE)
+        fixed |= spans.share(self._leaves_capitals(spans, left)) >= _FIXED_SHARE
+        return fixed | self._heads_a_formula(spans)
+
+    def _leaves_capitals(self, spans: Spans, left: Ints) -> Mask:
+        """By span: it straddles a label in capitals and its text, as in "UP NEXT Storm hits"."""
+        corpus = self.corpus
+        both = Flag.CAPITAL | Flag.STOP
+        found: Mask = (corpus.flags[left] & both == both) & (left < spans.start)
+        tokens = np.array([left[found], spans.start[found], spans.end[found] - 1])
+        forms = corpus.forms
+        found[found] = [
+            forms[outer][1:].isupper() and forms[head].isupper() and not forms[tail].isupper()
+            for outer, head, tail in corpus.form_ids[tokens].T.tolist()
+        ]
+        return found
 
     def _heads_a_formula(self, spans: Spans) -> Mask:
         """In many documents a colon follows it, or a mark and then the same two words."""
@@ -229,5 +260,6 @@ class Boilerplate:
         corpus, prose = self.corpus, self.prose
         in_prose = np.bincount(corpus.sentence_docs, prose.word_counts * prose.running)
         prosaic = in_prose >= 0.5 * np.bincount(corpus.sentence_docs, prose.word_counts)
+        prosaic |= in_prose >= _STORY_WORDS  # a gallery's credits may outweigh its text
         used = prose.running[corpus.sentence_of[spans.start]] | ~prosaic[corpus.doc_of[spans.start]]
         return spans.where(used).votes(corpus.doc_of) < 0.25 * spans.votes(corpus.doc_of)

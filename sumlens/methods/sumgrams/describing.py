@@ -1,10 +1,13 @@
 """Dress the chosen phrases with their spelling, counts, history and examples."""
 
+import numpy as np
+
 from sumlens.analysis.corpus import Phrase
 from sumlens.methods.sumgrams.contrast import Contrast
 from sumlens.methods.sumgrams.gram import Gram
 from sumlens.methods.sumgrams.models import HistoryStep, Posting, Sumgram, Suppressed
 from sumlens.methods.sumgrams.phrases import PhraseFinder
+from sumlens.methods.sumgrams.scraps import join_scraps
 from sumlens.methods.sumgrams.sentences import parent_sentences
 from sumlens.methods.voting import Spelling, usual_spellings, usual_tags
 
@@ -77,10 +80,13 @@ def describe_hidden(grams: list[Gram], finder: PhraseFinder) -> list[Suppressed]
     grams = sorted(grams, key=lambda gram: gram.hidden not in ("stopword", "boilerplate"))
     grams = grams[:_MOST_SUPPRESSED]
     spans = finder.evidence.find([gram.words for gram in grams])
+    templates = np.array([gram.hidden == "boilerplate" for gram in grams], bool)
+    listed = np.ones(len(grams), bool)
+    if templates.any():
+        spans, listed = join_scraps(finder.evidence.corpus, spans, templates)
+    spellings = usual_spellings(finder.evidence.corpus, spans)
     return [
         Suppressed(spelling.ngram, gram.hidden)
-        for gram, spelling in zip(
-            grams, usual_spellings(finder.evidence.corpus, spans), strict=True
-        )
-        if gram.hidden
+        for gram, spelling, kept in zip(grams, spellings, listed.tolist(), strict=True)
+        if gram.hidden and kept
     ]
