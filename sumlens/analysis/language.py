@@ -28,4 +28,7 @@ def detect_language(text: str) -> str:
     words = set(words_of(middle))
     votes = {name: len(words & lexicon(name).stopwords) for name in ("en", *LANGUAGES)}
     best = max(votes, key=votes.__getitem__)
-    return best if votes[best] >= 2 else detected
+    if votes[best] >= 2:
+        return best
+    # A few English words and a name pass for Scots, and would then get no stopwords or tags.
+    return UNDETERMINED if votes["en"] and middle.isascii() else detected
