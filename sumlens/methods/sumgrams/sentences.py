@@ -13,6 +13,8 @@ from sumlens.methods.sumgrams.models import ParentSentence, RankedSentence
 
 _MOST_WORDS = 100
 _REPEATED_SHARE = 0.4  # of the shorter sentence's content words
+_REPEATED_WORDS = 3  # two shared words may be no more than the name of the subject
+_NEAR = 4  # sentences
 _MOST_COMPARED = 3000
 
 
@@ -35,12 +37,14 @@ def rank_sentences(
     allowed &= prose.word_counts <= _MOST_WORDS
     tier, merit = np.zeros(len(allowed), np.int64), overlap
     if boilerplate:
-        allowed &= ~boilerplate.sentences_of(prose)
-        tier = prose.awkwardness.copy()
-        tier[corpus.sentence_of[words.find(hidden).start]] += 8
-        merit = np.sqrt(overlap) * _typicality(corpus)
+        templates = boilerplate.sentences_of(prose)
+        allowed &= ~templates
+        tainted = np.zeros(len(allowed), bool)
+        tainted[corpus.sentence_of[words.find(hidden).start]] = True
+        tier = prose.awkwardness + 8 * tainted + 2 * _among_templates(corpus, templates | tainted)
+        merit = _typicality(corpus)
     ranked = np.flatnonzero(allowed)
-    ranked = ranked[np.lexsort((doc_ranks[ranked], -merit[ranked], tier[ranked]))]
+    ranked = ranked[np.lexsort((doc_ranks[ranked], -overlap[ranked], -merit[ranked], tier[ranked]))]
     fresh = _unrepeated(corpus, ranked[:_MOST_COMPARED], in_substance=boilerplate is not None)
     chosen = [sentence for _, sentence in zip(range(count), fresh, strict=False)]
     return [
@@ -54,6 +58,17 @@ def rank_sentences(
         )
         for sentence in sorted(chosen, key=lambda sentence: -overlap[sentence])
     ]
+
+
+def _among_templates(corpus: Corpus, templates: Mask) -> Mask:
+    """By sentence: templates stand close on both sides, as a gallery's do around its captions."""
+    passed = offsets(templates.astype(np.int64))
+    place = np.arange(len(templates))
+    first = place - corpus.sentence_numbers
+    end = first + np.bincount(corpus.sentence_docs)[corpus.sentence_docs]
+    above = passed[place] > passed[np.maximum(place - _NEAR, first)]
+    among: Mask = above & (passed[np.minimum(place + 1 + _NEAR, end)] > passed[place])
+    return among
 
 
 def _average_overlap(words: Stream, phrases: list[Phrase]) -> Floats:
@@ -73,14 +88,22 @@ def _average_overlap(words: Stream, phrases: list[Phrase]) -> Floats:
 
 
 def _typicality(corpus: Corpus) -> Floats:
-    """By sentence: how many documents use its content words, on average; leads count more."""
+    """By sentence: how many other documents use its content words, on average. Leads count more.
+
+    Overlap alone would choose strings of names over the sentences that tell the story.
+    """
     tokens = np.flatnonzero(corpus.is_content)
     word_ids, sentences = corpus.word_ids[tokens], corpus.sentence_of[tokens]
     holders = np.bincount(distinct(word_ids << 32 | corpus.doc_of[tokens]) >> 32)
     total = len(corpus.sentence_docs)
     sizes = np.bincount(sentences, minlength=total)
-    typical: Floats = np.bincount(sentences, holders[word_ids], total) / (sizes + 3)
-    return typical * (1 + 1 / (1 + corpus.sentence_numbers))
+    typical: Floats = np.bincount(sentences, holders[word_ids] - 1, total) / (sizes + 3)
+    return typical * (1 + 2 / (1 + corpus.sentence_numbers))
+
+
+def _repeats(content: set[int], other: set[int]) -> bool:
+    shared, fewer = len(content & other), min(len(content), len(other))
+    return shared == fewer or shared >= max(_REPEATED_WORDS, _REPEATED_SHARE * fewer)
 
 
 def _unrepeated(corpus: Corpus, sentences: Ints, in_substance: bool) -> Iterator[int]:
@@ -93,10 +116,7 @@ def _unrepeated(corpus: Corpus, sentences: Ints, in_substance: bool) -> Iterator
         if in_substance:
             tokens = slice(*corpus.sentence_starts[sentence : sentence + 2])
             content = set(corpus.word_ids[tokens][corpus.is_content[tokens]].tolist())
-            if any(
-                len(content & other) >= _REPEATED_SHARE * min(len(content), len(other))
-                for other in contents
-            ):
+            if any(_repeats(content, other) for other in contents):
                 continue
             contents.append(content)
         yield sentence

@@ -6,8 +6,10 @@ from math import log, log1p
 
 import numpy as np
 
-from sumlens.analysis.arrays import Mask, offsets, ranges
+from sumlens.analysis.arrays import Floats, Mask, offsets, ranges
 from sumlens.analysis.corpus import Flag, Phrase
+from sumlens.analysis.lexicon import lexicon
+from sumlens.analysis.matching import Spans
 from sumlens.analysis.tokenizer import TITLES
 from sumlens.methods.boilerplate import Boilerplate
 from sumlens.methods.noun_phrases import NounPhrases, tagged
@@ -17,6 +19,12 @@ from sumlens.methods.sumgrams.ngrams import Ngrams
 
 _MOSTLY = 0.5
 _WHOLE_SHARE = 0.15  # "law enforcement" mostly goes on to a noun; "U.S. District" always does
+_LEAD_WEIGHT, _LEAD_SENTENCES = 3, 3
+
+
+def _ends_in_date(words: Phrase) -> bool:
+    """As in "told CNN on Monday", which is tagged just as a name is."""
+    return words[-2:-1] in (("on",), ("in",)) and words[-1] in lexicon("en").calendar
 
 
 class Tidier:
@@ -27,6 +35,7 @@ class Tidier:
         self.shape = NounPhrases(corpus, content)
         self.boilerplate = Boilerplate(corpus)
         self._check_grammar = ngrams.stopwords.default  # without function words there is none
+        self._proper = tagged(corpus, "PROPN")
         dated = corpus.listed(lambda lexicon: lexicon.calendar | lexicon.relative)
         self._substance_before = np.append(
             0, np.cumsum(content & ~dated & ~corpus.has(Flag.NUMBER), dtype=np.int32)
@@ -46,10 +55,21 @@ class Tidier:
             verdicts["not a noun phrase"] = spans.share(self.shape.hold(spans)) < _MOSTLY
             verdicts["fragment"] = spans.share(~self._goes_on[spans.end]) < _WHOLE_SHARE
         votes, occurrences = spans.votes(self.evidence.voters).tolist(), spans.counts().tolist()
+        prominence = self._prominence(spans).tolist()
         for owner, gram in enumerate(grams):
             gram.votes, gram.occurrences = votes[owner], occurrences[owner]
-            gram.salience = self._salience(gram)
+            gram.salience = self._salience(gram) + prominence[owner]
             gram.hidden = next((reason for reason, hit in verdicts.items() if hit[owner]), None)
+            if not gram.hidden and _ends_in_date(gram.words):
+                gram.hidden = "date or number"
+
+    def _prominence(self, spans: Spans) -> Floats:
+        """By owner: what a document opens with is its subject, and names come up in passing."""
+        corpus = self.evidence.corpus
+        places = corpus.sentence_numbers[corpus.sentence_of[spans.start]]
+        lead = np.zeros(spans.owner_count)
+        np.maximum.at(lead, spans.owner, _LEAD_WEIGHT / (1 + places / _LEAD_SENTENCES))
+        return lead - spans.share(self._proper[spans.end - 1])
 
     def _salience(self, gram: Gram) -> float:
         """High for a compact phrase, often repeated, whose words the documents dwell on."""
@@ -82,11 +102,18 @@ class Tidier:
                 by_surname[phrase[-1]].append(phrase)
         pairs = [pair for group in by_surname.values() for pair in permutations(group, 2)]
         found = self.evidence.find([titled[:-1] + named[-2:] for titled, named in pairs])
-        proper = tagged(self.evidence.corpus, "PROPN")
+        proper = self._proper
         joined = found.where(proper[found.end - 3] & proper[found.end - 2] & proper[found.end - 1])
-        twins = defaultdict(set)
+        twins: dict[Phrase, set[Phrase]] = defaultdict(set)
         for (titled, named), evidence in zip(pairs, joined.counts().tolist(), strict=True):
-            if evidence or (len(titled) == 2 and titled[0] in TITLES):
+            if evidence:
                 twins[titled].add(named)
                 twins[named].add(titled)
+        for group in by_surname.values():
+            # "Mrs. Clinton" can be only one of the Clintons: the best ranked, by any of her names.
+            short = {phrase for phrase in group if len(phrase) == 2 and phrase[0] in TITLES}
+            best = [phrase for phrase in group if phrase not in short][:1]
+            person = short.union(best, *(twins[phrase] for phrase in best))
+            for phrase in person if short else ():
+                twins[phrase] |= person
         return twins
