@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from sumlens.analysis.arrays import Ints, Mask, run_sums
+from sumlens.analysis.arrays import Ints, Mask, after, run_sums
 from sumlens.analysis.corpus import Corpus, Flag
 from sumlens.methods.noun_phrases import tagged
 
@@ -59,8 +59,20 @@ class Prose:
         opening = np.minimum(first[:, None] + np.arange(6), self.last[:, None])
         labelled = corpus.written_as(opening, _LABEL_MARKS).any(axis=1)
         long = self.word_counts > _READABLE_WORDS
-        marks: Ints = 4 * ~self.running + 2 * (lower_start | long) + (leans_back | labelled)
+        poor = lower_start | long | self._captions()
+        marks: Ints = 4 * ~self.running + 2 * poor + (leans_back | labelled)
         return marks
+
+    def _captions(self) -> Mask:
+        """Dated events told in the present tense, and sentences that their document has twice."""
+        corpus = self.corpus
+        calendar = corpus.listed(lambda lexicon: lexicon.calendar) & corpus.has(Flag.CAPITAL)
+        dated = self.count(calendar & after(corpus.has(Flag.NUMBER))) > 0
+        present = self.count(tagged(corpus, "VBD", "MD", "")) == 0
+        keys = corpus.sentence_hashes + corpus.sentence_docs.astype(np.uint64)
+        _, kind_of, copies = np.unique(keys, return_inverse=True, return_counts=True)
+        captions: Mask = dated & present | (copies[kind_of] > 1)
+        return captions
 
     def quoted(self, sentences: Ints) -> Mask:
         edges = np.array([self.first[sentences], self.last[sentences]])

@@ -218,3 +218,10 @@ def test_ranked_sentences_do_not_repeat_each_other_in_substance():
     ]
     ranked = sumlens.summarize(documents).ranked_sentences
     assert [entry.sentence for entry in ranked] == [documents[0], documents[2]]
+
+
+def test_a_caption_yields_to_a_sentence_of_the_story():
+    caption = "Workers stand on the harbor bridge on May 4, 2019."
+    story = "Engineers had inspected the harbor bridge twice and found rusty bolts under its deck."
+    (ranked,) = sumlens.summarize([caption, story], sentences_rank_count=1).ranked_sentences
+    assert ranked.sentence == story
