@@ -1,5 +1,7 @@
 """The main text of a web page, and what the page says of itself."""
 
+from typing import cast
+
 from lxml import etree
 from lxml.html import HtmlElement
 from trafilatura import bare_extraction, extract_metadata, load_html
@@ -15,6 +17,12 @@ from sumlens.indexer.report import Skipped
 _FAST = Extractor(output_format="txt", comments=False, fast=True)
 _THOROUGH = Extractor(output_format="txt", comments=False)
 _SHORT = 1000  # characters
+# trafilatura drops these in the end, but first walks them in each of its passes.
+_MENUS = etree.XPath(
+    "//select | //nav[not(.//p or .//h1 or .//time)]"
+    " | //ul[count(li) > 4][not(ancestor::article or ancestor::main or .//p or .//time)]"
+    "[not(.//text()[normalize-space()][not(ancestor::a)])]"
+)
 
 
 def extract_page(raw: Raw) -> Record | Skipped:
@@ -27,6 +35,8 @@ def extract_page(raw: Raw) -> Record | Skipped:
     if tree is None:
         return NO_TEXT
     etree.strip_elements(tree, "style", "svg", with_tail=False)
+    for menu in cast("list[HtmlElement]", _MENUS(tree)):
+        del menu[:]
     # The extensive search would take a copyright year for a date.
     about = extract_metadata(tree, raw.known.get("url"), extensive=False)
     return {

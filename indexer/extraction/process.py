@@ -76,7 +76,7 @@ class Worker:
                         stdin=subprocess.DEVNULL,
                         stdout=subprocess.DEVNULL,
                         stderr=subprocess.DEVNULL,
-                        env={**os.environ, "OPENBLAS_NUM_THREADS": "1"},
+                        env={**os.environ, "OPENBLAS_NUM_THREADS": "1", "PYTHONWARNINGS": "ignore"},
                     )
                 self._running = process, ours
             return self._running

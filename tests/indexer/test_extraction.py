@@ -214,7 +214,7 @@ def test_a_missing_extra_is_named(monkeypatch):
 @pytest.mark.parametrize(
     ("limits", "cause"),
     [
-        ({"seconds": 0.1, "memory": 10**10}, "Reading it takes over 0.3 s."),
+        ({"seconds": 1, "memory": 10**10}, "Reading it takes over 3 s."),
         ({"memory": 120_000_000}, "Reading it takes over 120 MB of memory."),
     ],
 )
@@ -223,6 +223,7 @@ def test_limits(limits, cause):
         assert extractor.submit(raw("html", SLOW)).result() == Failure(
             "file", "here", f"{cause} Split it, or save it as text."
         )
+        assert extractor.submit(raw("markdown", "Next.")).result() == {"text": "Next."}
 
 
 def test_a_crash_costs_only_its_own_document():
