@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from sumlens.captures import version_id
 from sumlens.document import Document, fingerprint
 from sumlens.indexer.raw import Raw
-from sumlens.indexer.records import RecordReader
+from sumlens.indexer.records import RecordReader, keep_roles_apart
 from sumlens.indexer.report import RECAPTURED, Capture, Failure, Item, Read, Report, Skipped
 from sumlens.indexer.seen import Seen
 from sumlens.indexer.shelf import Shelf
@@ -209,8 +209,12 @@ class Preparer(ExitStack):
         return reads
 
     def _labelled(self, document: Document) -> Document:
+        if not self._labels:
+            return document
         labels = {name: v[0] if len(v) == 1 else v for name, v in self._labels.items()}
-        return replace(document, fields=document.fields | labels)
+        labelled = replace(document, fields=document.fields | labels)
+        keep_roles_apart(labelled)
+        return labelled
 
     def _recaptured(self) -> None:
         self._report.unchanged += 1

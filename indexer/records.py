@@ -2,12 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
-from urllib.parse import urlsplit
 
-import msgspec
-from xxhash import xxh3_64_hexdigest
-
-from sumlens.document import Document
+from sumlens.document import Document, site_of
 from sumlens.errors import InvalidInput
 from sumlens.indexer.columns import (
     ROLES,
@@ -21,7 +17,6 @@ from sumlens.indexer.columns import (
 from sumlens.indexer.dates import Order, read_capture, read_date, why_unread
 from sumlens.indexer.options import DEFAULTS, ReadOptions
 from sumlens.indexer.report import Failure, Item, Noted, Read, Skipped
-from sumlens.indexer.seen import Seen
 
 MAX_TEXT_CHARACTERS = 10_000_000
 MAX_ID_BYTES = 512  # OpenSearch's limit
@@ -48,7 +43,6 @@ class RecordReader:
     def __init__(self, source: str, options: ReadOptions | None = None) -> None:
         self.source = source
         self.options = options
-        self._anonymous = Seen()
 
     def read(self, record: object, place: str) -> Iterator[Item]:
         try:
@@ -94,20 +88,12 @@ class RecordReader:
             _move_aside(fields, "date_as_written")
             fields["date_as_written"] = written
             yield Noted(why_unread(written))
-        if url and fields.get("site") is None and (site := _site(url)):
+        if url and fields.get("site") is None and (site := site_of(url)):
             fields["site"] = site
         language = _take_language(fields)
         document = Document(doc_id or "", text, title, url, date, language, fields, captures)
-        _keep_roles_apart(document)
-        if not doc_id:
-            document.id = self._id_for(document)
+        keep_roles_apart(document)
         yield Read(document, self.source, row.place)
-
-    def _id_for(self, document: Document) -> str:
-        """Made from the content, so that a second run finds it. Equal records each count."""
-        digest = xxh3_64_hexdigest(msgspec.json.encode(document, order="sorted"))
-        repeats = self._anonymous.add(digest)
-        return f"{digest}-{repeats + 1}" if repeats else digest
 
 
 def read_records(records: Iterable[object], options: ReadOptions | None = None) -> Iterator[Item]:
@@ -155,7 +141,7 @@ def _move_aside(fields: dict[str, Any], name: str) -> None:
         fields[free] = fields.pop(name)
 
 
-def _keep_roles_apart(document: Document) -> None:
+def keep_roles_apart(document: Document) -> None:
     """An export puts facets beside the text, id, title, date and URL, and must read back."""
     for role in ROLES:
         _move_aside(document.fields, role)
@@ -205,10 +191,3 @@ def _field_names(value: object, path: tuple[str, ...] = ()) -> Iterator[tuple[st
 
 def _is_language_code(value: object) -> bool:
     return isinstance(value, str) and 2 <= len(value) <= 3 and value.isalpha() and value.islower()
-
-
-def _site(url: str) -> str | None:
-    try:
-        return (urlsplit(url).hostname or "").removeprefix("www.")
-    except ValueError:
-        return None

@@ -1,12 +1,42 @@
 """Read a request's parameters, and write a JSON response."""
 
-from typing import Any
+from collections.abc import Callable
+from typing import Annotated, Any, Literal
 
 import msgspec
 from flask import Response, request
+from msgspec import Meta
 
 from sumlens.errors import InvalidInput
-from sumlens.parameters import Model, from_strings, parse
+from sumlens.methods.method import Table
+from sumlens.methods.spreadsheet import to_csv
+from sumlens.parameters import Model, from_strings, parameters_of, parse
+
+
+class Export(msgspec.Struct):
+    format: Annotated[Literal["json", "csv"], Meta(description="csv gives one table.")] = "json"
+    table: Annotated[int, Meta(ge=1, description="Which table, as the command prints them.")] = 1
+
+
+def take(values: dict[str, Any], model: Model) -> Any:
+    """Move a model's parameters out of the values, into an instance."""
+    return parse(
+        {name: values.pop(name) for name in parameters_of(model) if name in values}, model
+    )[0]
+
+
+def view_response(result: Any, tables: Callable[[Any], list[Table]], export: Export) -> Response:
+    if export.format == "json":
+        return json_response(result)
+    listed = tables(result)
+    if export.table > len(listed):
+        raise InvalidInput(
+            f"There is no table {export.table}.", f"Give 1 to {len(listed)}.", "table"
+        )
+    headers = {"Content-Disposition": 'attachment; filename="sumlens.csv"'}
+    return Response(
+        to_csv(listed[export.table - 1]), 200, headers, content_type="text/csv; charset=utf-8"
+    )
 
 
 def read_parameters(*models: Model) -> list[Any]:

@@ -17,7 +17,14 @@ from sumlens.asking import (
 from sumlens.methods import METHODS
 from sumlens.parameters import Model
 from sumlens.selection import Selection
-from sumlens.service.exchange import json_response, read_parameters, read_values
+from sumlens.service.exchange import (
+    Export,
+    json_response,
+    read_parameters,
+    read_values,
+    take,
+    view_response,
+)
 from sumlens.store.browsing import DocumentsOptions, FacetsOptions, count_facets, list_documents
 from sumlens.store.cluster import Cluster
 from sumlens.store.collection import all_collections, open_collection
@@ -43,11 +50,15 @@ def register(app: Flask, cluster: Cluster) -> None:
         )
 
     def of_collection(method: AnyMethod, name: str) -> Response:
-        values = read_values(*collection_models(method), *document_models(method))
-        return json_response(ask_collection(method, lambda: open_collection(cluster, name), values))
+        values = read_values(Export, *collection_models(method), *document_models(method))
+        export = take(values, Export)
+        result = ask_collection(method, lambda: open_collection(cluster, name), values)
+        return view_response(result, method.tables, export)
 
     def of_posted(method: AnyMethod) -> Response:
-        return json_response(ask_posted(method, read_values(*posted_models(method))))
+        values = read_values(Export, *posted_models(method))
+        export = take(values, Export)
+        return view_response(ask_posted(method, values), method.tables, export)
 
     def ready() -> Response:
         cluster.check_ready()

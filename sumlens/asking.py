@@ -74,10 +74,9 @@ def ask_items(
     A bad document goes into the `report`. Without one, the caller is there to mend it: an error.
     """
     started = time.perf_counter()
+    own = {name for model in document_models(method) for name in parameters_of(model)}
     for model in (Selection, OtherSelection):
-        _refuse(
-            values.keys() - {"captures"}, model, "Only a collection has subsets.", "a collection"
-        )
+        _refuse(values.keys() - own, model, "Only a collection has subsets.", "a collection")
     options, splitting, choice = parse(values, *document_models(method))
     splitter = Splitter(splitting)
     account = Report() if report is None else report
@@ -112,5 +111,7 @@ def _refuse(given: Set[str], model: Model, cause: str, elsewhere: str) -> None:
 
 def _answer(method: AnyMethod, subset: Subset, options: Any, started: float) -> Any:
     result = method.run(subset, options)
+    if result.subset.sampled < result.subset.documents:
+        result.from_sample = list(method.estimates)
     result.took_ms = round(1000 * (time.perf_counter() - started))
     return result

@@ -21,7 +21,8 @@ class Document(msgspec.Struct, omit_defaults=True):
     @property
     def days(self) -> list[str]:
         """The days under which it is found. A year or a month counts as its first day."""
-        return sorted({f"{date}-01-01"[:10] for date in self.captures or [self.date] if date})
+        dates = self.captures or [self.date or ""]
+        return sorted({f"{date}-01-01"[:10] for date in dates if date})
 
     def details(self) -> dict[str, Any]:
         """Everything but the id and the text, as one record."""

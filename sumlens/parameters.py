@@ -12,7 +12,7 @@ from msgspec import inspect
 from sumlens.errors import InvalidInput
 
 Model = type[msgspec.Struct]
-Kind = Literal["flag", "number", "list", "text"]
+Kind = Literal["flag", "number", "list", "text", "object"]
 _TRUTH = {"": True, "true": True, "1": True, "false": False, "0": False}
 
 
@@ -38,6 +38,8 @@ def _parameter(field: inspect.Field) -> Parameter:
         kind = "list"
     elif any(isinstance(each, inspect.BoolType) for each in types):
         kind = "flag"
+    elif any(isinstance(each, inspect.StructType) for each in types):
+        kind = "object"
     elif any(isinstance(each, inspect.IntType | inspect.FloatType) for each in types):
         kind = "number"
     schema = getattr(field.type, "extra_json_schema", None) or {}
@@ -113,13 +115,17 @@ def _typed(parameter: Parameter, texts: list[str]) -> Any:
     if len(set(texts)) > 1:
         raise _invalid(parameter, "It is given more than once")
     text = texts[0]
+    if text in parameter.choices:
+        return text
     try:
+        if parameter.kind == "object":
+            return msgspec.json.decode(text)
         if parameter.kind == "flag":
             return _TRUTH[text.lower()]
         if parameter.kind == "number":
             return int(text) if text.lstrip("-").isdigit() else float(text)
-    except (KeyError, ValueError):
-        expected = "true or false" if parameter.kind == "flag" else "a number"
+    except (KeyError, ValueError, RecursionError, msgspec.DecodeError):
+        expected = {"flag": "true or false", "object": "JSON"}.get(parameter.kind, "a number")
         raise _invalid(parameter, f"Expected {expected}, got {text[:40]!r}") from None
     return text
 

@@ -28,7 +28,7 @@ def each(test: Callable[[T], object], items: Sequence[T]) -> Mask:
     return np.fromiter(map(test, items), bool, len(items))
 
 
-def offsets(lengths: Ints | Sequence[int]) -> Ints:
+def offsets(lengths: Ints | Mask | Sequence[int]) -> Ints:
     """Where each of consecutive runs starts, and where the last one ends."""
     starts = np.zeros(len(lengths) + 1, np.int64)
     np.cumsum(lengths, out=starts[1:])
@@ -100,3 +100,7 @@ def group_hashes(hashes: Hashes) -> tuple[Ints, Mask]:
     packed = np.sort(hashes >> bits << bits | np.arange(len(hashes), dtype=np.uint64))
     order = (packed & (np.uint64(1) << bits) - np.uint64(1)).view(np.int64)
     return order, run_heads(packed >> bits)
+
+
+def sums_by(groups: Ints, values: Floats | Mask, count: int = 0) -> Floats:
+    return np.bincount(groups, values, count).astype(np.float64, copy=False)

@@ -162,20 +162,24 @@ class Corpus:
     def among(self, words: Iterable[str]) -> Mask:
         """The tokens that are one of these words."""
         listed = np.zeros(len(self.words), bool)
-        listed[[self.word_index[word] for word in words if word in self.word_index]] = True
+        listed[self._ids_of(frozenset(words))] = True
         return listed.take(self.word_ids)
+
+    def _ids_of(self, words: frozenset[str]) -> list[int]:
+        index = self.word_index
+        held = words.intersection(index) if len(index) < len(words) else filter(index.get, words)
+        return list(map(index.__getitem__, held))
 
     def written_in(self, test: Callable[[str], bool]) -> Mask:
         """The tokens of documents whose language passes the test."""
         return np.repeat(np.fromiter(map(test, self.languages), bool), np.diff(self.doc_starts))
 
-    def listed(self, kind: Callable[[Lexicon], Iterable[str]]) -> Mask:
+    def listed(self, kind: Callable[[Lexicon], frozenset[str]]) -> Mask:
         """The tokens of one word class, by the lexicon of each document's language."""
         languages, language_ids = number(self.languages, len(self.languages))
         table = np.zeros((len(languages), len(self.words)), bool)
         for row, language in zip(table, languages, strict=True):
-            row[[self.word_index.get(word, PUNCTUATION) for word in kind(lexicon(language))]] = True
-        table[:, PUNCTUATION] = False
+            row[self._ids_of(kind(lexicon(language)))] = True
         if len(languages) == 1:
             return table[0].take(self.word_ids)  # type: ignore[no-any-return]
         return table[language_ids[self.doc_of], self.word_ids]
@@ -185,9 +189,12 @@ class Corpus:
 
     def text(self, start: int, end: int) -> str:
         """These tokens as written, with one space for each run of white space."""
+        return self.spaced(start, end).lstrip()
+
+    def spaced(self, start: int, end: int) -> str:
         ids, spaces = self.form_ids[start:end].tolist(), self.flags[start:end] & Flag.SPACE
         spaced = [" " * n + self.forms[i] for i, n in zip(ids, spaces.tolist(), strict=True)]
-        return "".join(spaced).lstrip()
+        return "".join(spaced)
 
     def sentence(self, index: int) -> str:
         return self.text(*self.sentence_starts[index : index + 2])
@@ -252,5 +259,9 @@ class _Vocabulary:
 
     @cached_property
     def hashes(self) -> Hashes:
-        encoded = " ".join(self.words).encode().split(b" ")
-        return np.fromiter(map(xxh3_64_intdigest, encoded), np.uint64, len(encoded))
+        return text_hashes(self.words)
+
+
+def text_hashes(words: list[str]) -> Hashes:
+    encoded = " ".join(words).encode().split(b" ")
+    return np.fromiter(map(xxh3_64_intdigest, encoded), np.uint64, len(encoded))

@@ -7,7 +7,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sumlens.analysis.arrays import Floats, Hashes, Ints, Mask, distinct, mix, ranges, run_heads
+from sumlens.analysis.arrays import (
+    Floats,
+    Hashes,
+    Ints,
+    Mask,
+    distinct,
+    mix,
+    offsets,
+    ranges,
+    run_heads,
+)
 from sumlens.analysis.corpus import Corpus, Phrase
 
 
@@ -22,6 +32,13 @@ class Spans(NamedTuple):
     def where(self, keep: Mask) -> "Spans":
         kept = keep.nonzero()[0]
         return Spans(self.owner[kept], self.start[kept], self.end[kept], self.owner_count)
+
+    def of_owners(self, owners: Ints) -> "Spans":
+        """Those of some owners, who are numbered anew in the order given."""
+        sizes = self.counts()
+        places = ranges(offsets(sizes)[owners], sizes[owners])
+        owner = np.repeat(np.arange(len(owners)), sizes[owners])
+        return Spans(owner, self.start[places], self.end[places], len(owners))
 
     def counts(self) -> Ints:
         return np.bincount(self.owner, minlength=self.owner_count)

@@ -18,7 +18,7 @@ class _Stored(msgspec.Struct, array_like=True, gc=False):
     form_ids: bytes  # little-endian, as wide as `_id_type` says
     tags: bytes
     flags: bytes
-    days: list[str] = []
+    days: list[str]
 
 
 _decode = msgspec.msgpack.Decoder(_Stored).decode

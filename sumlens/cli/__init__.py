@@ -14,6 +14,7 @@ _COMMANDS = {
     "demo": "Index a real sample, print summaries and serve them.",
     "index": "Add files, folders, archives and URLs to a collection.",
     **{name: registration.help for name, registration in _VIEWS.items()},
+    "train": "Train a digest model on your own examples.",
     "serve": "Run the HTTP service.",
     "collections": "List, show, export, merge and delete collections.",
     "node": "Start, stop and inspect the local OpenSearch.",

@@ -1,7 +1,7 @@
 """Command-line flags made from the option models."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, BinaryIO
 
 import click
 
@@ -9,6 +9,7 @@ from sumlens.parameters import Model, Parameter, from_strings, parameters_of
 
 _SHORT = {
     "q": "-q",
+    "top": "-t",
     "base_ngram": "-n",
     "max_ngram": "-m",
     "top_sumgram_count": "-t",
@@ -27,12 +28,18 @@ def _flag(parameter: Parameter) -> click.Option:
     names = [*filter(None, [_SHORT.get(name)]), long, name]
     if kind == "flag":
         return click.Option(names, is_flag=True, help=description)
+    if kind == "object":
+        return click.Option(names, type=click.File("rb"), callback=_contents, help=description)
     if default not in (None, ""):
         description += f"  [default: {default}]"
     if kind == "list":
         description += "  [repeatable]"
-    metavar = "|".join(choices) or ("N" if kind == "number" else "TEXT")
+    metavar = "|".join([*["N"] * (kind == "number"), *choices]) or "TEXT"
     return click.Option(names, multiple=True, metavar=metavar, help=description)
+
+
+def _contents(context: click.Context, flag: click.Parameter, file: BinaryIO | None) -> list[str]:
+    return [file.read().decode(errors="replace")] if file else []
 
 
 def given_values(flags: Mapping[str, Any], *models: Model) -> dict[str, Any]:

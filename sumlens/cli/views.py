@@ -19,6 +19,7 @@ from sumlens.cli.output import (
     json_option,
     print_json,
     print_tables,
+    tell,
     tell_exceptions,
 )
 from sumlens.cli.sumgram_flags import detail_tables, spread_stopwords, sumgram_flags
@@ -26,6 +27,7 @@ from sumlens.indexer.options import ReadOptions
 from sumlens.indexer.report import Report
 from sumlens.indexer.sources import read_sources
 from sumlens.methods import Registration
+from sumlens.methods.spreadsheet import to_csv
 from sumlens.parameters import parameters_of, parse
 from sumlens.sumgram_api import expand_stopwords
 
@@ -44,12 +46,14 @@ def command_for(registration: Registration) -> click.Command:
     @click.argument("sources", nargs=-1)
     @click.option("-c", "--collection", metavar="NAME", help="An indexed collection.")
     @json_option
+    @click.option("--csv", "as_csv", is_flag=True, help="Print the first table as CSV.")
     @click.option("-o", "--output", type=click.File("wb", lazy=True), help="Write JSON to a file.")
     @click.option("--pretty-print", is_flag=True, help="Indent the JSON.")
     def command(
         sources: Sequence[str],
         collection: str | None,
         as_json: bool,
+        as_csv: bool,
         output: BinaryIO | None,
         pretty_print: bool,
         print_details: bool = False,
@@ -74,9 +78,15 @@ def command_for(registration: Registration) -> click.Command:
             print_json(result, pretty_print, output)
         if as_json:
             print_json(result, pretty_print)
+        elif as_csv:
+            click.echo(to_csv(method.tables(result)[0]), nl=False)
         else:
             print_tables(method.tables(result) + (detail_tables(result) if print_details else []))
             click.echo(describe_subset(result.subset))
+            if result.from_sample:
+                click.echo(f"From the sample: {', '.join(result.from_sample)}.")
+        for note in result.notes:
+            tell(note)
         tell_exceptions(report)
         if report.failed:
             raise SystemExit(1)

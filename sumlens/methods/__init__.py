@@ -20,6 +20,10 @@ class Registration(NamedTuple):
 
 METHODS = (
     Registration("summary", "summarize", "sumgrams", "Top phrases and sentences."),
+    Registration("digest", "digest", "digest", "A few whole sentences that cover the rest."),
+    Registration("keyphrases", "keyphrases", "keyphrases", "The noun phrases that matter most."),
+    Registration("collocations", "collocations", "collocations", "Words that belong together."),
+    Registration("topics", "topics", "topics", "Themes, and each document's share of them."),
     Registration(
         "compare", "compare", "compare", "What sets two subsets apart, and what they share."
     ),

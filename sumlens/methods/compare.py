@@ -20,7 +20,7 @@ _APART = 1.5  # a phrase is shared until one side's rate is this many times the 
 class CompareOptions(Options, kw_only=True):
     top: Annotated[int, Meta(ge=1, le=200, description="Phrases in each list.")] = 10
     base_ngram: BaseNgram = 2
-    add_stopwords: AddedStopwords = msgspec.field(default_factory=list)
+    add_stopwords: AddedStopwords = []
 
 
 class ComparedPhrase(msgspec.Struct):

@@ -49,6 +49,11 @@ class Evidence:
         counts: list[int] = self.find(phrases).votes(self.voters).tolist()
         return counts
 
+    def days(self, doc: int) -> list[str]:
+        """A document's days within the subset's period."""
+        first, last = self.subset.period
+        return [day for day in self.corpus.days[doc] if first <= day <= last]
+
     def info(self) -> SubsetInfo:
         extent = self.subset.extent
         return SubsetInfo(

@@ -9,6 +9,9 @@ from msgspec import Meta
 
 from sumlens.subset import MAX_SAMPLE_DOCUMENTS, Subset
 
+LARGE_SAMPLE_TOKENS = 1_200_000  # for methods whose figures are statistics of the sample
+Top = Annotated[int, Meta(ge=1, le=1000, description="Phrases to return.")]
+
 
 class Options(msgspec.Struct, kw_only=True):
     sample_size: Annotated[
@@ -28,6 +31,8 @@ class SubsetInfo(msgspec.Struct, omit_defaults=True):
 
 class Result(msgspec.Struct, kw_only=True):
     subset: SubsetInfo
+    from_sample: list[str] = []  # the fields that describe the sample, not the whole subset
+    notes: list[str] = []  # where the result is not quite what was asked for, and why
     took_ms: int = 0
 
 
@@ -47,4 +52,5 @@ class Method(Generic[OptionsT, ResultT]):
     result: type[ResultT]
     run: Callable[[Subset, OptionsT], ResultT]
     tables: Callable[[ResultT], list[Table]]
+    estimates: tuple[str, ...] = ()  # the result's `from_sample`, when there is a sample
     compares: bool = False  # whether the user may name a second subset

@@ -9,7 +9,6 @@ from sumlens.analysis.corpus import Corpus, Flag
 from sumlens.methods.noun_phrases import tagged
 
 _FEWEST_WORDS = 5
-_READABLE_WORDS = 36
 _LABEL_MARKS = frozenset(": | - – — -- _ > ( • *".split())  # "PARIS (Wire) - ", "UPDATE:"
 _QUOTES = frozenset("\" “ ” `` '' « » „ 「 」".split())
 
@@ -49,8 +48,7 @@ class Prose:
         finite = tagged(self.corpus, "VBD", "VBZ", "VBP", "MD", "VBN", "VB", "")
         return np.logical_and(self.wordy & self.ended, self.count(finite) > 0)
 
-    @cached_property
-    def awkwardness(self) -> Ints:
+    def awkwardness(self, readable_words: int = 36) -> Ints:
         """Zero for a sentence that reads well alone; more for one to use only if need be."""
         corpus, first = self.corpus, self.first
         lower_start = corpus.is_word[first] & (corpus.flags[first] & Flag.CAPITAL == 0)
@@ -58,7 +56,7 @@ class Prose:
         leans_back = tagged(corpus, "CCONJ", "PRON")[first]  # "But", "He"
         opening = np.minimum(first[:, None] + np.arange(6), self.last[:, None])
         labelled = corpus.written_as(opening, _LABEL_MARKS).any(axis=1)
-        long = self.word_counts > _READABLE_WORDS
+        long = self.word_counts > readable_words
         poor = lower_start | long | self._captions()
         marks: Ints = 4 * ~self.running + 2 * poor + (leans_back | labelled)
         return marks

@@ -5,7 +5,8 @@ from collections.abc import Callable, Sequence
 
 import Stemmer
 
-from sumlens.analysis.corpus import Corpus
+from sumlens.analysis.arrays import Hashes
+from sumlens.analysis.corpus import Corpus, text_hashes
 from sumlens.analysis.lexicon import reads_as_english
 
 
@@ -17,3 +18,8 @@ def stemmer_for(corpus: Corpus) -> Callable[[Sequence[str]], list[str]]:
         return Stemmer.Stemmer(language, 0).stemWords  # type: ignore[no-any-return]
     except KeyError:
         return list
+
+
+def stem_hashes(corpus: Corpus) -> Hashes:
+    """By word id: a hash of its stem."""
+    return text_hashes(stemmer_for(corpus)(corpus.words))

@@ -93,7 +93,7 @@ class IndexedSubset:
         return hits
 
     def count(self, phrases: Sequence[Phrase], bigrams: Sequence[Phrase] = ()) -> Counts:
-        queries = [*map(phrase_query, phrases), *map(bigram_query, day_range, bigrams)]
+        queries = [*map(phrase_query, phrases), *map(bigram_query, bigrams)]
         counts: list[int] = []
         for first in range(0, len(queries), _FILTERS_PER_REQUEST):
             filters = {"filters": {"filters": queries[first : first + _FILTERS_PER_REQUEST]}}

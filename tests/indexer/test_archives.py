@@ -72,7 +72,7 @@ def test_a_cut_tar_keeps_its_whole_members(tmp_path, kept):
 
 
 def test_equal_rows_without_ids_each_count_and_labels_tell_runs_apart(tmp_path):
-    content = zipped({name: '{"text": "Great."}' for name in ("a.jsonl", "b.jsonl")})
+    content = zipped(dict.fromkeys(("a.jsonl", "b.jsonl"), '{"text": "Great."}'))
     plain, _ = load(tmp_path / "a.zip", content)
     labelled, _ = load(tmp_path / "a.zip", content, {"shop": ["north"]})
     assert len({document.id for document in plain + labelled}) == 4

@@ -88,7 +88,9 @@ def test_broken_lines_cost_only_themselves(name, tmp_path):
 
 
 def test_a_cut_archive_keeps_its_whole_lines(name, tmp_path):
-    (tmp_path / "cut.jsonl.gz").write_bytes(gzip.compress(b'{"text": "Kept."}\n{"text": "Lost in the cut')[:-4])
+    (tmp_path / "cut.jsonl.gz").write_bytes(
+        gzip.compress(b'{"text": "Kept."}\n{"text": "Lost in the cut')[:-4]
+    )
     (tmp_path / "false.txt.gz").write_text("Unpacked by a browser.")
     assert tally(sumlens.index(name, tmp_path)) == (2, 0, 0, 1)
 

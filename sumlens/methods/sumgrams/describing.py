@@ -35,7 +35,7 @@ def describe(grams: list[Gram], finder: PhraseFinder, contrast: Contrast | None)
         preferred = boilerplate.prose.running & ~boilerplate.sentences
     parents = parent_sentences(
         corpus,
-        spans.where(spans.owner < len(shown))._replace(owner_count=len(shown)),
+        spans.of_owners(np.arange(len(shown))),
         0 if options.no_parent_sentences else options.parent_sentences_count,
         preferred,
     )

@@ -38,7 +38,7 @@ class SummaryOptions(Options, kw_only=True):
     exhaustive: Annotated[
         bool, Meta(description="Take candidates from every document, not a sample. Slow.")
     ] = False
-    add_stopwords: AddedStopwords = msgspec.field(default_factory=list)
+    add_stopwords: AddedStopwords = []
     no_default_stopwords: Annotated[
         bool, Meta(description="Treat function words like any other.")
     ] = False

@@ -41,7 +41,7 @@ def rank_sentences(
         allowed &= ~templates
         tainted = np.zeros(len(allowed), bool)
         tainted[corpus.sentence_of[words.find(hidden).start]] = True
-        tier = prose.awkwardness + 8 * tainted + 2 * _among_templates(corpus, templates | tainted)
+        tier = prose.awkwardness() + 8 * tainted + 2 * _among_templates(corpus, templates | tainted)
         merit = _typicality(corpus)
     ranked = np.flatnonzero(allowed)
     ranked = ranked[np.lexsort((doc_ranks[ranked], -overlap[ranked], -merit[ranked], tier[ranked]))]

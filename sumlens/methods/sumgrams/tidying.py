@@ -17,6 +17,9 @@ from sumlens.methods.sumgrams.gram import Gram
 from sumlens.methods.sumgrams.models import Reason
 from sumlens.methods.sumgrams.ngrams import Ngrams
 
+_OFFICES = TITLES | frozenset(
+    "president senator governor chancellor mayor judge secretary speaker pope king queen".split()
+)
 _MOSTLY = 0.5
 _WHOLE_SHARE = 0.15  # "law enforcement" mostly goes on to a noun; "U.S. District" always does
 _LEAD_WEIGHT, _LEAD_SENTENCES = 3, 3
@@ -111,7 +114,7 @@ class Tidier:
                 twins[named].add(titled)
         for group in by_surname.values():
             # "Mrs. Clinton" can be only one of the Clintons: the best ranked, by any of her names.
-            short = {phrase for phrase in group if len(phrase) == 2 and phrase[0] in TITLES}
+            short = {phrase for phrase in group if len(phrase) == 2 and phrase[0] in _OFFICES}
             best = [phrase for phrase in group if phrase not in short][:1]
             person = short.union(best, *(twins[phrase] for phrase in best))
             for phrase in person if short else ():

@@ -1,0 +1,55 @@
+"""`sumlens train`."""
+
+from collections.abc import Iterator
+from typing import BinaryIO
+
+import click
+import msgspec
+
+from sumlens.cli.output import print_json, tell
+from sumlens.errors import InvalidInput
+from sumlens.methods.digest import learning
+
+
+class _Line(msgspec.Struct):
+    documents: list[str] = []
+    text: str = ""
+    summaries: list[str] = []
+    summary: str = ""
+    sentences: list[str] = []
+
+
+@click.group()
+def train() -> None:
+    """Train a model on your own examples."""
+
+
+@train.command()
+@click.argument("examples", type=click.File("rb"))
+@click.option("-o", "--output", type=click.File("wb", lazy=True), required=True, help="The model.")
+def digest(examples: BinaryIO, output: BinaryIO) -> None:
+    """Learn which sentences belong in a digest, for `digest --model`.
+
+    EXAMPLES is JSON Lines. Each line has `text` or `documents`, and either `summary` or
+    `summaries` as people wrote them, or the `sentences` that they picked.
+    """
+    print_json(learning.train(_examples(examples)), True, output)
+    tell(f"Wrote {output.name}.")
+
+
+def _examples(lines: BinaryIO) -> Iterator[learning.Example]:
+    fix = 'Write it as {"text": "...", "summary": "..."}.'
+    for number, text in enumerate(lines, 1):
+        if not text.strip():
+            continue
+        try:
+            line = msgspec.json.decode(text.decode("utf-8-sig"), type=_Line)
+        except (msgspec.DecodeError, UnicodeError) as error:
+            raise InvalidInput(
+                f"Line {number} cannot be read ({error}).", fix, "examples"
+            ) from None
+        documents = list(filter(None, [line.text, *line.documents]))
+        summaries = list(filter(None, [line.summary, *line.summaries, *line.sentences]))
+        if not documents or not summaries:
+            raise InvalidInput(f"Line {number} lacks a text or a summary.", fix, "examples")
+        yield learning.Example(documents, summaries)

@@ -1,0 +1,208 @@
+"""Keyphrases: the noun phrases that best say what one document, or many, are about."""
+
+from collections.abc import Callable
+from functools import cached_property
+from itertools import compress
+from typing import Annotated, Literal
+
+import msgspec
+import numpy as np
+from msgspec import Meta
+
+from sumlens.analysis.arrays import (
+    Floats,
+    Ints,
+    Mask,
+    after,
+    before,
+    offsets,
+    owners,
+    ranges,
+    sums_by,
+)
+from sumlens.analysis.corpus import Corpus, Flag, Phrase
+from sumlens.analysis.matching import Spans
+from sumlens.methods.boilerplate import Boilerplate
+from sumlens.methods.evidence import Evidence
+from sumlens.methods.method import Method, Options, Result, Table, Top
+from sumlens.methods.noun_phrases import tagged
+from sumlens.methods.pagerank import pagerank
+from sumlens.methods.stems import stem_hashes
+from sumlens.methods.voting import elect_words, tally, usual_spellings
+from sumlens.subset import Subset
+
+_LONGEST = 5
+
+
+class KeyphrasesOptions(Options, kw_only=True):
+    top: Top = 20
+    method: Annotated[
+        Literal["salience", "textrank", "positionrank"], Meta(description="How phrases are scored.")
+    ] = "salience"
+
+
+class Keyphrase(msgspec.Struct):
+    phrase: str
+    display: str
+    score: float  # as a share of the best
+    term_freq: int
+
+
+class Keyphrases(Result, kw_only=True):
+    phrases: list[Keyphrase]
+    params: KeyphrasesOptions
+
+
+class _Terms:
+    """The nouns and adjectives of a corpus, by stem."""
+
+    def __init__(self, corpus: Corpus, usable: Mask) -> None:
+        self.corpus = corpus
+        calendar = corpus.listed(lambda lexicon: lexicon.calendar | lexicon.reporting)
+        usable = usable & corpus.is_content & ~corpus.has(Flag.NUMBER)
+        self.heads = usable & (tagged(corpus, "NOUN", "PROPN") | (corpus.tags == 0) & ~calendar)
+        # A participle modifies a noun unless its subject or an auxiliary comes before it.
+        verbal = before(tagged(corpus, "AUX", "PRON", "ADV", "PART"))
+        gerund = tagged(corpus, "VBG") & ~before(tagged(corpus, "ADP", "SCONJ", "PUNCT", "NOUN"))
+        participle = (tagged(corpus, "VBN") | gerund) & ~verbal & after(self.heads)
+        self.mask = self.heads | (usable & (tagged(corpus, "ADJ") | participle))
+        self.insubstantial = calendar | corpus.listed(
+            lambda lexicon: lexicon.relative | lexicon.vague
+        )
+        self.tokens = np.flatnonzero(self.mask)
+        self.hashes = stem_hashes(corpus).take(corpus.word_ids)
+        stems, self.nodes = np.unique(self.hashes[self.tokens], return_inverse=True)
+        self.count = len(stems)
+
+    @cached_property
+    def places(self) -> Ints:
+        """By token: its place in its document, from 1."""
+        corpus = self.corpus
+        return np.arange(1, len(corpus) + 1) - corpus.doc_starts[corpus.doc_of]
+
+    def by_token(self, node_values: Floats) -> Floats:
+        values = np.zeros(len(self.corpus))
+        values[self.tokens] = node_values[self.nodes]
+        return values
+
+    def runs(self, inside: Mask) -> Spans:
+        continues = inside & before(inside) & ~self.corpus.has(Flag.SENTENCE)
+        start = np.flatnonzero(inside & ~continues)
+        end = np.flatnonzero(inside & ~after(continues)) + 1
+        return Spans(np.zeros(len(start), np.int64), start, end, 1).where(end - start <= _LONGEST)
+
+    def noun_phrases(self) -> Spans:
+        """The longest runs that end in a noun."""
+        inside = self.heads
+        for _ in range(_LONGEST):
+            inside = inside | (self.mask & after(inside & ~self.corpus.has(Flag.SENTENCE)))
+        return self.runs(inside)
+
+    def ranks(self, bias: Floats) -> Floats:
+        """PageRank of the stems, linked where they are neighbours: a window of 2."""
+        sentences = self.corpus.sentence_of[self.tokens]
+        linked = np.flatnonzero((np.diff(self.tokens) == 1) & (np.diff(sentences) == 0))
+        one, other = self.nodes[linked], self.nodes[linked + 1]
+        return pagerank(one, other, np.ones(len(linked)), bias)
+
+
+Scored = tuple[Spans, Floats]  # owned by their phrases; a score for each phrase
+
+
+def _grouped(terms: _Terms, spans: Spans) -> tuple[Spans, Ints]:
+    """The spans owned by their stems, and one span of each owner."""
+    counted = tally(spans, terms.hashes.take, terms.corpus.doc_of)
+    order = np.argsort(counted.group, kind="stable")
+    owned = Spans(counted.group[order], spans.start[order], spans.end[order], len(counted.firsts))
+    return owned, offsets(owned.counts())[:-1]
+
+
+def _sums(values: Floats, spans: Spans, examples: Ints) -> Floats:
+    start, lengths = spans.start[examples], (spans.end - spans.start)[examples]
+    return sums_by(owners(offsets(lengths)), values[ranges(start, lengths)], len(start))
+
+
+def _textrank(terms: _Terms) -> Scored:
+    """Mihalcea and Tarau (2004): the top third of the words, joined where they are adjacent."""
+    ranks = terms.ranks(np.ones(terms.count)).round(12)
+    cut = np.sort(ranks)[-max(terms.count // 3, 1)]
+    values = terms.by_token(ranks)
+    spans, examples = _grouped(terms, terms.runs(terms.mask & (values >= cut)))
+    return spans, _sums(values, spans, examples)
+
+
+def _positionrank(terms: _Terms) -> Scored:
+    """Florescu and Caragea (2017): the walk restarts more often at words that come early."""
+    ranks = terms.ranks(sums_by(terms.nodes, 1 / terms.places[terms.tokens]))
+    spans, examples = _grouped(terms, terms.noun_phrases())
+    return spans, _sums(terms.by_token(ranks), spans, examples)
+
+
+def _salience(terms: _Terms) -> Scored:
+    """High for a phrase that is used often, widely and early, in words that the text dwells on."""
+    corpus = terms.corpus
+    spans, examples = _grouped(terms, terms.noun_phrases())
+    lengths = (spans.end - spans.start)[examples]
+    used = np.sqrt(spans.votes(corpus.doc_of) * spans.counts())
+    dwelling = _sums(terms.by_token(np.log1p(np.bincount(terms.nodes))), spans, examples) / lengths
+    early = np.zeros(spans.owner_count)
+    np.maximum.at(early, spans.owner, 1 / np.log2(terms.places[spans.start] + 8))
+    # Long words are the rarer ones in any language, and so the more specific.
+    specific = np.exp(_sums(np.log1p(corpus.token_lengths), spans, examples) / lengths)
+    is_name = spans.share(tagged(corpus, "PROPN")[spans.start]) >= 0.5
+    form = np.where(lengths == 1, np.where(is_name, 1 / 3, 1 / 8), np.where(lengths > 3, 0.6, 1))
+    form /= 1 + 2 * (_sums(terms.insubstantial.astype(float), spans, examples) > 0)
+    return spans, used * dwelling * early * specific * form
+
+
+_METHODS: dict[str, Callable[[_Terms], Scored]] = {
+    "salience": _salience,
+    "textrank": _textrank,
+    "positionrank": _positionrank,
+}
+
+
+def keyphrases(subset: Subset, options: KeyphrasesOptions) -> Keyphrases:
+    evidence = Evidence.of(subset, options)
+    corpus = evidence.corpus
+    boilerplate = Boilerplate(corpus) if len(corpus.doc_ids) > 1 else None
+    terms = _Terms(corpus, ~boilerplate.tokens if boilerplate else corpus.is_word)
+    scored = _best(terms, *_METHODS[options.method](terms), options.top) if terms.count else {}
+    spans = evidence.find(list(scored))
+    hidden = boilerplate.hides(spans) if boilerplate else np.zeros(len(scored), bool)
+    shown = np.flatnonzero(~hidden)[: options.top]
+    best = list(compress(scored.items(), ~hidden))[: options.top]
+    spans = spans.of_owners(shown)
+    counts = (
+        spans.votes(evidence.voters).tolist()
+        if evidence.complete
+        else subset.count([words for words, _ in best]).phrases
+    )
+    phrases = [
+        Keyphrase(ngram, display, round(score / best[0][1], 6), count)
+        for (_, score), (display, ngram), count in zip(
+            best, usual_spellings(corpus, spans), counts, strict=True
+        )
+    ]
+    return Keyphrases(subset=evidence.info(), phrases=phrases, params=options)
+
+
+def _best(terms: _Terms, spans: Spans, scores: Floats, top: int) -> dict[Phrase, float]:
+    """More than enough phrases in their commonest wording, best first. Ties go by text."""
+    corpus = terms.corpus
+    substance = offsets(~terms.insubstantial)
+    bare = spans.share(substance[spans.end] == substance[spans.start]) >= 0.5  # "last week"
+    scores = np.where(bare, 0, scores).round(12)
+    cut = np.sort(scores)[-(2 * top + 10) :].min(initial=np.inf)
+    running = (scores >= cut) & (scores > 0)
+    winners = elect_words(corpus, spans.where(running[spans.owner]), corpus.doc_of).winners
+    ranked = sorted((-float(scores[owner]), words) for owner, (words, _) in winners.items())
+    return {words: -score for score, words in ranked[: 2 * top + 10]}
+
+
+def tables(result: Keyphrases) -> list[Table]:
+    rows = [(phrase.display, phrase.score, phrase.term_freq) for phrase in result.phrases]
+    return [Table("Keyphrases", ("Phrase", "Score", result.subset.counted.capitalize()), rows)]
+
+
+METHOD = Method(KeyphrasesOptions, Keyphrases, keyphrases, tables, estimates=("score",))
