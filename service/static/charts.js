@@ -1,0 +1,28 @@
+// Charts over time, made of plain elements so that they resize and follow the theme.
+
+import { h } from "./dom.js";
+import { period } from "./format.js";
+
+/** Labels for the first, middle and last of the periods. */
+export function axis(periods) {
+  const places = periods.length > 4 ? [0, periods.length >> 1, periods.length - 1] : periods.keys();
+  return h("div.axis", { "aria-hidden": "true", "data-each": periods.length <= 4 },
+    [...places].map((place) => h("span", {}, period(periods[place]))));
+}
+
+export const plot = (properties, columns) =>
+  h("div.plot", { "data-dense": columns.length > 80, ...properties }, columns);
+
+/** A bar that stays visible however small its value, unless that is zero. */
+export const column = (value, most) => value > 0 && h("i", { "--size": value / most });
+
+export function columnChart(title, periods, values, format) {
+  const most = Math.max(...values);
+  const peak = `highest ${format(most)}, ${period(periods[values.indexOf(most)])}`;
+  return h("figure", {},
+    h("figcaption", {}, title, h("span.hint", {}, most > 0 && peak)),
+    plot({ role: "img", "aria-label": `${title}: ${peak}` },
+      values.map((value, place) =>
+        h("span", { title: `${period(periods[place])}: ${format(value)}` }, column(value, most)))),
+    axis(periods));
+}

@@ -1,0 +1,41 @@
+// What chooses a subset, in words, each part with a button that removes it.
+
+import { h } from "./dom.js";
+import { fieldName, period } from "./format.js";
+import { known } from "./phrases.js";
+import { SUBSET, fieldOf, narrow, removing, subsetOf, without } from "./state.js";
+
+export function chip(kind, text, onclick, verb = "Remove") {
+  return h("button.chip", { onclick, "aria-label": `${verb} ${kind}: ${text}`, "data-key": kind + text },
+    h("span.kind", {}, kind), h("bdi", {}, text), h("span", { "aria-hidden": "true" }, "×"));
+}
+
+/** Each part as [kind, text, the changes that remove it]. */
+function parts(state, fields, prefix) {
+  const { q, filter, from, to, phrase, ids, captures } = subsetOf(state, prefix);
+  const drop = (...keys) => without(keys.map((key) => prefix + key));
+  const [first, last] = [from[0], to[0]].map((each) => each && period(each));
+  const span = first && last ? [...new Set([first, last])].join(" – ")
+    : first ? `from ${first}` : `until ${last}`;
+  return [
+    ...q.map((words) => ["Search", words, drop("q")]),
+    ...filter.map((each) => {
+      const field = fieldOf(each, fields);
+      return [fieldName(field), each.slice(field.length + 1), removing(`${prefix}filter`, each)];
+    }),
+    (first || last) && ["Date", span, drop("from", "to")],
+    ...phrase.map((each) => ["Phrase", known(each).display, removing(`${prefix}phrase`, each)]),
+    ids.length > 0 && ["Chosen documents", String(ids.length), drop("ids")],
+    ...captures.map((each) => ["Versions", each, drop("captures")]),
+  ].filter(Boolean);
+}
+
+export const describe = (state, fields, prefix = "") =>
+  parts(state, fields, prefix).map(([kind, text]) => `${kind}: ${text}`).join(" · ");
+
+export function subsetChips(state, fields, prefix = "") {
+  const chips = parts(state, fields, prefix).map(([kind, text, changes]) =>
+    chip(kind, text, () => narrow(changes)));
+  const clear = () => narrow(without(SUBSET.map((key) => prefix + key)));
+  return [chips, chips.length > 1 && h("button.quiet", { onclick: clear }, "Clear all")];
+}

@@ -1,0 +1,51 @@
+// The menu that downloads an answer or copies its request.
+
+import { h } from "./dom.js";
+
+const quoted = (text) => `'${text.replaceAll("'", "'\\''")}'`;
+
+// Without --globoff, curl reads the brackets of an IPv6 host as a range.
+const curl = (url) => `curl --globoff ${quoted(url)}`;
+
+/** `tables` labels the answer's CSV tables, in the service's order. */
+export function exportMenu(url, title, tables = ["CSV"]) {
+  const file = `sumlens-${new URL(url).pathname.split("/").slice(-2).join("-")}`;
+  const csv = tables.map((label, place) => {
+    const link = new URL(url);
+    link.searchParams.set("format", "csv");
+    if (place) link.searchParams.set("table", place + 1);
+    return h("a", { href: link, download: `${file}.csv` }, `Download ${label}`);
+  });
+  const command = h("textarea", { readonly: true, rows: 3, "aria-label": "curl command" }, curl(url));
+  const outcome = h("p.hint", { role: "status" });
+  async function copy() {
+    try {
+      await navigator.clipboard.writeText(command.value);
+      outcome.textContent = "Copied.";
+    } catch {
+      // Browsers keep the clipboard from pages that are served over plain HTTP.
+      command.select();
+      outcome.textContent = "Press Ctrl+C or ⌘C to copy.";
+    }
+  }
+  return h("details.menu", { onkeydown: closeOnEscape },
+    h("summary", { "aria-label": `Export ${title}`, "data-key": "export" }, "Export"),
+    h("div", {},
+      csv,
+      h("a", { href: url, download: `${file}.json` }, "Download JSON"),
+      h("button", { onclick: copy }, "Copy as curl"),
+      command,
+      outcome));
+}
+
+function closeOnEscape(event) {
+  const menu = event.currentTarget;
+  if (event.key !== "Escape" || !menu.open) return;
+  event.preventDefault(); // or the dialog around it would close too
+  menu.open = false;
+  menu.querySelector("summary").focus();
+}
+
+document.addEventListener("click", ({ target }) => {
+  for (const menu of document.querySelectorAll(".menu[open]")) menu.open = menu.contains(target);
+});

@@ -1,0 +1,108 @@
+// Starts the explorer, and draws the page from the address whenever that changes.
+
+import { COLLECTIONS } from "./api.js";
+import { subsetChips } from "./chips.js";
+import { submitting } from "./controls.js";
+import { fill, h, notice } from "./dom.js";
+import { resetFacets, showFacets } from "./facets.js";
+import { showInspector } from "./inspector.js";
+import { Panel } from "./panel.js";
+import { changed, current, go, narrow, onChange, without } from "./state.js";
+import { breakdown } from "./views/breakdown.js";
+import { compare } from "./views/compare.js";
+import { listing } from "./views/listing.js";
+import { collocations, keyphrases } from "./views/scored.js";
+import { summary } from "./views/summary.js";
+import { topics } from "./views/topics.js";
+
+// A view returns its `element`, its `cards`, and `update`, which settles once its main answer shows.
+const VIEWS = new Map([
+  ["phrases", ["Phrases", summary]],
+  ["documents", ["Documents", listing]],
+  ["compare", ["Compare", compare]],
+  ["breakdown", ["By group", breakdown]],
+  ["keyphrases", ["Keyphrases", keyphrases]],
+  ["collocations", ["Collocations", collocations]],
+  ["topics", ["Topics", topics]],
+]);
+const byId = (id) => document.getElementById(id);
+const welcome = new Panel(byId("welcome"));
+const search = byId("search");
+let collections = null;
+let mounted = {};
+
+function render() {
+  if (!collections) return;
+  const state = current();
+  if (!state.get("collection") && collections.length) {
+    const first = collections.find((each) => each.documents) ?? collections[0];
+    return go({ collection: first.name }, { replace: true });
+  }
+  const collection = collections.find((each) => each.name === state.get("collection"));
+  byId("collection").value = collection?.name ?? "";
+  byId("workspace").hidden = search.hidden = !collection;
+  if (!collection) {
+    showInspector(new URLSearchParams());
+    return welcome.show(missing(state.get("collection")));
+  }
+  welcome.show();
+
+  const name = VIEWS.has(state.get("view")) ? state.get("view") : "phrases";
+  const [label, create] = VIEWS.get(name);
+  if (mounted.collection !== collection) resetFacets(collection);
+  if (mounted.collection !== collection || mounted.name !== name) {
+    mounted.view?.cards.forEach((card) => card.show(null));
+    mounted = { collection, name, view: create(collection) };
+    fill(byId("view"), mounted.view.element);
+  }
+  // The view asks first and the rest wait for it, so that nothing competes for the service.
+  const main = Promise.resolve(mounted.view.update(state));
+  showFacets(state, collection, main);
+  showInspector(state, collection, main);
+
+  document.title = [state.get("q"), label, collection.name, "Sumlens"].filter(Boolean).join(" · ");
+  search.elements.q.value = state.get("q") ?? "";
+  fill(byId("chips"), subsetChips(state, collection.fields));
+  fill(byId("tabs"), [...VIEWS].map(([view, [text]]) => tab(state, view, text, view === name)));
+}
+
+function tab(state, view, label, chosen) {
+  const changes = { view: view === "phrases" ? null : view, page: null };
+  function onclick(event) {
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    go(changes);
+  }
+  const href = `?${changed(state, changes)}`;
+  return h("a", { href, "aria-current": chosen && "page", "data-key": view, onclick }, label);
+}
+
+function missing(name) {
+  if (collections.length) return notice(`There is no collection “${name}”`, "Choose one above.");
+  return notice("There are no collections yet",
+    "Run ", h("code", {}, "sumlens demo"), " for a sample, or ",
+    h("code", {}, "sumlens index NAME FOLDER"), " for your own documents. Then reload this page.");
+}
+
+function start() {
+  welcome.load(COLLECTIONS, (answer) => {
+    collections = answer.collections;
+    fill(byId("collection"), collections.map(({ name }) => h("option", { value: name }, name)));
+    byId("collection").hidden = !collections.length;
+    queueMicrotask(render);
+  });
+}
+
+byId("collection").addEventListener("change", ({ target }) =>
+  go({ ...without([...current().keys()]), collection: target.value, view: current().get("view") }));
+search.addEventListener("submit", submitting(narrow));
+byId("skip").addEventListener("click", (event) => {
+  event.preventDefault(); // a fragment would add a step to the history
+  byId("view").focus();
+});
+const wide = matchMedia("(min-width: 861px)");
+const foldFilters = () => (byId("filters").open = wide.matches);
+wide.addEventListener("change", foldFilters);
+foldFilters();
+onChange(render);
+start();

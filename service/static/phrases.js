@@ -1,0 +1,80 @@
+// Phrases as bars and as a cloud. A click on one opens it in the inspector.
+
+import { h, hint, notice } from "./dom.js";
+import { counted, number, percent } from "./format.js";
+import { INSPECTOR, adding, go, without } from "./state.js";
+
+// The address holds only a phrase's `ngram`; its spelling and history come from the last answer.
+const seen = new Map();
+
+export const known = (ngram) => seen.get(ngram) ?? { ngram, display: ngram };
+
+function opener(phrase, changes) {
+  seen.set(phrase.ngram, phrase);
+  return () => go({ ...without(INSPECTOR), ...changes, inspect: phrase.ngram });
+}
+
+/**
+ * `size` gives a bar's length, `aside` the small figure beside its count, and `changes` the
+ * address of the subset that was counted, or null where no address names it.
+ */
+export function phraseBars(phrases, options = {}) {
+  const { size = (p) => p.term_freq, aside, changes = {}, hideable, subset } = options;
+  const noun = subset?.counted === "occurrences" ? "occurrence" : "document";
+  const most = Math.max(...phrases.map(size));
+  return h("ol.bars", {}, phrases.map((phrase) => {
+    const action = changes && {
+      "aria-label": `${phrase.display}, ${counted(phrase.term_freq, noun)}`,
+      "aria-haspopup": "dialog",
+      "data-key": `phrase ${phrase.ngram}`,
+      onclick: opener(phrase, changes),
+    };
+    return h("li", {},
+      h(action ? "button.bar" : "div.bar", { ...action, "--size": Math.max(0, size(phrase) / most) || 0 },
+        h("bdi.name", {}, phrase.display),
+        h("span.count", {}, number(phrase.term_freq)),
+        aside && h("span.aside", {}, aside(phrase))),
+      hideable && h("button.quiet.hide", {
+        "aria-label": `Hide ${phrase.display}`,
+        title: "Hide this phrase",
+        onclick: () => go(adding("hide", phrase.ngram)),
+      }, "×"));
+  }));
+}
+
+/** Takes the heaviest first, and puts it in the middle. */
+export function cloud(phrases, weight) {
+  const roots = phrases.map((phrase) => Math.sqrt(Math.max(0, weight(phrase))));
+  const [least, most] = [Math.min(...roots), Math.max(...roots)];
+  const words = [];
+  phrases.forEach((phrase, place) => {
+    const size = most > least ? (roots[place] - least) / (most - least) : 0.4;
+    const word = h("button", { "--size": size, dir: "auto", onclick: opener(phrase) }, phrase.display);
+    words[place % 2 ? "push" : "unshift"](word);
+  });
+  return h("div.cloud", {}, words);
+}
+
+export const shareOf = (subset) => (phrase) =>
+  subset.counted === "documents" && percent(phrase.term_freq / subset.documents);
+
+export const noDocuments = () =>
+  notice("No documents match", "Try fewer words, or remove a filter above.");
+
+export const nothingFound = (subset, what) =>
+  subset.documents
+    ? notice(`No ${what} found`, "These documents have too little in common. Try a wider selection.")
+    : noDocuments();
+
+/** What a reader must know about how an answer was made. */
+export function caveats({ subset, notes = [] }, sampling) {
+  const sample = `a sample of ${number(subset.sampled)}`;
+  const lines = [
+    subset.sampled < subset.documents && sampling(sample),
+    subset.counted === "occurrences" && "In a single document, the figures are occurrences.",
+    ...notes,
+  ].filter(Boolean);
+  return lines.length > 0 && hint(lines.join(" "));
+}
+
+export const exactCounts = (sample) => `Chosen from ${sample}; counted in every document.`;

@@ -1,0 +1,60 @@
+// The address is the only state: every action changes it, and the page is drawn from it.
+
+export const SUBSET = ["q", "filter", "from", "to", "phrase", "ids", "captures"];
+export const INSPECTOR = ["inspect", "side", "sentences_page", "documents_page"];
+const listeners = [];
+
+export const current = () => new URLSearchParams(location.search);
+
+/** Changes that remove these keys. */
+export const without = (keys) => Object.fromEntries(keys.map((key) => [key, null]));
+
+/** A copy of the parameters, in which each key of `changes` has that value, those values or none. */
+export function changed(parameters, changes) {
+  const copy = new URLSearchParams(parameters);
+  for (const [key, values] of Object.entries(changes)) {
+    copy.delete(key);
+    for (const value of new Set([values].flat())) {
+      if (value != null && value !== "") copy.append(key, value);
+    }
+  }
+  return copy;
+}
+
+export function go(changes, { replace = false } = {}) {
+  const search = `?${changed(current(), changes)}`;
+  history[replace || search === location.search ? "replaceState" : "pushState"](null, "", search);
+  listeners.forEach((listener) => listener());
+}
+
+/** Goes to another subset, where the old page number means nothing. */
+export const narrow = (changes) => go({ page: null, ...changes });
+
+export const adding = (key, value) => ({ [key]: [...current().getAll(key), value] });
+
+export const removing = (key, value) => ({
+  [key]: current().getAll(key).filter((each) => each !== value),
+});
+
+export function onChange(listener) {
+  listeners.push(listener);
+  addEventListener("popstate", listener);
+}
+
+/** The subset's API parameters. The prefix "other_" reads the second subset of a comparison. */
+export const subsetOf = (state, prefix = "") =>
+  Object.fromEntries(SUBSET.map((key) => [key, state.getAll(prefix + key).filter(Boolean)]));
+
+export const prefixed = (subset, prefix) =>
+  Object.fromEntries(Object.entries(subset).map(([key, values]) => [prefix + key, values]));
+
+export const isNarrowed = (subset) =>
+  SUBSET.some((key) => key !== "captures" && subset[key].length > 0);
+
+/** The field that a FIELD:VALUE filter names. Either part may hold colons. */
+export function fieldOf(filter, fields) {
+  const named = fields.filter((field) => filter.startsWith(`${field}:`));
+  return named.sort((a, b) => b.length - a.length)[0] ?? filter.split(":")[0];
+}
+
+export const pageOf = (state, key) => Math.max(1, Number.parseInt(state.get(key), 10) || 1);

@@ -1,0 +1,194 @@
+// <sumlens-phrases>: the top phrases of a subset, for any page. See docs/explorer.md.
+// A classic script with no imports, so that another origin can load it with one tag.
+
+(() => {
+  "use strict";
+  if (customElements.get("sumlens-phrases")) return;
+
+  const HOME = new URL("..", document.currentScript?.src || location.href).href;
+  const TEXTS = ["q", "from", "to", "captures", "rank"];
+  const LISTS = ["filter", "phrase", "ids"];
+  // A constructed sheet, which the host page's content security policy does not block.
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync(`
+    :host { display: block; }
+    :host([hidden]) { display: none; }
+    ol { display: grid; gap: 3px; margin: 0; padding: 0; list-style: none; }
+    ol[aria-busy="true"] { opacity: 0.5; transition: opacity 0.2s 0.15s; }
+    button {
+      --bar: var(--sumlens-bar, color-mix(in srgb, var(--sumlens-accent, #2b93a8) 22%, transparent));
+      display: flex; justify-content: space-between; gap: 1em; width: 100%; padding: 0.3em 0.6em;
+      border: 0; border-radius: var(--sumlens-radius, 5px); color: inherit; font: inherit;
+      background: linear-gradient(var(--bar) 0 0) 0 0 / var(--size) 100% no-repeat;
+      text-align: start; cursor: pointer;
+    }
+    button:hover bdi { text-decoration: underline; }
+    button:focus-visible { outline: 2px solid var(--sumlens-accent, #2b93a8); }
+    bdi { overflow-wrap: anywhere; }
+    span { font-variant-numeric: tabular-nums; }
+    p { margin: 0; opacity: 0.75; }
+  `);
+
+  function element(tag, part, text = "") {
+    const made = document.createElement(tag);
+    made.part = part;
+    made.textContent = text;
+    return made;
+  }
+
+  /** An attribute that holds one value, or a JSON array of them. */
+  function listOf(text) {
+    try {
+      const parsed = JSON.parse(text);
+      if (Array.isArray(parsed)) return parsed;
+    } catch {
+      // one plain value
+    }
+    return [text];
+  }
+
+  class SumlensPhrases extends HTMLElement {
+    static observedAttributes = ["service", "collection", "top", ...TEXTS, ...LISTS];
+    #list = element("ol", "list");
+    #status = element("p", "status");
+    #query = null;
+    #ids = null;
+    #request = null;
+
+    constructor() {
+      super();
+      this.#status.setAttribute("role", "status");
+      this.#list.setAttribute("aria-label", "Top phrases");
+      const root = this.attachShadow({ mode: "open" });
+      root.adoptedStyleSheets = [sheet];
+      root.append(this.#list, this.#status);
+      // A property that was set before this script ran would hide its setter.
+      for (const name of ["query", "ids"].filter((each) => Object.hasOwn(this, each))) {
+        const value = this[name];
+        delete this[name];
+        this[name] = value;
+      }
+    }
+
+    get query() {
+      return this.#query;
+    }
+
+    set query(value) {
+      this.#query = value;
+      this.refresh();
+    }
+
+    get ids() {
+      return this.#ids;
+    }
+
+    set ids(value) {
+      this.#ids = value;
+      this.refresh();
+    }
+
+    connectedCallback() {
+      this.refresh();
+    }
+
+    disconnectedCallback() {
+      this.#request?.abort();
+    }
+
+    attributeChangedCallback(name, before, after) {
+      if (before !== after) this.refresh();
+    }
+
+    /** Asks again. Changes that are made together cost one request. */
+    refresh() {
+      this.#request?.abort();
+      const { signal } = (this.#request = new AbortController());
+      queueMicrotask(() => this.isConnected && !signal.aborted && this.#load(signal));
+    }
+
+    async #load(signal) {
+      this.#list.setAttribute("aria-busy", "true");
+      this.#status.textContent = this.#list.firstChild ? "" : "Loading…";
+      try {
+        const summary = await this.#ask(signal);
+        if (signal.aborted) return;
+        const empty = summary.subset.documents ? "No phrases found." : "No documents match.";
+        this.#paint(summary.top_sumgrams, summary.top_sumgrams.length ? "" : empty);
+        this.#emit("sumlens-load", summary);
+      } catch (error) {
+        if (signal.aborted) return;
+        this.#paint([], error.message);
+        this.#emit("sumlens-error", { message: error.message });
+      }
+    }
+
+    async #ask(signal) {
+      const collection = this.getAttribute("collection");
+      if (!collection) throw new Error("Set the collection attribute.");
+      const service = (this.getAttribute("service") || HOME).replace(/\/+$/, "");
+      const url = `${service}/v1/collections/${encodeURIComponent(collection)}/summary`;
+      const parameters = this.#parameters();
+      // A GET needs no preflight and can be cached, but a query or a page of ids needs a body.
+      const posted = parameters.query || parameters.ids;
+      const pairs = Object.entries(parameters).flatMap(([key, values]) =>
+        [values].flat().map((value) => [key, value]));
+      const sent = posted
+        ? fetch(url, {
+          method: "POST",
+          headers: { "Content-Type": "application/json" },
+          body: JSON.stringify(parameters),
+          signal,
+        })
+        : fetch(`${url}?${new URLSearchParams(pairs)}`, { signal });
+      const response = await sent.catch(() => {
+        throw new Error(`Sumlens did not answer. Is it running with --cors-origin ${location.origin}?`);
+      });
+      const body = await response.json().catch(() => null);
+      if (response.ok && body) return body;
+      throw new Error(body?.detail ? `${body.detail} ${body.fix}` : `Sumlens answered ${response.status}.`);
+    }
+
+    #parameters() {
+      const parameters = {
+        top_sumgram_count: Number(this.getAttribute("top") || 10),
+        no_rank_sentences: true,
+        no_rank_docs: true,
+        no_parent_sentences: true,
+      };
+      for (const name of [...TEXTS, ...LISTS]) {
+        const text = this.getAttribute(name);
+        if (text) parameters[name] = LISTS.includes(name) ? listOf(text) : text;
+      }
+      if (this.#query) parameters.query = this.#query;
+      if (this.#ids) parameters.ids = [...this.#ids];
+      return parameters;
+    }
+
+    #paint(phrases, message) {
+      const most = Math.max(...phrases.map((phrase) => phrase.term_freq));
+      const focused = this.shadowRoot.activeElement;
+      this.#list.replaceChildren(...phrases.map((phrase) => {
+        const button = element("button", "phrase");
+        button.style.setProperty("--size", `${(100 * phrase.term_freq) / most}%`);
+        button.append(
+          element("bdi", "text", phrase.display),
+          element("span", "count", phrase.term_freq.toLocaleString()),
+        );
+        button.addEventListener("click", () => this.#emit("sumlens-select", phrase));
+        const item = element("li", "item");
+        item.append(button);
+        return item;
+      }));
+      if (focused) this.#list.querySelector("button")?.focus();
+      this.#list.setAttribute("aria-busy", "false");
+      this.#status.textContent = message;
+    }
+
+    #emit(type, detail) {
+      this.dispatchEvent(new CustomEvent(type, { detail, bubbles: true, composed: true }));
+    }
+  }
+
+  customElements.define("sumlens-phrases", SumlensPhrases);
+})();
