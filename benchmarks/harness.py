@@ -21,6 +21,7 @@ import urllib3
 
 SUMLENS = str(Path(sys.executable).with_name("sumlens"))
 _http = urllib3.PoolManager()
+_FRESH = {"Cache-Control": "no-cache"}  # the service must compute every answer
 
 
 def data_folder(description: str | None) -> Path:
@@ -56,10 +57,12 @@ def median_seconds(job: Callable[[Any], object], inputs: Iterable[Any]) -> float
 
 def http(method: str, url: str, body: object = None, **query: Any) -> Any:
     if method == "GET":
-        response = _http.request(method, url, fields=query, timeout=600)
+        response = _http.request(method, url, fields=query, headers=_FRESH, timeout=600)
     else:
-        headers = {"Content-Type": "application/json"}
-        response = _http.request(method, url, body=json.dumps(body), headers=headers, timeout=3600)
+        headers = {"Content-Type": "application/json"} | _FRESH
+        response = _http.request(
+            method, url, body=body and json.dumps(body), headers=headers, timeout=3600
+        )
     if response.status != 200:
         raise RuntimeError(response.data.decode())
     return json.loads(response.data)
@@ -140,3 +143,17 @@ def duration(value: float) -> str:
 
 def race(job: str, ours: float, peer: float) -> None:
     row(job, duration(ours), duration(peer), f"{peer / ours:.1f}×")
+
+
+@contextmanager
+def news_collection(news: Path) -> Iterator[str]:
+    """The name of a collection of all of `news`. One that is already there is used and kept."""
+    listed = json.loads(run(SUMLENS, "collections", "list", "--json"))["collections"]
+    if "bench-news" in (collection["name"] for collection in listed):
+        yield "bench-news"
+        return
+    run(SUMLENS, "index", "bench-news", news)
+    try:
+        yield "bench-news"
+    finally:
+        run(SUMLENS, "collections", "delete", "-y", "bench-news")

@@ -51,9 +51,16 @@ def sumgram_seconds(rows: list[Row]) -> float:
     return seconds(get_top_sumgrams, documents, 2, {"top_sumgram_count": TOP})
 
 
+def significant_text(engine: str, index: str, word: str) -> None:
+    words = {"words": {"significant_text": {"field": "text", "size": TOP}}}
+    sampler = {"sample": {"sampler": {"shard_size": 200}, "aggs": words}}
+    body = {"size": 0, "query": {"match": {"text": word}}, "aggs": sampler}
+    http("POST", f"{engine}/{index}/_search?request_cache=false", body)
+
+
 def time_summaries(rows: list[Row], base: str, engine: str) -> None:
     rng = random.Random()  # unseeded: no run asks for the subsets that an earlier one did
-    summary = f"{base}/v1/collections/bench-news/summary"
+    summary = f"{base}/v1/collections/bench-job/summary"
 
     def of_period(period: tuple[str, str]) -> None:
         http("GET", summary, top_sumgram_count=TOP, **{"from": period[0], "to": period[1]})
@@ -61,25 +68,22 @@ def time_summaries(rows: list[Row], base: str, engine: str) -> None:
     def of_word(word: str) -> None:
         http("GET", summary, top_sumgram_count=TOP, q=word)
 
-    def significant_text(word: str) -> None:
-        words = {"words": {"significant_text": {"field": "text", "size": TOP}}}
-        sampler = {"sample": {"sampler": {"shard_size": 200}, "aggs": words}}
-        body = {"size": 0, "query": {"match": {"text": word}}, "aggs": sampler}
-        http("POST", f"{engine}/sumlens-bench-news/_search?request_cache=false", body)
+    def peer_of_word(word: str) -> None:
+        significant_text(engine, "sumlens-bench-job", word)
 
     words = search_words(rows, rng)
     for period in itertools.islice(periods(rows, 3000, rng), WARM_UP):
         of_period(period)
     for word in itertools.islice(words, 30):
         of_word(word)
-        significant_text(word)
+        peer_of_word(word)
     for size in (500, 2000, 10_000):
         chosen = list(itertools.islice(periods(rows, size, rng), TRIALS))
         first, last = chosen[0]
         peer = sumgram_seconds([a for a in rows if a["date"] and first <= a["date"] <= last])
         race(f"summary of {size:,}, beside sumgram", median_seconds(of_period, chosen), peer)
     fresh = list(itertools.islice(words, TRIALS))
-    ours, peer = median_seconds(of_word, fresh), median_seconds(significant_text, fresh)
+    ours, peer = median_seconds(of_word, fresh), median_seconds(peer_of_word, fresh)
     race("one-word search, beside significant_text", ours, peer)
     everything = median_seconds(lambda _: http("GET", summary, top_sumgram_count=TOP), range(5))
     row(f"summary of all {len(rows):,}", duration(everything), "", "")
@@ -90,7 +94,7 @@ def main() -> None:
     rows = read_rows(*sorted(news.glob("*.jsonl.gz")))
     with opensearch() as engine, tempfile.TemporaryDirectory() as scratch:
         heading("Job", "Sumlens", "Peer", "Times faster")
-        whole, indexer_megabytes = measure(SUMLENS, "index", "bench-news", news)
+        whole, indexer_megabytes = measure(SUMLENS, "index", "bench-job", news)
         row(f"indexing all {len(rows):,}", duration(whole), "", "")
         part = random.sample(rows, 10_000)
         ours, _ = measure(
@@ -101,11 +105,11 @@ def main() -> None:
         with service() as (base, server):
             time_summaries(rows, base, engine)
             worker_megabytes = max(w.memory_info().rss for w in server.children()) / 1e6
-        run(SUMLENS, "collections", "merge", "bench-news")
+        run(SUMLENS, "collections", "merge", "bench-job")
         segments = http(
-            "GET", f"{engine}/_cat/segments/sumlens-bench-news", format="json", bytes="b"
+            "GET", f"{engine}/_cat/segments/sumlens-bench-job", format="json", bytes="b"
         )
-        run(SUMLENS, "collections", "delete", "-y", "bench-news")
+        run(SUMLENS, "collections", "delete", "-y", "bench-job")
     text_bytes = sum(len(article["text"].encode()) for article in rows)
     heading("Resource", "Used")
     row("indexer, all processes, peak", f"{indexer_megabytes:.0f} MB")

@@ -25,8 +25,10 @@ def take(values: dict[str, Any], model: Model) -> Any:
     )[0]
 
 
-def view_response(result: Any, tables: Callable[[Any], list[Table]], export: Export) -> Response:
-    if export.format == "json":
+def view_response(
+    result: Any, tables: Callable[[Any], list[Table]] | None, export: Export
+) -> Response:
+    if export.format == "json" or tables is None:
         return json_response(result)
     listed = tables(result)
     if export.table > len(listed):
@@ -37,11 +39,6 @@ def view_response(result: Any, tables: Callable[[Any], list[Table]], export: Exp
     return Response(
         to_csv(listed[export.table - 1]), 200, headers, content_type="text/csv; charset=utf-8"
     )
-
-
-def read_parameters(*models: Model) -> list[Any]:
-    """One instance of each model."""
-    return parse(read_values(*models), *models)
 
 
 def read_values(*models: Model) -> dict[str, Any]:

@@ -1,8 +1,9 @@
 """Run the application under Gunicorn."""
 
+import gc
 import os
 import socket
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from flask import Flask
 from gunicorn.app.base import BaseApplication
@@ -28,7 +29,12 @@ class _Server(BaseApplication):  # type: ignore[misc]
 
 
 def serve(
-    opensearch_url: str, host: str, port: int, workers: int | None, announce: Callable[[str], None]
+    opensearch_url: str,
+    host: str,
+    port: int,
+    workers: int | None,
+    announce: Callable[[str], None],
+    origins: Sequence[str] = (),
 ) -> None:
     """Serve until a signal ends the process. Port 0 takes a free one."""
     literal = f"[{host}]" if ":" in host else host
@@ -44,7 +50,10 @@ def serve(
     address, port = listener.getsockname()[:2]
     loopback = address == "::1" or address.startswith("127.")
     # A new client: forked workers must not share the connections of an old one.
-    app = create_app(Cluster(opensearch_url), (*LOOPBACK_NAMES, literal) if loopback else None)
+    app = create_app(
+        Cluster(opensearch_url), (*LOOPBACK_NAMES, literal) if loopback else None, origins
+    )
+    gc.freeze()  # or each full collection would walk the libraries' objects, mid-request
     settings: dict[str, object] = {
         "bind": f"fd://{listener.detach()}",
         "workers": workers or os.cpu_count() or 1,

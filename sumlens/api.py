@@ -14,19 +14,19 @@ from sumlens.parameters import parse
 
 if TYPE_CHECKING:
     from sumlens.indexer.report import Report
-    from sumlens.store.collection import Collection
+    from sumlens.store.catalog import AnyCollection
 
 Documents = Iterable[str | Mapping[str, Any]]
 
 
-def collection_named(name: str) -> Callable[[], "Collection"]:
+def collection_named(name: str) -> Callable[[], "AnyCollection"]:
     """Opens it on demand, so that a wrong option is reported before a node is started."""
 
-    def open_it() -> "Collection":
+    def open_it() -> "AnyCollection":
         from sumlens.connection import connect
-        from sumlens.store.collection import open_collection
+        from sumlens.store.catalog import open_any
 
-        return open_collection(connect(), name)
+        return open_any(connect(), name)
 
     return open_it
 

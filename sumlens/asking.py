@@ -20,7 +20,7 @@ from sumlens.store.memory import MemorySubset
 from sumlens.subset import Subset
 
 if TYPE_CHECKING:
-    from sumlens.store.collection import Collection
+    from sumlens.store.catalog import AnyCollection
 
 AnyMethod = Method[Any, Any]
 MAX_POSTED_DOCUMENTS = 50_000
@@ -48,10 +48,10 @@ def posted_models(method: AnyMethod) -> tuple[Model, ...]:
 
 
 def ask_collection(
-    method: AnyMethod, open_collection: Callable[[], "Collection"], values: Mapping[str, Any]
+    method: AnyMethod, open_collection: Callable[[], "AnyCollection"], values: Mapping[str, Any]
 ) -> Any:
     # Imported here: the OpenSearch client is slow to import, and documents do not need it.
-    from sumlens.store.indexed import IndexedSubset
+    from sumlens.store.catalog import subset_of
 
     started = time.perf_counter()
     _refuse(
@@ -59,7 +59,7 @@ def ask_collection(
     )
     options, selection, *other = parse(values, *collection_models(method))
     versus = other_selection(other[0]) if other else None
-    return _answer(method, IndexedSubset(open_collection(), selection, versus), options, started)
+    return _answer(method, subset_of(open_collection(), selection, versus), options, started)
 
 
 def ask_items(
@@ -81,7 +81,7 @@ def ask_items(
     splitter = Splitter(splitting)
     account = Report() if report is None else report
 
-    def subset_of(items: Iterable[Item]) -> MemorySubset:
+    def loaded(items: Iterable[Item]) -> MemorySubset:
         before = account.left_out
         documents = load_documents(items, labels or {}, account)
         if report is None:
@@ -89,7 +89,7 @@ def ask_items(
         left_out = account.left_out - before
         return MemorySubset(documents, left_out, splitter, choice.captures or "newest")
 
-    subset, *other = map(subset_of, sides)
+    subset, *other = map(loaded, sides)
     subset.versus = other[0] if other else None
     return _answer(method, subset, options, started)
 

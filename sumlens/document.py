@@ -1,10 +1,13 @@
 """A document, as readers make it and collections keep it."""
 
+from collections.abc import Iterator
 from typing import Any
 from urllib.parse import urlsplit
 
 import msgspec
 from xxhash import xxh3_128_hexdigest
+
+MAX_FACET_CHARACTERS = 2000  # under Lucene's limit on a term, at four bytes a character
 
 
 class Document(msgspec.Struct, omit_defaults=True):
@@ -23,6 +26,14 @@ class Document(msgspec.Struct, omit_defaults=True):
         """The days under which it is found. A year or a month counts as its first day."""
         dates = self.captures or [self.date or ""]
         return sorted({f"{date}-01-01"[:10] for date in dates if date})
+
+    def facets(self) -> dict[str, list[str]]:
+        """The values of each field by which it can be filtered. Nested names are joined by dots."""
+        facets: dict[str, list[str]] = {}
+        for name, value in _leaves("", self.fields | {"language": self.language, "url": self.url}):
+            if name and value is not None and (text := facet_value(value)):
+                facets.setdefault(name, []).append(text)
+        return facets
 
     def details(self) -> dict[str, Any]:
         """Everything but the id and the text, as one record."""
@@ -45,3 +56,23 @@ def site_of(url: str) -> str | None:
         return (urlsplit(url).hostname or "").removeprefix("www.") or None
     except ValueError:
         return None
+
+
+def facet_value(value: object) -> str:
+    """One spelling for a value, whichever file format or request it came from."""
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    return str(value).strip()[:MAX_FACET_CHARACTERS]
+
+
+def _leaves(name: str, value: object) -> Iterator[tuple[str, object]]:
+    if isinstance(value, dict):
+        for key, inner in value.items():
+            yield from _leaves(f"{name}.{key}" if name else key, inner)
+    elif isinstance(value, list):
+        for inner in value:
+            yield from _leaves(name, inner)
+    else:
+        yield name, value

@@ -38,7 +38,7 @@ def _parameter(field: inspect.Field) -> Parameter:
         kind = "list"
     elif any(isinstance(each, inspect.BoolType) for each in types):
         kind = "flag"
-    elif any(isinstance(each, inspect.StructType) for each in types):
+    elif any(isinstance(each, inspect.StructType | inspect.DictType) for each in types):
         kind = "object"
     elif any(isinstance(each, inspect.IntType | inspect.FloatType) for each in types):
         kind = "number"

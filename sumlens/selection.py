@@ -1,9 +1,12 @@
 """The parameters that choose a subset of a collection."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import msgspec
 from msgspec import Meta
+
+from sumlens.errors import InvalidInput
+from sumlens.periods import ALL_TIME, days_of
 
 FilterValue = str | int | float | bool
 
@@ -38,6 +41,23 @@ class Selection(CaptureChoice, kw_only=True, omit_defaults=True, rename={"from_"
         Annotated[list[str | int], Meta(max_length=10_000)] | None,
         Meta(description="Only the documents with these ids."),
     ] = None
+
+    query: Annotated[
+        dict[str, Any] | None, Meta(description="OpenSearch query DSL, from an allow-list.")
+    ] = None
+
+    @property
+    def period(self) -> tuple[str, str]:
+        """The first and last day."""
+        first = days_of(self.from_, "from")[0] if self.from_ else ALL_TIME[0]
+        last = days_of(self.to, "to")[1] if self.to else ALL_TIME[1]
+        if first > last:
+            raise InvalidInput(
+                f"The period starts ({self.from_}) after it ends ({self.to}).",
+                "Swap `from` and `to`.",
+                "from",
+            )
+        return first, last
 
     @property
     def chosen_captures(self) -> Literal["newest", "all"]:

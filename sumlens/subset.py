@@ -13,8 +13,6 @@ MAX_SAMPLE_TOKENS = 1_500_000
 MAX_SAMPLE_DOCUMENTS = 10_000
 _FEWEST_SAMPLED = 100  # long documents overrun the budget, since each still votes only once
 
-ALL_TIME = ("0000", "9999-12-31")
-
 
 class Extent(NamedTuple):
     documents: int
@@ -43,7 +41,26 @@ class Counts(NamedTuple):
     bigrams: list[int]
 
 
+class Group(NamedTuple):
+    value: str
+    subset: "Subset"  # its counterpart is the rest of the subset that it is part of
+
+
+def largest_groups(sizes: Mapping[str, int], most: int) -> list[str]:
+    return sorted(filter(sizes.get, sizes), key=lambda value: (-sizes[value], value))[:most]
+
+
 class Subset(Protocol):
+    @property
+    def counts_by_tokens(self) -> bool:
+        """False where counts come from someone else's analyzer, and so only from `count`."""
+
+    def own_query(self, phrase: Phrase) -> dict[str, Any] | None:
+        """Then, the query by which it counts a phrase."""
+
+    def groups(self, by: str, most: int) -> list[Group]:
+        """Its largest parts by a field's values; or by year, month or day, in order."""
+
     @property
     def extent(self) -> Extent: ...
 
@@ -70,7 +87,10 @@ class Subset(Protocol):
         """These documents, in that order too."""
 
     def count(self, phrases: Sequence[Phrase], bigrams: Sequence[Phrase] = ()) -> Counts:
-        """How many documents have each phrase, and each bigram with stopwords ignored."""
+        """How many documents have each phrase, and each bigram with stopwords ignored.
+
+        Bigrams are counted only if it `counts_by_tokens`.
+        """
 
     def rank(self, points: Mapping[Phrase, int], limit: int) -> list[Ranked]:
         """The documents whose phrases are worth most, ties by id. No points, no rank."""

@@ -72,7 +72,7 @@ def check_counts(client, name, chosen, selection, options, summary):
     shown = {gram["ngram"]: gram["term_freq"] for gram in grams}
     counts = phrase_counts(chosen)
     assert shown == {ngram: counts[ngram.casefold().replace(",", " ,")] for ngram in shown}
-    search = f"collections/{name}/documents/search"
+    search = f"collections/{name}/documents"
     assert shown == {
         ngram: post(client, search, selection | {"phrase": ngram, "size": 0})["total"]
         for ngram in shown
@@ -165,6 +165,6 @@ def test_awkward_phrases_find_their_documents(client, name, raw):
     grams = post(client, f"collections/{name}/summary", body)["top_sumgrams"]
     assert grams
     for spelling in ("ngram", "display"):
-        search = f"collections/{name}/documents/search"
+        search = f"collections/{name}/documents"
         found = {g[spelling]: post(client, search, {"phrase": g[spelling]})["total"] for g in grams}
         assert found == {gram[spelling]: gram["term_freq"] for gram in grams}

@@ -18,7 +18,7 @@ from sumlens.analysis.arrays import (
     ranges,
     run_heads,
 )
-from sumlens.analysis.corpus import Corpus, Phrase
+from sumlens.analysis.corpus import Corpus, Flag, Phrase
 
 
 class Spans(NamedTuple):
@@ -60,6 +60,7 @@ class Stream:
 
     corpus: Corpus
     tokens: Ints
+    across_marks: bool = False  # if it holds punctuation too, as the word ""
 
     @classmethod
     def of(cls, corpus: Corpus, keep: Mask) -> "Stream":
@@ -71,11 +72,12 @@ class Stream:
 
     @cached_property
     def runs(self) -> Ints:
-        return self.corpus.run_of.take(self.tokens)
+        corpus = self.corpus
+        return (corpus.sentence_of if self.across_marks else corpus.run_of).take(self.tokens)
 
     @cached_property
     def word_counts(self) -> Ints:
-        return np.bincount(self.word_ids, minlength=len(self.corpus.words))
+        return np.bincount(self.word_ids, minlength=len(self.corpus.words) + 1)
 
     def ngram_starts(self, size: int) -> Ints:
         """The places in this stream at which an n-gram starts."""
@@ -97,8 +99,9 @@ class Stream:
         lengths = np.fromiter(map(len, phrases), np.int64, len(phrases))
         wanted = np.zeros((len(phrases), lengths.max(initial=1)), np.int64)
         in_phrase = np.arange(wanted.shape[1]) < lengths[:, None]
-        # An unknown word gets the id of punctuation, which no stream holds.
-        wanted[in_phrase] = [self.corpus.word_index.get(w, 0) for words in phrases for w in words]
+        unknown = len(self.corpus.words)
+        index = self.corpus.word_index
+        wanted[in_phrase] = [index.get(word, unknown) for words in phrases for word in words]
 
         # Look only around each phrase's rarest word.
         pivots = np.where(in_phrase, self.word_counts[wanted], len(self.tokens) + 1).argmin(axis=1)
@@ -128,6 +131,25 @@ def all_words(corpus: Corpus) -> Stream:
 
 def content_words(corpus: Corpus) -> Stream:
     return Stream.of(corpus, corpus.is_content)
+
+
+def character_offsets(corpus: Corpus, spans: Spans, sentence: int) -> list[tuple[int, int]]:
+    """Where the spans lie in a sentence's text, in order. Overlapping ones are joined."""
+    first, stop = corpus.sentence_starts[sentence : sentence + 2].tolist()
+    inside = (spans.start >= first) & (spans.start < stop)
+    sizes = np.array([len(corpus.forms[form]) for form in corpus.form_ids[first:stop].tolist()])
+    spaces = corpus.flags[first:stop] & Flag.SPACE
+    ends = np.cumsum(sizes + spaces) - int(spaces[0])
+    starts = (ends - sizes)[spans.start[inside] - first].tolist()
+    found: list[tuple[int, int]] = []
+    for start, end in sorted(
+        zip(starts, ends[spans.end[inside] - first - 1].tolist(), strict=True)
+    ):
+        if found and start < found[-1][1]:
+            found[-1] = found[-1][0], max(end, found[-1][1])
+        else:
+            found.append((start, end))
+    return found
 
 
 def document_scores(words: Stream, points: Mapping[Phrase, int]) -> Ints:

@@ -13,6 +13,7 @@ _VIEWS = {registration.command: registration for registration in METHODS}
 _COMMANDS = {
     "demo": "Index a real sample, print summaries and serve them.",
     "index": "Add files, folders, archives and URLs to a collection.",
+    "attach": "Make a collection of an existing index, which is only read.",
     **{name: registration.help for name, registration in _VIEWS.items()},
     "train": "Train a digest model on your own examples.",
     "serve": "Run the HTTP service.",

@@ -9,8 +9,8 @@ from sumlens.cli.output import json_option, print_json, print_tables, tell
 from sumlens.connection import connect
 from sumlens.methods.method import Table
 from sumlens.selection import Selection
-from sumlens.store.browsing import all_documents
-from sumlens.store.collection import CollectionInfo, all_collections, open_collection
+from sumlens.store.catalog import CollectionInfo, all_collections, describe, open_any
+from sumlens.store.collection import Collection, open_collection
 from sumlens.store.indexed import IndexedSubset
 
 
@@ -27,7 +27,7 @@ def list_(as_json: bool) -> None:
     if as_json:
         print_json({"collections": infos})
     elif infos:
-        _print(infos)
+        print_infos(infos)
     else:
         tell("There are no collections yet. Make one with `sumlens index NAME SOURCE`.")
 
@@ -37,11 +37,11 @@ def list_(as_json: bool) -> None:
 @json_option
 def show(name: str, as_json: bool) -> None:
     """One collection's size, dates and fields."""
-    info = open_collection(connect(), name).info()
+    info = describe(open_any(connect(), name))
     if as_json:
         print_json(info)
     else:
-        _print([info])
+        print_infos([info])
 
 
 @collections.command()
@@ -50,7 +50,7 @@ def show(name: str, as_json: bool) -> None:
 def export(name: str, output: BinaryIO) -> None:
     """Write the documents as JSON Lines that `sumlens index` reads."""
     everything = IndexedSubset(open_collection(connect(), name), Selection(captures="all"))
-    for document in all_documents(everything):
+    for document in everything.documents():
         record = {"id": document.id, "text": document.text} | document.details()
         output.write(msgspec.json.encode(record) + b"\n")
 
@@ -75,15 +75,20 @@ def merge(name: str) -> None:
 @click.argument("name")
 @click.option("-y", "--yes", is_flag=True, help="Do not ask first.")
 def delete(name: str, yes: bool) -> None:
-    """Delete a collection and its documents."""
-    collection = open_collection(connect(), name)
+    """Delete a collection and its documents. An attached index is left as it is."""
+    collection = open_any(connect(), name)
     if not yes:
-        click.confirm(f"Delete {name} and all its documents?", abort=True, err=True)
+        what = (
+            " and all its documents"
+            if isinstance(collection, Collection)
+            else ", leaving its index"
+        )
+        click.confirm(f"Delete {name}{what}?", abort=True, err=True)
     collection.delete()
     tell(f"Deleted {name}.")
 
 
-def _print(infos: list[CollectionInfo]) -> None:
+def print_infos(infos: list[CollectionInfo]) -> None:
     rows = [
         (
             info.name,

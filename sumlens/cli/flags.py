@@ -16,6 +16,8 @@ _SHORT = {
     "sentences_rank_count": "-s",
 }
 
+_LONG = {"q": "query", "query": "dsl", "other_q": "other_query", "other_query": "other_dsl"}
+
 
 def flags_for(*models: Model) -> list[click.Parameter]:
     parameters = {name: each for model in models for name, each in parameters_of(model).items()}
@@ -24,12 +26,14 @@ def flags_for(*models: Model) -> list[click.Parameter]:
 
 def _flag(parameter: Parameter) -> click.Option:
     name, kind, description, default, choices = parameter
-    long = "--query" if name == "q" else "--" + name.replace("_", "-")
+    long = "--" + _LONG.get(name, name).replace("_", "-")
     names = [*filter(None, [_SHORT.get(name)]), long, name]
     if kind == "flag":
         return click.Option(names, is_flag=True, help=description)
     if kind == "object":
-        return click.Option(names, type=click.File("rb"), callback=_contents, help=description)
+        return click.Option(
+            names, type=click.File("rb"), callback=_contents, help=f"{description} A JSON file."
+        )
     if default not in (None, ""):
         description += f"  [default: {default}]"
     if kind == "list":

@@ -10,6 +10,7 @@ from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 from sumlens.cli.flags import flags_for, given_values
 from sumlens.cli.output import json_option, print_json, tell_exceptions
 from sumlens.connection import connect
+from sumlens.indexer.copying import read_index
 from sumlens.indexer.indexing import index_items
 from sumlens.indexer.options import ReadOptions
 from sumlens.indexer.preparing import Labels
@@ -21,7 +22,10 @@ from sumlens.store.collection import Collection, alias_of, check_replay, ensure_
 
 @click.command()
 @click.argument("collection")
-@click.argument("sources", nargs=-1, required=True)
+@click.argument("sources", nargs=-1)
+@click.option(
+    "--from-index", metavar="INDEX", help="Copy an index of the cluster; needs --text-field."
+)
 @click.option("--shards", type=click.IntRange(1, 1024), default=1, help="For a new collection.")
 @click.option(
     "--replicas",
@@ -36,13 +40,18 @@ def index(
     shards: int,
     replicas: int | None,
     replay: str | None,
+    from_index: str | None,
     as_json: bool,
     **flags: Any,
 ) -> None:
     """Add files, folders, archives, URLs or - to COLLECTION. Running it again adds no copies."""
     alias_of(collection)
     (options,) = parse(given_values(flags, ReadOptions), ReadOptions)
-    items = read_sources(sources, options)
+    if bool(sources) == bool(from_index):
+        raise click.UsageError("Give either SOURCES or --from-index.")
+    items = (
+        read_index(connect(), from_index, options) if from_index else read_sources(sources, options)
+    )
     labels = options.labels()
     check_replay(replay or "")
     target = ensure_collection(connect(), collection, shards, replicas)

@@ -25,6 +25,9 @@ METHODS = (
     Registration("collocations", "collocations", "collocations", "Words that belong together."),
     Registration("topics", "topics", "topics", "Themes, and each document's share of them."),
     Registration(
+        "breakdown", "breakdown", "breakdown", "The phrases of each site, month or the like."
+    ),
+    Registration(
         "compare", "compare", "compare", "What sets two subsets apart, and what they share."
     ),
 )

@@ -24,11 +24,13 @@ class Evidence:
 
     @property
     def complete(self) -> bool:
-        return len(self.corpus.doc_ids) >= self.subset.extent.documents
+        """Whether counts can be taken from the corpus."""
+        whole = len(self.corpus.doc_ids) >= self.subset.extent.documents
+        return whole and self.subset.counts_by_tokens
 
     @property
     def counts_occurrences(self) -> bool:
-        return self.subset.extent.documents == 1
+        return self.subset.extent.documents == 1 and self.subset.counts_by_tokens
 
     @cached_property
     def voters(self) -> Ints:
@@ -55,12 +57,7 @@ class Evidence:
         return [day for day in self.corpus.days[doc] if first <= day <= last]
 
     def info(self) -> SubsetInfo:
-        extent = self.subset.extent
-        return SubsetInfo(
-            extent.documents,
-            len(self.corpus.doc_ids),
-            "occurrences" if self.counts_occurrences else "documents",
-            extent.undated_excluded,
-            extent.left_out,
-            extent.captures,
-        )
+        sampled = len(self.corpus.doc_ids)
+        if self.counts_occurrences:
+            return SubsetInfo.of(self.subset.extent, sampled, "occurrences")
+        return SubsetInfo.of(self.subset.extent, sampled, "documents")

@@ -1,13 +1,14 @@
 """What every method declares: its options, its result and how the result reads as tables."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Annotated, Generic, Literal, NamedTuple, TypeVar
+from typing import Annotated, Generic, Literal, TypeVar
 
 import msgspec
 from msgspec import Meta
 
-from sumlens.subset import MAX_SAMPLE_DOCUMENTS, Subset
+from sumlens.subset import MAX_SAMPLE_DOCUMENTS, Extent, Subset
+from sumlens.table import Table as Table
 
 LARGE_SAMPLE_TOKENS = 1_200_000  # for methods whose figures are statistics of the sample
 Top = Annotated[int, Meta(ge=1, le=1000, description="Phrases to return.")]
@@ -28,18 +29,25 @@ class SubsetInfo(msgspec.Struct, omit_defaults=True):
     left_out: int = 0
     captures: Literal["newest", "all"] | None = None
 
+    @classmethod
+    def of(
+        cls, extent: Extent, sampled: int, counted: Literal["documents", "occurrences"]
+    ) -> "SubsetInfo":
+        return cls(
+            extent.documents,
+            sampled,
+            counted,
+            extent.undated_excluded,
+            extent.left_out,
+            extent.captures,
+        )
+
 
 class Result(msgspec.Struct, kw_only=True):
     subset: SubsetInfo
     from_sample: list[str] = []  # the fields that describe the sample, not the whole subset
     notes: list[str] = []  # where the result is not quite what was asked for, and why
     took_ms: int = 0
-
-
-class Table(NamedTuple):
-    title: str
-    columns: Sequence[str]
-    rows: Sequence[Sequence[object]]
 
 
 OptionsT = TypeVar("OptionsT", bound=Options)

@@ -1,6 +1,7 @@
 """The private local OpenSearch node, installed and started on first use."""
 
-from sumlens.node.folders import Folders, home
+from sumlens.home import home
+from sumlens.node.folders import Folders
 from sumlens.node.releases import check_running_version
 from sumlens.node.state import Status, read_state, status
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from sumlens.errors import Unavailable
-from sumlens.node.folders import cache
+from sumlens.home import cache
 from sumlens.node.notices import exclusively, notice
 from sumlens.node.releases import JDK_VERSIONS
 

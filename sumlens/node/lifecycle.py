@@ -8,8 +8,9 @@ from dataclasses import replace
 import psutil
 
 from sumlens.errors import Unavailable
+from sumlens.home import write_private
 from sumlens.node import process, settings
-from sumlens.node.folders import Folders, write_private
+from sumlens.node.folders import Folders
 from sumlens.node.health import wait_until_recovered
 from sumlens.node.install import ensure_installed
 from sumlens.node.notices import exclusively, notice

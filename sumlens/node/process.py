@@ -11,8 +11,9 @@ from contextlib import suppress
 import psutil
 
 from sumlens.errors import Unavailable
+from sumlens.home import write_private
 from sumlens.node import launcher
-from sumlens.node.folders import Folders, write_private
+from sumlens.node.folders import Folders
 from sumlens.node.install import Install
 from sumlens.node.notices import notice
 from sumlens.node.state import State

@@ -9,7 +9,8 @@ from pathlib import Path
 import psutil
 
 from sumlens.errors import Unavailable
-from sumlens.node.folders import Folders, write_private
+from sumlens.home import write_private
+from sumlens.node.folders import Folders
 from sumlens.node.install import Install
 
 MIN_HEAP_MB = 256

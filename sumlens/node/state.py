@@ -5,7 +5,8 @@ import sys
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from sumlens.node.folders import Folders, write_private
+from sumlens.home import write_private
+from sumlens.node.folders import Folders
 
 
 @dataclass(frozen=True)

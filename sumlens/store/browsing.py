@@ -1,31 +1,31 @@
-"""List a subset's documents and facet values."""
+"""List a subset's documents, with snippets or with the sentences that hold a phrase."""
 
 import re
-from collections.abc import Iterator
 from typing import Annotated, Any
 
 import msgspec
+import numpy as np
 from msgspec import Meta
 
-from sumlens.document import Document
+from sumlens.analysis.arrays import distinct
+from sumlens.analysis.matching import Stream, character_offsets
 from sumlens.errors import InvalidInput
 from sumlens.store.cluster import Json
-from sumlens.store.indexed import IndexedSubset
-from sumlens.store.records import DETAILS, details_of, document_of
+from sumlens.store.queries import parse_phrase, written_phrase_query
 from sumlens.store.search_syntax import text_match
+from sumlens.store.searched import SearchedSubset
 
 MAX_LISTED = 10_000  # OpenSearch's limit on from + size
 _SNIPPET = 200
 # Noncharacters, so that no markup is ever put into a user's text.
 _OPEN, _CLOSE = "\ufdd0", "\ufdd1"
 _MARKED = re.compile(f"{_OPEN}([^{_OPEN}{_CLOSE}]*){_CLOSE}")
-_EXPORT_PAGE = 200
-_ALL_VALUES = 1_000_000_000
+_Page = Annotated[int, Meta(ge=1, le=MAX_LISTED, description="Which page, from 1.")]
 
 
 class DocumentsOptions(msgspec.Struct, kw_only=True):
     size: Annotated[int, Meta(ge=0, le=1000, description="Documents on a page.")] = 10
-    page: Annotated[int, Meta(ge=1, le=MAX_LISTED, description="Which page, from 1.")] = 1
+    page: _Page = 1
 
 
 class Highlight(msgspec.Struct):
@@ -48,61 +48,49 @@ class Documents(msgspec.Struct, omit_defaults=True):
     captures: str | None = None
 
 
-class FacetsOptions(msgspec.Struct, kw_only=True):
-    field: Annotated[
-        list[str], Meta(max_length=50, description="A field to count. Default: the first 50.")
-    ] = []
-    size: Annotated[int, Meta(ge=1, le=1000, description="Values for each field.")] = 10
+class ContextsOptions(msgspec.Struct, kw_only=True):
+    term: Annotated[str, Meta(description="The phrase to show. Default: the last `phrase`.")] = ""
+    size: Annotated[int, Meta(ge=0, le=100, description="Documents on a page.")] = 10
+    page: _Page = 1
+    per_document: Annotated[int, Meta(ge=1, le=100, description="Sentences from each.")] = 1
 
 
-class FacetValue(msgspec.Struct):
-    value: str
-    count: int
+class Context(msgspec.Struct):
+    sentence: str
+    matches: list[tuple[int, int]]
+    doc_id: str
+    sent_indx: int
+    doc_details: dict[str, Any]
 
 
-class Facets(msgspec.Struct, omit_defaults=True):
-    total: int
-    facets: dict[str, list[FacetValue]]
-    undated_excluded: int | None = None
-    captures: str | None = None
+class Contexts(msgspec.Struct):
+    total: int  # documents
+    page: int
+    size: int
+    contexts: list[Context]
 
 
-def list_documents(subset: IndexedSubset, options: DocumentsOptions) -> Documents:
-    """The subset's documents with snippets: by relevance to `q`, else newest first."""
-    if options.page * options.size > MAX_LISTED:
-        raise InvalidInput(
-            f"Only the first {MAX_LISTED:,} documents can be paged.", "Narrow the subset.", "page"
-        )
-    query = subset.query
-    marked = [*query.search, *map(text_match, subset.selection.phrases)]
+def list_documents(subset: SearchedSubset, options: DocumentsOptions) -> Documents:
+    """The subset's documents with snippets: by relevance to the search, else newest first."""
+    layout = subset.layout
+    marked = [*subset.query.search, *(text_match(p, layout) for p in subset.selection.phrases)]
     snippets = {
-        "type": "fvh",  # reads the term vectors instead of analysing the text again
+        "type": subset.highlighter,
         "fragment_size": _SNIPPET,
         "number_of_fragments": 3,
         "no_match_size": _SNIPPET,
         "highlight_query": {"bool": {"should": marked}} if marked else {"match_none": {}},
     }
-    newest = {"days": {"order": "desc", "missing": "_last"}}
-    hits = subset.collection.search(
-        {
-            "query": {
-                "bool": {
-                    "must": query.search,
-                    "filter": [*query.filters, *query.dates, *query.versions],
-                }
-            },
-            "from": (options.page - 1) * options.size,
-            "size": options.size,
-            "sort": ["_score" if query.search else newest, "id"],
-            "_source": DETAILS,
-            "highlight": {"pre_tags": [_OPEN], "post_tags": [_CLOSE], "fields": {"text": snippets}},
-        }
-    )["hits"]["hits"]
+    text = layout.searched[0]
+    if text.nested:  # a highlighter sees nested text only without the query's wrapper
+        snippets["highlight_query"] = _unnested(snippets["highlight_query"])
+    highlight = {"pre_tags": [_OPEN], "post_tags": [_CLOSE], "fields": {text.path: snippets}}
+    hits = _page(subset, options.page, options.size, {"highlight": highlight})
     listed = [
         Listed(
             hit["_id"],
-            details_of(hit, subset.collection.replay),
-            list(map(_highlight, hit.get("highlight", {}).get("text", []))),
+            subset.details_of(hit),
+            list(map(_highlight, hit.get("highlight", {}).get(text.path, []))),
         )
         for hit in hits
     ]
@@ -117,6 +105,67 @@ def list_documents(subset: IndexedSubset, options: DocumentsOptions) -> Document
     )
 
 
+def list_contexts(subset: SearchedSubset, options: ContextsOptions) -> Contexts:
+    """The sentences that hold a phrase, from a page of the documents that have it."""
+    term = options.term or next(reversed(subset.selection.phrases), "")
+    if not term:
+        raise InvalidInput("No phrase is given.", "Give one as `term`.", "term")
+    holders = subset.narrowed(written_phrase_query(subset.layout, term, "term"))
+    hits = _page(holders, options.page, options.size, {})
+    phrase, contexts = parse_phrase(term, "term"), []
+    step = max(holders.extent.sample_size(len(hits)), 1)  # books come a few at a time
+    for first in range(0, len(hits), step):
+        some = hits[first : first + step]
+        corpus = holders.fetch([hit["_id"] for hit in some])
+        # The phrase may hold punctuation, so every token takes part.
+        spans = Stream(corpus, np.arange(len(corpus)), across_marks=True).find([phrase])
+        by_doc: dict[str, list[int]] = {}
+        for sentence in distinct(corpus.sentence_of[spans.start]).tolist():
+            by_doc.setdefault(corpus.doc_ids[corpus.sentence_docs[sentence]], []).append(sentence)
+        contexts += [
+            Context(
+                corpus.sentence(sentence),
+                character_offsets(corpus, spans, sentence),
+                hit["_id"],
+                int(corpus.sentence_numbers[sentence]),
+                holders.details_of(hit),
+            )
+            for hit in some
+            for sentence in by_doc.get(hit["_id"], [])[: options.per_document]
+        ]
+    return Contexts(holders.extent.documents, options.page, options.size, contexts)
+
+
+def _page(subset: SearchedSubset, page: int, size: int, more: Json) -> list[Json]:
+    if page * size > MAX_LISTED:
+        raise InvalidInput(
+            f"Only the first {MAX_LISTED:,} documents can be paged.", "Narrow the subset.", "page"
+        )
+    query, day = subset.query, subset.layout.day
+    first: str | Json = "_score"
+    if day and not query.search:
+        nested = {"nested": {"path": day.nested}} if day.nested else {}
+        first = {day.path: {"order": "desc", "missing": "_last"} | nested}
+    body = {
+        "query": {"bool": {"must": query.search, "filter": query._replace(search=[]).clauses}},
+        "from": (page - 1) * size,
+        "size": size,
+        "sort": [first, subset.tie_break],
+    }
+    hits: list[Json] = subset.collection.search(body | subset.details_source | more)["hits"]["hits"]
+    return hits
+
+
+def _unnested(query: Any) -> Any:
+    if isinstance(query, list):
+        return list(map(_unnested, query))
+    if not isinstance(query, dict):
+        return query
+    if query.keys() == {"nested"}:
+        return _unnested(query["nested"]["query"])
+    return {key: _unnested(value) for key, value in query.items()}
+
+
 def _highlight(fragment: str) -> Highlight:
     text, matches = "", []
     for place, piece in enumerate(_MARKED.split(" ".join(fragment.split()))):
@@ -124,45 +173,3 @@ def _highlight(fragment: str) -> Highlight:
             matches.append((len(text), len(text) + len(piece)))
         text += piece
     return Highlight(text, matches)
-
-
-def count_facets(subset: IndexedSubset, options: FacetsOptions) -> Facets:
-    """The commonest values of each field, with exact counts."""
-    names = options.field or [name for name in subset.collection.fields if name != "url"][:50]
-    terms: dict[str, Json] = {
-        name: {
-            "field": subset.collection.facet(name, "field"),
-            "size": options.size,
-            "shard_size": 10 * options.size + 2000,
-        }
-        for name in names
-    }
-    found = _aggregate(subset, terms)
-    # Each shard reports only its own commonest values, so a value may lack a shard's part or be
-    # missed. Where that can be, the shards report them all; the answer stays as small.
-    unsure = {
-        name: terms[name] | {"shard_size": _ALL_VALUES}
-        for name, counted in found.items()
-        if counted["doc_count_error_upper_bound"]
-    }
-    found |= _aggregate(subset, unsure)
-    facets = {
-        name: [FacetValue(bucket["key"], bucket["doc_count"]) for bucket in counted["buckets"]]
-        for name, counted in found.items()
-    }
-    extent = subset.extent
-    return Facets(extent.documents, facets, extent.undated_excluded, extent.captures)
-
-
-def _aggregate(subset: IndexedSubset, terms: dict[str, Json]) -> dict[str, Json]:
-    if not terms:
-        return {}
-    aggs = {str(place): {"terms": body} for place, body in enumerate(terms.values())}
-    found = subset.search({"size": 0, "aggs": aggs})["aggregations"]
-    return {name: found[str(place)] for place, name in enumerate(terms)}
-
-
-def all_documents(subset: IndexedSubset) -> Iterator[Document]:
-    size = min(_EXPORT_PAGE, subset.extent.sample_size())
-    for hits in subset.pages({"size": size}):
-        yield from map(document_of, hits)

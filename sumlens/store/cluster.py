@@ -14,6 +14,7 @@ Json = dict[str, Any]
 
 SEARCH_SECONDS = 30
 _CONNECTIONS = 16
+_USERS_FAULTS = ("too_many_clauses", "too_many_nested_clauses", "illegal_state_exception")
 
 # The client logs each failed request with a traceback; the error raised here says it once.
 logging.getLogger("opensearch").setLevel(logging.ERROR)
@@ -24,7 +25,18 @@ class Refused(Unavailable):
 
     title = "OpenSearch refused the request"
     kind = ""
+    reason = ""
     http_status = 0
+
+
+def whole(answer: Json) -> Json:
+    shards = answer["_shards"]
+    if answer["timed_out"] or shards["failed"] or shards["successful"] < shards["total"]:
+        raise Unavailable(
+            "OpenSearch answered from only a part of the collection.",
+            "Check the cluster's health, then try again.",
+        )
+    return answer
 
 
 class _Serializer(JSONSerializer):
@@ -85,22 +97,25 @@ class Cluster:
             "Check SUMLENS_OPENSEARCH_URL.",
         )
 
-    def search(self, index: str, body: Json) -> Json:
-        answer: Json = self.request(
-            "POST",
-            f"/{index}/_search",
-            {"timeout": f"{SEARCH_SECONDS}s", "track_total_hits": False} | body,
-            seconds=SEARCH_SECONDS + 5,
-            allow_partial_search_results="false",
-            request_cache="false",
-        )
-        shards = answer["_shards"]
-        if answer["timed_out"] or shards["failed"] or shards["successful"] < shards["total"]:
-            raise Unavailable(
-                "OpenSearch answered from only a part of the collection.",
-                "Check the cluster's health, then try again.",
+    def search(self, index: str, body: Json, cached: bool = False) -> Json:
+        try:
+            answer = self.request(
+                "POST",
+                f"/{index}/_search",
+                {"timeout": f"{SEARCH_SECONDS}s", "track_total_hits": False} | body,
+                seconds=SEARCH_SECONDS + 5,
+                allow_partial_search_results="false",
+                request_cache=str(cached).lower(),
+                preference=index.lstrip("_"),  # the same copies each time, whose refreshes agree
             )
-        return answer
+        except Refused as refusal:
+            if refusal.http_status == 400 or refusal.kind in _USERS_FAULTS:
+                raise InvalidInput(
+                    f"OpenSearch cannot run this search: {refusal.reason}.",
+                    "Correct or simplify the query and the filters.",
+                ) from None
+            raise
+        return whole(answer)
 
     def check_ready(self) -> None:
         health = self.request("GET", "/_cluster/health", seconds=5)
@@ -124,6 +139,7 @@ class Cluster:
             else "Check the cluster's health and its log, then try again.",
         )
         refusal.kind, refusal.http_status = detail.get("type", ""), int(error.status_code)
+        refusal.reason = reason
         return refusal
 
     def close(self) -> None:

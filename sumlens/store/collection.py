@@ -1,31 +1,23 @@
 """A collection is an alias over a versioned index, both under the product's prefix."""
 
 import re
-from contextlib import suppress
 from dataclasses import dataclass
 from difflib import get_close_matches
+from functools import cached_property
 from urllib.parse import unquote
-
-import msgspec
+from uuid import uuid4
 
 from sumlens.errors import Conflict, InvalidInput, NotFound
 from sumlens.mappings import FORMAT, collection_index
+from sumlens.store.attachments import attached_names
 from sumlens.store.cluster import Cluster, Json, Refused
+from sumlens.store.layout import Field, Layout
 
 PREFIX = "sumlens-"
-_NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,63}")
+NAME_PATTERN = "[a-z0-9][a-z0-9_-]{0,63}"
+_NAME = re.compile(NAME_PATTERN)
 # A dot in a field's name would make an object of it.
 _ESCAPED = re.compile(r"[%.*\s\x00-\x1f]")
-
-
-class CollectionInfo(msgspec.Struct):
-    name: str
-    documents: int
-    fields: list[str]
-    first_date: str | None
-    last_date: str | None
-    format: int
-    replay: str | None
 
 
 def facet_key(field: str) -> str:
@@ -51,6 +43,7 @@ class Collection:
     index: str
     format: int
     fields: list[str]
+    birth: str  # tells it from an earlier collection of its name
     replay: str | None = None
 
     @property
@@ -64,23 +57,21 @@ class Collection:
     def search(self, body: Json) -> Json:
         return self.cluster.search(self.alias, body)
 
-    def facet(self, field: str, parameter: str) -> str:
-        """The index's name for a field that a user asked for."""
-        alike = [name for name in self.fields if name.casefold() == field.casefold()]
-        if field not in self.fields and len(alike) != 1:
-            raise InvalidInput(
-                f"The collection {self.name!r} has no field {field[:80]!r}.",
-                f"Its fields are: {', '.join(self.fields) or 'none'}.",
-                parameter,
-            )
-        return f"facets.{facet_key(field if field in self.fields else alike[0])}"
+    @cached_property
+    def layout(self) -> Layout:
+        text, title, day = Field("text", "text"), Field("title", "text"), Field("days", "date")
+        facets = {name: Field(f"facets.{facet_key(name)}", "keyword") for name in self.fields}
+        others = {"text": text, "title": title, "date": day, "id": Field("id", "keyword")}
+        return Layout(self.name, (text, title), day, facets, others, own=True)
 
-    def info(self) -> CollectionInfo:
-        edges = {edge: {edge: {"field": "days"}} for edge in ("min", "max")}
-        answer = self.search({"size": 0, "track_total_hits": True, "aggs": edges})
-        first, last = (answer["aggregations"][edge].get("value_as_string") for edge in edges)
-        total = answer["hits"]["total"]["value"]
-        return CollectionInfo(self.name, total, self.fields, first, last, self.format, self.replay)
+    def state(self) -> str:
+        """It changes with whatever a search can see: each write raises a sequence number."""
+        sums = {name: {"sum": {"field": name}} for name in ("_seq_no", "sample_key")}
+        body = {"size": 0, "track_total_hits": True, "aggs": sums}
+        answer = self.cluster.search(self.alias, body, cached=True)  # until the next refresh
+        writes, ids = (answer["aggregations"][name]["value"] for name in sums)
+        # The sum over ids tells a deletion in one shard from an addition in another.
+        return f"{self.birth} {self.replay} {answer['hits']['total']['value']} {writes} {ids:.13e}"
 
     def refresh(self) -> None:
         self.cluster.request("POST", f"/{self.alias}/_refresh")
@@ -99,7 +90,7 @@ class Collection:
     def set_replay(self, prefix: str) -> None:
         """Link captures to this pywb or Wayback address, or with "" to none."""
         check_replay(prefix)
-        meta = collection_index()["mappings"]["_meta"] | {"replay": prefix}
+        meta = collection_index()["mappings"]["_meta"] | {"replay": prefix, "birth": self.birth}
         self.cluster.request("PUT", f"/{self.index}/_mapping", {"_meta": meta})
         self.replay = prefix or None
 
@@ -119,22 +110,19 @@ def _by_index(cluster: Cluster, answer: Json, part: str) -> dict[str, Json]:
         raise cluster.foreign_answer() from None
 
 
-def all_collections(cluster: Cluster) -> list[CollectionInfo]:
-    """Those that this release can read."""
-    infos = []
-    for name in collection_names(cluster):
-        with suppress(NotFound, Conflict):
-            infos.append(open_collection(cluster, name).info())
-    return infos
-
-
 def open_collection(cluster: Cluster, name: str) -> Collection:
+    if name in attached_names():
+        raise Conflict(
+            f"The collection {name!r} is attached to an index that Sumlens only reads.",
+            "Use another name; `sumlens index NAME --from-index INDEX` copies that index.",
+            "collection",
+        )
     try:
         indexes = cluster.request("GET", f"/{alias_of(name)}/_mapping")
     except Refused as refusal:
         if refusal.kind != "index_not_found_exception":
             raise
-        names = collection_names(cluster)
+        names = sorted({*collection_names(cluster), *attached_names()})
         known = get_close_matches(name, names, 5, 0.4) or names[:10]
         raise NotFound(
             f"There is no collection named {name!r}.",
@@ -159,7 +147,15 @@ def open_collection(cluster: Cluster, name: str) -> Collection:
             "collection",
         )
     fields = sorted(map(unquote, mapping["properties"]["facets"].get("properties", {})))
-    return Collection(cluster, name, index, meta["format"], fields, meta.get("replay") or None)
+    return Collection(
+        cluster,
+        name,
+        index,
+        meta["format"],
+        fields,
+        meta.get("birth", ""),
+        meta.get("replay") or None,
+    )
 
 
 def ensure_collection(
@@ -170,6 +166,7 @@ def ensure_collection(
         return open_collection(cluster, name)
     except NotFound:
         body: Json = collection_index() | {"aliases": {alias_of(name): {}}}
+    body["mappings"]["_meta"]["birth"] = uuid4().hex
     body["settings"]["number_of_shards"] = shards
     if replicas is None:
         body["settings"]["auto_expand_replicas"] = "0-1"

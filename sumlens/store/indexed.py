@@ -1,62 +1,39 @@
-"""A subset of a collection in OpenSearch."""
+"""A subset of a collection that Sumlens built."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from sumlens.analysis.corpus import Corpus, Phrase
-from sumlens.errors import InvalidInput
-from sumlens.selection import Selection
+from sumlens.document import Document
+from sumlens.store import records
 from sumlens.store.cluster import Json
 from sumlens.store.collection import Collection
-from sumlens.store.queries import all_of, bigram_query, day_range, phrase_query, subset_query
-from sumlens.store.records import DETAILS, TOKENS_ONLY, corpus_of, details_of
-from sumlens.subset import ALL_TIME, Counts, Extent, Ranked
+from sumlens.store.queries import all_of, bigram_query, phrase_query
+from sumlens.store.searched import SearchedSubset
+from sumlens.subset import Counts, Extent
 
-_FILTERS_PER_REQUEST = 1000
+_EXPORT_PAGE = 200
 
 
-class IndexedSubset:
-    segmenter = "sumlens"
+class IndexedSubset(SearchedSubset):
+    collection: Collection
+    counts_by_tokens = True
+    tie_break = "id"
+    highlighter = "fvh"  # reads the term vectors instead of analysing the text again
+    details_source = {"_source": records.DETAILS}
+    # Reading no stored field spares OpenSearch from decompressing the text.
+    tokens_source = {"stored_fields": "_none_", "docvalue_fields": ["tokens"]}
 
-    def __init__(
-        self, collection: Collection, selection: Selection, versus: Selection | None = None
-    ) -> None:
-        self.collection = collection
-        self.selection = selection
-        self.query = subset_query(collection, selection)
-        self._versus = versus
+    def details_of(self, hit: Json) -> dict[str, Any]:
+        return records.details_of(hit, self.collection.replay)
 
-    @property
-    def period(self) -> tuple[str, str]:
-        days = day_range(self.selection)
-        return days.get("gte", ALL_TIME[0]), days.get("lte", ALL_TIME[1])
+    def corpus_of(self, hits: list[Json]) -> Corpus:
+        return records.corpus_of(hits)
 
-    def details(self, doc_ids: Sequence[str]) -> dict[str, dict[str, Any]]:
-        body = {"size": len(doc_ids), "_source": DETAILS}
-        hits = self.search(body, {"terms": {"id": doc_ids}})["hits"]["hits"]
-        return {hit["_id"]: details_of(hit, self.collection.replay) for hit in hits}
+    def phrase_query(self, phrase: Phrase) -> Json:
+        return phrase_query(phrase)
 
-    def counterpart(self) -> "IndexedSubset":
-        if self._versus is not None:
-            try:
-                return IndexedSubset(self.collection, self._versus)
-            except InvalidInput as error:
-                raise InvalidInput(error.cause, error.fix, f"other_{error.parameter}") from None
-        rest = IndexedSubset(self.collection, Selection(captures=self.selection.chosen_captures))
-        rest.query.filters.append({"bool": {"must_not": all_of(self.query.clauses)}})
-        if self.extent.documents and not rest.extent.documents:
-            raise InvalidInput(
-                "The subset is the whole collection, so there is no rest to compare it with.",
-                "Narrow it with a search, a filter or dates.",
-            )
-        return rest
-
-    def search(self, body: Json, *narrower: Json) -> Json:
-        return self.collection.search({"query": all_of([*self.query.clauses, *narrower])} | body)
-
-    @cached_property
-    def extent(self) -> Extent:
+    def measure(self) -> Extent:
         tokens = {"tokens": {"sum": {"field": "token_count"}}}
         parts: Json = {
             "chosen": {"filter": all_of([*self.query.dates, *self.query.versions]), "aggs": tokens},
@@ -65,54 +42,32 @@ class IndexedSubset:
         }
         widest = all_of([*self.query.search, *self.query.filters])
         found = self.collection.search({"size": 0, "query": widest, "aggs": parts})["aggregations"]
+        counted = "newest" if self.query.versions else "all"
         return Extent(
             found["chosen"]["doc_count"],
             int(found["chosen"]["tokens"]["value"]),
             undated_excluded=found["undated"]["doc_count"] if self.query.dates else None,
-            captures=self.selection.chosen_captures if found["captured"]["doc_count"] else None,
+            captures=counted if found["captured"]["doc_count"] else None,  # type: ignore[arg-type]
         )
 
     def sample(self, size: int) -> Corpus:
-        return corpus_of(self._in_sample_order({"size": size} | TOKENS_ONLY))
+        return self.corpus_of(next(self._pages({"size": size} | self.tokens_source), []))
 
     def stream(self) -> Iterator[Corpus]:
-        return map(corpus_of, self.pages({"size": self.extent.sample_size()} | TOKENS_ONLY))
+        pages = self._pages({"size": self.extent.sample_size()} | self.tokens_source)
+        return map(self.corpus_of, pages)
 
-    def pages(self, body: Json) -> Iterator[list[Json]]:
+    def documents(self) -> Iterator[Document]:
+        for hits in self._pages({"size": min(_EXPORT_PAGE, self.extent.sample_size())}):
+            yield from map(records.document_of, hits)
+
+    def _pages(self, body: Json) -> Iterator[list[Json]]:
         """All hits in the order of their sample keys."""
-        while hits := self._in_sample_order(body):
+        body = body | {"sort": ["sample_key"]}
+        while hits := self.search(body)["hits"]["hits"]:
             yield hits
-            body = body | {"search_after": hits[-1]["sort"]}
-
-    def fetch(self, doc_ids: Sequence[str]) -> Corpus:
-        body = {"size": len(doc_ids)} | TOKENS_ONLY
-        return corpus_of(self._in_sample_order(body, {"terms": {"id": doc_ids}}))
-
-    def _in_sample_order(self, body: Json, *narrower: Json) -> list[Json]:
-        hits: list[Json] = self.search(body | {"sort": ["sample_key"]}, *narrower)["hits"]["hits"]
-        return hits
+            body["search_after"] = hits[-1]["sort"]
 
     def count(self, phrases: Sequence[Phrase], bigrams: Sequence[Phrase] = ()) -> Counts:
-        queries = [*map(phrase_query, phrases), *map(bigram_query, bigrams)]
-        counts: list[int] = []
-        for first in range(0, len(queries), _FILTERS_PER_REQUEST):
-            filters = {"filters": {"filters": queries[first : first + _FILTERS_PER_REQUEST]}}
-            answer = self.search({"size": 0, "aggs": {"counts": filters}})
-            counts += (each["doc_count"] for each in answer["aggregations"]["counts"]["buckets"])
+        counts = self.count_matches([*map(phrase_query, phrases), *map(bigram_query, bigrams)])
         return Counts(counts[: len(phrases)], counts[len(phrases) :])
-
-    def rank(self, points: Mapping[Phrase, int], limit: int) -> list[Ranked]:
-        if not points or not limit:
-            return []
-        scored = [
-            {"constant_score": {"filter": phrase_query(phrase), "boost": worth}}
-            for phrase, worth in points.items()
-        ]
-        query = {"filter": self.query.clauses, "should": scored, "minimum_should_match": 1}
-        hits = self.collection.search(
-            {"query": {"bool": query}, "size": limit, "sort": ["_score", "id"], "_source": DETAILS}
-        )["hits"]["hits"]
-        return [
-            Ranked(hit["_id"], round(hit["sort"][0]), details_of(hit, self.collection.replay))
-            for hit in hits
-        ]

@@ -1,7 +1,9 @@
 """A subset of documents held in memory: files, or the body of a request."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from copy import copy
 from functools import partial
 from heapq import nsmallest
 from typing import Any, Literal
@@ -15,7 +17,8 @@ from sumlens.analysis.pipeline import analyze_documents, batches, with_all_tags
 from sumlens.analysis.splitting import BUILT_IN, Splitter
 from sumlens.document import Document
 from sumlens.errors import InvalidInput
-from sumlens.subset import ALL_TIME, Counts, Extent, Ranked, sample_key
+from sumlens.periods import ALL_TIME, INTERVALS, period_of
+from sumlens.subset import Counts, Extent, Group, Ranked, largest_groups, sample_key
 
 _TAGGED_AT_ONCE = 1_200_000  # characters
 _THREADS = 2  # about half of the analysis is NumPy, which runs beside the other half
@@ -23,6 +26,7 @@ _THREADS = 2  # about half of the analysis is NumPy, which runs beside the other
 
 class MemorySubset:
     period = ALL_TIME
+    counts_by_tokens = True
 
     def __init__(
         self,
@@ -57,8 +61,11 @@ class MemorySubset:
         )
         self.segmenter = splitter.name
         self.versus: MemorySubset | None = None
+        self._whole: MemorySubset | None = None
 
     def counterpart(self) -> "MemorySubset":
+        if self._whole:
+            return self._whole._part(self._whole._documents.keys() - self._documents.keys())
         if self.versus is None:
             raise InvalidInput(
                 "These documents belong to no collection to compare them with.",
@@ -66,6 +73,38 @@ class MemorySubset:
                 "rank",
             )
         return self.versus
+
+    def own_query(self, phrase: Phrase) -> None:
+        return None
+
+    def groups(self, by: str, most: int) -> list[Group]:
+        facets = {
+            i: replace(d, language=self._languages[i]).facets() for i, d in self._documents.items()
+        }
+        names = {name for own in facets.values() for name in own}
+        periodic = by in INTERVALS and by not in names
+        if facets and not periodic and by not in names:
+            fix = f"Choose from: {', '.join([*sorted(names), *INTERVALS])}."
+            raise InvalidInput(f"The documents have no field {by[:80]!r}.", fix, "by")
+        members = defaultdict(set)
+        for doc_id, document in self._documents.items():
+            periods = [period_of(day, INTERVALS[by]) for day in document.days] if periodic else []
+            for value in periods or facets[doc_id].get(by, []):
+                members[value].add(doc_id)
+        values = largest_groups({value: len(ids) for value, ids in members.items()}, most)
+        return [Group(v, self._part(members[v])) for v in (sorted(values) if periodic else values)]
+
+    def _part(self, doc_ids: set[str]) -> "MemorySubset":
+        part = copy(self)
+        part._documents = {i: d for i, d in self._documents.items() if i in doc_ids}
+        part._parts = self._taken(doc_ids)
+        part.extent = Extent(len(doc_ids), sum(map(len, part._parts)))
+        part._whole = self
+        return part
+
+    def _taken(self, doc_ids: set[str]) -> list[Corpus]:
+        places = ([at for at, i in enumerate(part.doc_ids) if i in doc_ids] for part in self._parts)
+        return [part.take(docs) for part, docs in zip(self._parts, places, strict=True) if docs]
 
     def sample(self, size: int) -> Corpus:
         taken = []
@@ -82,12 +121,7 @@ class MemorySubset:
         return map(Corpus.afresh, self._parts)
 
     def fetch(self, doc_ids: Sequence[str]) -> Corpus:
-        wanted = set(doc_ids)
-        taken = []
-        for part in self._parts:
-            if docs := [doc for doc, doc_id in enumerate(part.doc_ids) if doc_id in wanted]:
-                taken.append(part.take(docs))
-        return self._with_tags(join(taken))
+        return self._with_tags(join(self._taken(set(doc_ids))))
 
     def details(self, doc_ids: Sequence[str]) -> dict[str, dict[str, Any]]:
         return {

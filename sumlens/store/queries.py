@@ -1,24 +1,22 @@
 """Query DSL for selections and phrases."""
 
-import re
-from calendar import monthrange
-from datetime import date
 from typing import NamedTuple
 
 from sumlens.analysis.corpus import Phrase
 from sumlens.analysis.shingles import bigram_shingles, implied_shingles, phrase_terms
 from sumlens.analysis.tokenizer import words_of
+from sumlens.document import facet_value
 from sumlens.errors import InvalidInput
+from sumlens.periods import ALL_TIME, days_of
 from sumlens.selection import Selection
 from sumlens.store.cluster import Json
-from sumlens.store.collection import Collection
-from sumlens.store.records import facet_value
+from sumlens.store.dsl import checked_query
+from sumlens.store.layout import Field, Layout
 from sumlens.store.search_syntax import search_query
 
 MAX_PHRASE_WORDS = 50
 MAX_FILTER_VALUES = 10_000
 _NEWEST: Json = {"bool": {"must_not": {"term": {"superseded": True}}}}
-_PERIOD = re.compile(r"(\d{4})(?:-(\d\d?)(?:-(\d\d?))?)?", re.ASCII)
 
 
 class SubsetQuery(NamedTuple):
@@ -36,17 +34,41 @@ def all_of(clauses: list[Json]) -> Json:
     return {"bool": {"filter": clauses}}
 
 
-def subset_query(collection: Collection, selection: Selection) -> SubsetQuery:
-    filters: list[Json] = [
-        {"terms": {field: values}} for field, values in _filters(collection, selection).items()
-    ]
-    filters += [phrase_query(parse_phrase(phrase)) for phrase in selection.phrases]
+def none_of(clause: Json) -> Json:
+    return {"bool": {"must_not": clause}}
+
+
+def subset_query(layout: Layout, selection: Selection) -> SubsetQuery:
+    filters = [facet_query(field, values) for field, values in _filters(layout, selection).items()]
+    filters += [written_phrase_query(layout, phrase) for phrase in selection.phrases]
     if selection.ids is not None:
-        filters.append({"terms": {"id": list(map(str, selection.ids))}})
-    search = [search_query(selection.q)] if selection.q.strip() else []
-    days = day_range(selection)
-    dates: list[Json] = [{"range": {"days": days}}] if days else []
-    return SubsetQuery(search, filters, dates, [_NEWEST] * (selection.chosen_captures == "newest"))
+        filters.append({"ids": {"values": list(filter(None, map(str, selection.ids)))}})
+    search = [search_query(selection.q, layout)] if selection.q.strip() else []
+    if selection.query is not None:
+        search.append(checked_query(selection.query, layout))
+    dates = []
+    if selection.from_ or selection.to:
+        dates.append(days_query(layout.dates("from"), *selection.period))
+    newest = layout.own and selection.chosen_captures == "newest"
+    return SubsetQuery(search, filters, dates, [_NEWEST] * newest)
+
+
+def days_query(field: Field, first: str, last: str) -> Json:
+    edges = {"gte": first, "lte": last}
+    given = {edge: day for edge, day in edges.items() if day not in ALL_TIME}
+    return field.query("range", given | {"format": "strict_date"})
+
+
+def facet_query(field: Field, values: list[str]) -> Json:
+    if field.kind == "date":
+        periods = [days_query(field, *days_of(value, "filter")) for value in values]
+        return {"bool": {"should": periods}} if periods else {"match_none": {}}
+    return field.query("terms", values)
+
+
+def written_phrase_query(layout: Layout, text: str, parameter: str = "phrase") -> Json:
+    phrase = parse_phrase(text, parameter)
+    return phrase_query(phrase) if layout.own else layout.searched[0].query("match_phrase", text)
 
 
 def phrase_query(phrase: Phrase) -> Json:
@@ -62,74 +84,48 @@ def bigram_query(bigram: Phrase) -> Json:
     return {"bool": {"should": [{"term": {"shingles": term}} for term in bigram_shingles(bigram)]}}
 
 
-def parse_phrase(text: str) -> Phrase:
-    phrase = words_of(text[: 100 * MAX_PHRASE_WORDS])
-    if not 0 < len(phrase) <= MAX_PHRASE_WORDS:
+def parse_phrase(text: str, parameter: str = "phrase") -> Phrase:
+    phrase = words_of(text) if len(text) <= 100 * MAX_PHRASE_WORDS else text.split()
+    if not 0 < len(phrase) <= MAX_PHRASE_WORDS or isinstance(phrase, list):
         raise InvalidInput(
             f"The phrase {text[:80]!r} has {len(phrase)} words.",
-            f"Give from 1 to {MAX_PHRASE_WORDS}.",
-            "phrase",
+            f"Give from 1 to {MAX_PHRASE_WORDS}, of ordinary length.",
+            parameter,
         )
     return phrase
 
 
-def _filters(collection: Collection, selection: Selection) -> dict[str, list[str]]:
+def _filters(layout: Layout, selection: Selection) -> dict[Field, list[str]]:
     if isinstance(selection.filter, dict):
         given = list(selection.filter.items())
     else:
-        given = [_split_filter(collection, item) for item in selection.filter]
-    filters: dict[str, list[str]] = {}
-    for field, values in given:
-        listed = values if isinstance(values, list) else [values]
-        accepted = filters.setdefault(collection.facet(field, "filter"), [])
-        accepted += map(facet_value, listed)
-        if len(accepted) > MAX_FILTER_VALUES:
+        given = [_split_filter(layout, item) for item in selection.filter]
+    filters: dict[Field, list[str]] = {}
+    for name, values in given:
+        field = layout.facet(name, "filter")
+        accepted = filters.setdefault(field, [])
+        accepted += map(
+            facet_value if layout.own else _as_given,
+            values if isinstance(values, list) else [values],
+        )
+        most = 100 if field.kind == "date" else MAX_FILTER_VALUES
+        if len(accepted) > most:
             raise InvalidInput(
-                f"The filter on {field!r} has over {MAX_FILTER_VALUES:,} values.",
-                "Use fewer.",
-                "filter",
+                f"The filter on {name!r} has over {most:,} values.", "Use fewer.", "filter"
             )
     return filters
 
 
-def _split_filter(collection: Collection, item: str) -> tuple[str, str]:
+def _as_given(value: object) -> str:
+    return value if isinstance(value, str) else facet_value(value)
+
+
+def _split_filter(layout: Layout, item: str) -> tuple[str, str]:
     if ":" not in item:
         raise InvalidInput(
             f"The filter {item[:80]!r} names no field.", "Write it as FIELD:VALUE.", "filter"
         )
     # Both a field's name ("dc:creator") and its value may hold colons.
-    named = [field for field in collection.fields if item.startswith(f"{field}:")]
+    named = [field for field in layout.facets if item.startswith(f"{field}:")]
     field = max(named, key=len, default=item.partition(":")[0])
     return field, item[len(field) + 1 :]
-
-
-def day_range(selection: Selection) -> dict[str, str]:
-    days = {}
-    if selection.from_:
-        days["gte"] = _period(selection.from_, "from")[0]
-    if selection.to:
-        days["lte"] = _period(selection.to, "to")[1]
-    if len(days) == 2 and days["gte"] > days["lte"]:
-        raise InvalidInput(
-            f"The period starts ({selection.from_}) after it ends ({selection.to}).",
-            "Swap `from` and `to`.",
-            "from",
-        )
-    return days
-
-
-def _period(text: str, parameter: str) -> tuple[str, str]:
-    """The first and last day of a year, month or day."""
-    try:
-        if not (parts := _PERIOD.fullmatch(text.strip())):
-            raise ValueError(text)
-        year, first_month, last_month = int(parts[1]), int(parts[2] or 1), int(parts[2] or 12)
-        first = date(year, first_month, int(parts[3] or 1))
-        last = date(year, last_month, int(parts[3] or monthrange(year, last_month)[1]))
-    except ValueError:
-        raise InvalidInput(
-            f"{text[:40]!r} is not a date.",
-            "Give a year, month or day: 2017, 2017-08 or 2017-08-25.",
-            parameter,
-        ) from None
-    return first.isoformat(), last.isoformat()

@@ -17,10 +17,7 @@ from sumlens.store.cluster import Json
 from sumlens.store.collection import facet_key
 from sumlens.subset import sample_key
 
-MAX_FACET_CHARACTERS = 2000  # under Lucene's limit on a term, at four bytes a character
 DETAILS = [name for name in Document.__struct_fields__ if name != "text"]
-# Reading no stored field spares OpenSearch from decompressing the text.
-TOKENS_ONLY = {"stored_fields": "_none_", "docvalue_fields": ["tokens"]}
 
 
 def index_records(documents: Sequence[Document]) -> Iterator[Json]:
@@ -36,7 +33,8 @@ def index_records(documents: Sequence[Document]) -> Iterator[Json]:
     ):
         yield msgspec.structs.asdict(document) | {
             "language": language,
-            "facets": _facets(document.fields | {"language": language, "url": document.url}),
+            "facets": {facet_key(name): values for name, values in document.facets().items()}
+            | {"language": [language]},
             "days": document.days,
             "page": page_key(document.url) if document.captures and document.url else None,
             "words": words,
@@ -65,31 +63,3 @@ def corpus_of(hits: list[Json]) -> Corpus:
     # OpenSearch leaves the padding off.
     encoded = (hit["fields"]["tokens"][0] for hit in hits)
     return stored.decode(pybase64.b64decode(text + "=" * (-len(text) % 4)) for text in encoded)
-
-
-def facet_value(value: object) -> str:
-    """One spelling for a value, whichever file format or request it came from."""
-    if isinstance(value, bool):
-        return str(value).lower()
-    if isinstance(value, float) and value.is_integer():
-        return str(int(value))
-    return str(value).strip()[:MAX_FACET_CHARACTERS]
-
-
-def _facets(fields: dict[str, Any]) -> dict[str, list[str]]:
-    facets: dict[str, list[str]] = {}
-    for name, value in _leaves("", fields):
-        if name and value is not None and (text := facet_value(value)):
-            facets.setdefault(facet_key(name), []).append(text)
-    return facets
-
-
-def _leaves(name: str, value: object) -> Iterator[tuple[str, object]]:
-    if isinstance(value, dict):
-        for key, inner in value.items():
-            yield from _leaves(f"{name}.{key}" if name else key, inner)
-    elif isinstance(value, list):
-        for inner in value:
-            yield from _leaves(name, inner)
-    else:
-        yield name, value

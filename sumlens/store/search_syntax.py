@@ -6,6 +6,7 @@ from sumlens.analysis.shingles import phrase_terms
 from sumlens.analysis.tokenizer import UNSPACED, words_of
 from sumlens.errors import InvalidInput
 from sumlens.store.cluster import Json
+from sumlens.store.layout import Layout
 
 MAX_TERMS = 100
 MAX_DEPTH = 8
@@ -16,7 +17,7 @@ _QUOTES = '"“”„'
 _HOW = 'Write words, "a phrase", prefix*, -excluded, this OR that, and (groups).'
 
 
-def search_query(q: str) -> Json:
+def search_query(q: str, layout: Layout) -> Json:
     pieces = _PIECE.findall(_LOOSE_DASH.sub(" ", q))
     if any(piece in tuple(_QUOTES) for piece in pieces):
         raise _malformed("A quotation mark is not closed")
@@ -26,7 +27,7 @@ def search_query(q: str) -> Json:
     if sum(piece not in ("(", ")", "-", "OR", "AND", "NOT") for piece in pieces) > MAX_TERMS:
         raise InvalidInput(f"The query has over {MAX_TERMS} terms.", "Use fewer.", "q")
     pieces.reverse()
-    query = _all_of(pieces, 0)
+    query = _all_of(pieces, 0, layout)
     if pieces:
         raise _malformed("A closing parenthesis has no opening one")
     return query
@@ -43,24 +44,24 @@ def _without_wordless(pieces: list[str]) -> list[str]:
     return kept
 
 
-def _all_of(pieces: list[str], depth: int) -> Json:
-    clauses = [_any_of(pieces, depth)]
+def _all_of(pieces: list[str], depth: int, layout: Layout) -> Json:
+    clauses = [_any_of(pieces, depth, layout)]
     while pieces and pieces[-1] != ")":
         if pieces[-1] == "AND":
             pieces.pop()
-        clauses.append(_any_of(pieces, depth))
+        clauses.append(_any_of(pieces, depth, layout))
     return {"bool": {"must": clauses}}
 
 
-def _any_of(pieces: list[str], depth: int) -> Json:
-    clauses = [_operand(pieces, depth)]
+def _any_of(pieces: list[str], depth: int, layout: Layout) -> Json:
+    clauses = [_operand(pieces, depth, layout)]
     while pieces and pieces[-1] == "OR":
         pieces.pop()
-        clauses.append(_operand(pieces, depth))
+        clauses.append(_operand(pieces, depth, layout))
     return {"bool": {"should": clauses}} if len(clauses) > 1 else clauses[0]
 
 
-def _operand(pieces: list[str], depth: int) -> Json:
+def _operand(pieces: list[str], depth: int, layout: Layout) -> Json:
     if depth > MAX_DEPTH:
         raise InvalidInput(f"The query is nested over {MAX_DEPTH} deep.", "Flatten it.", "q")
     if not pieces or pieces[-1] in (")", "OR", "AND"):
@@ -68,30 +69,34 @@ def _operand(pieces: list[str], depth: int) -> Json:
         raise _malformed(f"A word is missing {place}")
     piece = pieces.pop()
     if piece in ("-", "NOT"):
-        return {"bool": {"must_not": _operand(pieces, depth + 1)}}
+        return {"bool": {"must_not": _operand(pieces, depth + 1, layout)}}
     if piece == "(":
-        group = _all_of(pieces, depth + 1)
+        group = _all_of(pieces, depth + 1, layout)
         if not pieces:
             raise _malformed("A parenthesis is not closed")
         pieces.pop()
         return group
     if piece.endswith("*"):
-        return _prefix(piece.rstrip("*"))
-    return text_match(piece.strip(_QUOTES))
+        return _prefix(piece.rstrip("*"), layout)
+    return text_match(piece.strip(_QUOTES), layout)
 
 
-def text_match(text: str) -> Json:
-    clauses: list[Json] = [{"match_phrase": {field: text}} for field in ("text", "title")]
-    if UNSPACED.search(text):  # the standard tokenizer leaves a run of Thai in one piece
+def text_match(text: str, layout: Layout) -> Json:
+    clauses = [field.query("match_phrase", text) for field in layout.searched]
+    if layout.own and UNSPACED.search(text):  # the standard tokenizer leaves Thai in one piece
         clauses.append({"match_phrase": {"words": phrase_terms(words_of(text))}})
     return {"bool": {"should": clauses}}
 
 
-def _prefix(stem: str) -> Json:
+def _prefix(stem: str, layout: Layout) -> Json:
     if len(stem) < 2 or not stem.isalnum():
         raise _malformed("A * must follow two or more letters or digits")
     # Unlike `prefix`, this passes the stem through the analyzer. It holds no operator.
-    return {"simple_query_string": {"query": f"{stem}*", "fields": ["text", "title"]}}
+    clauses = [
+        field.within({"simple_query_string": {"query": f"{stem}*", "fields": [field.path]}})
+        for field in layout.searched
+    ]
+    return {"bool": {"should": clauses}}
 
 
 def _malformed(cause: str) -> InvalidInput:

@@ -5,10 +5,10 @@ from functools import cached_property
 from typing import Any
 
 from filelock import FileLock
-from platformdirs import user_cache_path
 from xxhash import xxh3_64_hexdigest
 
 from sumlens.document import Document
+from sumlens.home import cache
 from sumlens.store.collection import Collection
 from sumlens.store.ledger import Ledger
 from sumlens.store.records import DETAILS, document_of
@@ -62,4 +62,4 @@ class IndexedShelf:
         name = xxh3_64_hexdigest(
             f"{self._collection.cluster.address}/{self._collection.name}".encode()
         )
-        return FileLock(user_cache_path("sumlens") / "locks" / f"{name}.lock")
+        return FileLock(cache() / "locks" / f"{name}.lock")

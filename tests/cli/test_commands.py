@@ -79,6 +79,8 @@ def test_index_reports_and_runs_again(name, source):
         "notes": {},
         "failed": [{"source": str(source), "place": "line 6", "reason": reason}],
         "failed_count": 1,
+        "replaced_ids": [],
+        "shared_ids": [],
     }
     assert result.stderr == f"Skipped 1: empty.\nFailed: {source}, line 6: {reason}\n"
 

@@ -102,7 +102,7 @@ def test_every_route_selects_the_same_subset(client, news, parameters, expected)
     [({"filter": {"desk": ["local", "travel"], "tags": "texas"}}, "b"), ({"ids": []}, "")],
 )
 def test_a_subset_in_json(client, news, body, expected):
-    assert ids(client.post(f"{news}/documents/search", json=body).json) == expected
+    assert ids(client.post(f"{news}/documents", json=body).json) == expected
 
 
 def test_a_date_filter_reports_undated_documents(client, news):
@@ -133,8 +133,13 @@ def test_highlights_are_plain_text_with_code_point_offsets(client, news, paramet
 
 
 def test_facets(client, news):
-    assert client.post(f"{news}/facets", json={"field": ["desk", "tags"], "size": 2}).json == {
+    asked = {"field": ["desk", "tags"], "size": 2, "interval": "year"}
+    assert client.post(f"{news}/facets", json=asked).json == {
         "total": 4,
+        "histogram": {
+            "interval": "year",
+            "periods": [{"period": "2017", "count": 2}, {"period": "2018", "count": 1}],
+        },
         "facets": {
             "desk": [{"value": "weather", "count": 2}, {"value": "local", "count": 1}],
             "tags": [{"value": "texas", "count": 2}, {"value": "storm", "count": 1}],

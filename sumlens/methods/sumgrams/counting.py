@@ -26,7 +26,8 @@ class Counter:
             base_counts = stream.find(new_bases).votes(evidence.voters).tolist()
             phrase_counts = evidence.exact_counts(new_phrases)
         else:
-            if self._ngrams.size != 2 or not self._ngrams.stopwords.as_indexed:
+            shingled = self._ngrams.size == 2 and self._ngrams.stopwords.as_indexed
+            if not (shingled and evidence.subset.counts_by_tokens):
                 new_bases = []
             phrase_counts, base_counts = evidence.subset.count(new_phrases, new_bases)
         self.phrases.update(zip(new_phrases, phrase_counts, strict=True))

@@ -67,6 +67,7 @@ def describe(grams: list[Gram], finder: PhraseFinder, contrast: Contrast | None)
             ],
             parent_sentences=examples,
             postings=postings(gram.words) if options.include_postings else None,
+            query=evidence.subset.own_query(gram.words),
             rest_freq=contrast.shares(gram).other_holders if contrast else None,
             rest_rate=contrast.shares(gram).other_rate if contrast else None,
             score=gram.score if contrast else None,

@@ -98,6 +98,7 @@ class HistoryStep(msgspec.Struct, omit_defaults=True):
 
 class ParentSentence(msgspec.Struct):
     sentence: str
+    matches: list[tuple[int, int]]  # where the phrase starts and ends, in Unicode code points
     doc_id: str
     sent_indx: int
 
@@ -117,6 +118,7 @@ class Sumgram(msgspec.Struct, omit_defaults=True):
     sumgram_history: list[HistoryStep]
     parent_sentences: list[ParentSentence]
     postings: list[Posting] | None = None
+    query: dict[str, Any] | None = None  # on an attached index, what finds `term_freq` hits
     rest_freq: int | None = None  # with rank=distinctive, like the next two
     rest_rate: float | None = None
     score: float | None = None
@@ -124,6 +126,7 @@ class Sumgram(msgspec.Struct, omit_defaults=True):
 
 class RankedSentence(msgspec.Struct):
     sentence: str
+    matches: list[tuple[int, int]]  # the same for all top phrases
     avg_overlap: float
     doc_id: str
     doc_indx: int

@@ -6,7 +6,7 @@ import numpy as np
 
 from sumlens.analysis.arrays import Floats, Ints, Mask, distinct, offsets
 from sumlens.analysis.corpus import Corpus, Phrase
-from sumlens.analysis.matching import Spans, Stream, document_scores
+from sumlens.analysis.matching import Spans, Stream, character_offsets, document_scores
 from sumlens.methods.boilerplate import Boilerplate
 from sumlens.methods.prose import Prose
 from sumlens.methods.sumgrams.models import ParentSentence, RankedSentence
@@ -47,9 +47,11 @@ def rank_sentences(
     ranked = ranked[np.lexsort((doc_ranks[ranked], -overlap[ranked], -merit[ranked], tier[ranked]))]
     fresh = _unrepeated(corpus, ranked[:_MOST_COMPARED], in_substance=boilerplate is not None)
     chosen = [sentence for _, sentence in zip(range(count), fresh, strict=False)]
+    shown = words.find(list(points))
     return [
         RankedSentence(
             corpus.sentence(sentence),
+            character_offsets(corpus, shown, sentence),
             float(overlap[sentence]),
             corpus.doc_ids[corpus.sentence_docs[sentence]],
             int(doc_ranks[sentence]),
@@ -134,10 +136,11 @@ def parent_sentences(
         [
             ParentSentence(
                 corpus.sentence(sentence),
+                character_offsets(corpus, spans.where(spans.owner == owner), sentence),
                 corpus.doc_ids[corpus.sentence_docs[sentence]],
                 int(corpus.sentence_numbers[sentence]),
             )
             for _, sentence in zip(range(count), _unrepeated(corpus, held, False), strict=False)
         ]
-        for held in np.split(sentences, bounds[1:])[:-1]
+        for owner, held in enumerate(np.split(sentences, bounds[1:])[:-1])
     ]

@@ -1,0 +1,84 @@
+"""The routes about a collection or posted documents, declared once for Flask and for OpenAPI."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any, NamedTuple
+
+from sumlens.asking import (
+    ask_collection,
+    ask_posted,
+    collection_models,
+    document_models,
+    posted_models,
+)
+from sumlens.methods import METHODS
+from sumlens.parameters import Model, parse
+from sumlens.selection import Selection
+from sumlens.store import browsing, facets
+from sumlens.store.catalog import AnyCollection, subset_of
+from sumlens.table import Table
+
+Values = dict[str, Any]
+Tables = Callable[[Any], list[Table]]
+
+
+class OfCollection(NamedTuple):
+    route: str
+    help: str
+    models: tuple[Model, ...]
+    result: type
+    tables: Tables | None
+    answer: Callable[[Callable[[], AnyCollection], Values], Any]
+    refused: tuple[Model, ...] = ()  # known here only so that the refusal can say why
+
+
+class OfPosted(NamedTuple):
+    route: str
+    help: str
+    models: tuple[Model, ...]
+    result: type
+    tables: Tables
+    answer: Callable[[Values], Any]
+
+
+def _browsing(
+    route: str, view: Callable[..., Any], options: Model, result: type, tables: Tables | None
+) -> OfCollection:
+    def answer(collection: Callable[[], AnyCollection], values: Values) -> Any:
+        selection, chosen = parse(values, Selection, options)
+        return view(subset_of(collection(), selection), chosen)
+
+    return OfCollection(route, view.__doc__ or "", (options, Selection), result, tables, answer)
+
+
+_LOADED = [(registration, registration.load()) for registration in METHODS]
+OF_COLLECTIONS = [
+    *(
+        OfCollection(
+            r.route,
+            r.help,
+            collection_models(m),
+            m.result,
+            m.tables,
+            partial(ask_collection, m),
+            document_models(m),
+        )
+        for r, m in _LOADED
+    ),
+    _browsing(
+        "documents", browsing.list_documents, browsing.DocumentsOptions, browsing.Documents, None
+    ),
+    _browsing(
+        "contexts", browsing.list_contexts, browsing.ContextsOptions, browsing.Contexts, None
+    ),
+    _browsing(
+        "facets", facets.count_facets, facets.FacetsOptions, facets.Facets, facets.facets_tables
+    ),
+    _browsing(
+        "trends", facets.count_trends, facets.TrendsOptions, facets.Trends, facets.trends_tables
+    ),
+]
+OF_POSTED = [
+    OfPosted(r.route, r.help, posted_models(m), m.result, m.tables, partial(ask_posted, m))
+    for r, m in _LOADED
+]

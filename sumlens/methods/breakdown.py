@@ -1,0 +1,95 @@
+"""The phrases of each value of a field, or of each period."""
+
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import Annotated, Literal
+
+import msgspec
+from msgspec import Meta
+
+from sumlens.methods.evidence import Evidence
+from sumlens.methods.method import Method, Options, Result, SubsetInfo, Table
+from sumlens.methods.sumgrams.contrast import Contrast, over_represented
+from sumlens.methods.sumgrams.models import AddedStopwords, SummaryOptions
+from sumlens.methods.sumgrams.phrases import PhraseFinder
+from sumlens.methods.voting import usual_spellings
+from sumlens.subset import SAMPLE_TOKENS, Group, Subset
+
+
+class BreakdownOptions(Options, kw_only=True):
+    by: Annotated[str, Meta(description="A field, or year, month or day.")] = "year"
+    groups: Annotated[int, Meta(ge=1, le=50, description="How many of the largest groups.")] = 8
+    top: Annotated[int, Meta(ge=1, le=50, description="Phrases for each group.")] = 5
+    rank: Annotated[
+        Literal["frequent", "distinctive"],
+        Meta(description="By count, or by how over-represented against the rest of the subset."),
+    ] = "frequent"
+    add_stopwords: AddedStopwords = []
+
+
+class GroupPhrase(msgspec.Struct):
+    ngram: str
+    display: str
+    term_freq: int
+
+
+class GroupPhrases(msgspec.Struct):
+    value: str
+    documents: int
+    sampled: int
+    phrases: list[GroupPhrase]
+
+
+class Breakdown(Result, kw_only=True):
+    by: str
+    total: int
+    groups: list[GroupPhrases]
+    params: BreakdownOptions
+
+
+def breakdown(subset: Subset, options: BreakdownOptions) -> Breakdown:
+    extent = subset.extent
+    with ThreadPoolExecutor(2) as pool:  # one group is read while another is counted
+        describe = partial(_phrases, total=extent.documents, options=options)
+        groups = list(pool.map(describe, subset.groups(options.by, options.groups)))
+    sampled = min(sum(group.sampled for group in groups), extent.documents)
+    return Breakdown(
+        subset=SubsetInfo.of(extent, sampled, "documents"),
+        by=options.by,
+        total=extent.documents,
+        groups=groups,
+        params=options,
+    )
+
+
+def _phrases(group: Group, total: int, options: BreakdownOptions) -> GroupPhrases:
+    value, subset = group
+    # A group that is the whole subset has no rest to differ from.
+    rank = options.rank if subset.extent.documents < total else "frequent"
+    ranking = None
+    if rank == "distinctive":
+        ranking = partial(Contrast(subset, subset.counterpart()).ranked, score=over_represented)
+    evidence = Evidence.of(subset, options, SAMPLE_TOKENS // 2)
+    summary = SummaryOptions(
+        top_sumgram_count=options.top, add_stopwords=options.add_stopwords, rank=rank
+    )
+    shown, _ = PhraseFinder(evidence, summary).find(ranking)
+    spellings = usual_spellings(evidence.corpus, evidence.find([gram.words for gram in shown]))
+    documents = subset.extent.documents
+    phrases = [
+        GroupPhrase(ngram, display, min(gram.count, documents))  # a lone document is counted once
+        for gram, (display, ngram) in zip(shown, spellings, strict=True)
+    ]
+    return GroupPhrases(value, documents, len(evidence.corpus.doc_ids), phrases)
+
+
+def tables(result: Breakdown) -> list[Table]:
+    rows = [
+        (group.value, group.documents, phrase.display, phrase.term_freq)
+        for group in result.groups
+        for phrase in group.phrases
+    ]
+    return [Table(f"Phrases by {result.by}", ("Value", "Of", "Phrase", "Documents"), rows)]
+
+
+METHOD = Method(BreakdownOptions, Breakdown, breakdown, tables)

@@ -1,0 +1,84 @@
+"""All collections by name: those that Sumlens built, and those attached."""
+
+from contextlib import suppress
+
+import msgspec
+
+from sumlens.errors import Conflict, InvalidInput, NotFound
+from sumlens.selection import Selection
+from sumlens.store.attached import AttachedSubset
+from sumlens.store.attachments import (
+    AttachedCollection,
+    attached_names,
+    open_attached,
+    write_attachment,
+)
+from sumlens.store.cluster import Cluster, Refused
+from sumlens.store.collection import Collection, alias_of, collection_names, open_collection
+from sumlens.store.counting import day_span
+from sumlens.store.foreign import Roles
+from sumlens.store.indexed import IndexedSubset
+
+AnyCollection = Collection | AttachedCollection
+
+
+class CollectionInfo(msgspec.Struct, omit_defaults=True):
+    name: str
+    documents: int
+    fields: list[str]
+    first_date: str | None
+    last_date: str | None
+    format: int
+    replay: str | None = None
+    attached: str | None = None  # the index that it reads
+
+
+def open_any(cluster: Cluster, name: str) -> AnyCollection:
+    alias_of(name)
+    return open_attached(cluster, name) or open_collection(cluster, name)
+
+
+def subset_of(
+    collection: AnyCollection, selection: Selection, versus: Selection | None = None
+) -> IndexedSubset | AttachedSubset:
+    if isinstance(collection, Collection):
+        return IndexedSubset(collection, selection, versus)
+    return AttachedSubset(collection, selection, versus)
+
+
+def describe(collection: AnyCollection) -> CollectionInfo:
+    everything = subset_of(collection, Selection(captures="all"))
+    first, last = day_span(everything) or (None, None)
+    return CollectionInfo(
+        collection.name,
+        everything.extent.documents,
+        sorted(collection.layout.facets),
+        first,
+        last,
+        collection.format,
+        collection.replay,
+        None if isinstance(collection, Collection) else collection.attachment.roles.index,
+    )
+
+
+def all_collections(cluster: Cluster) -> list[CollectionInfo]:
+    """Those that this release can read."""
+    names = set(attached_names())
+    try:
+        names.update(collection_names(cluster))
+    except Refused as refusal:
+        if refusal.http_status != 403 or not names:  # a reader of one index may list no others
+            raise
+    infos = []
+    for name in sorted(names):
+        with suppress(NotFound, Conflict, InvalidInput):
+            infos.append(describe(open_any(cluster, name)))
+    return infos
+
+
+def attach(cluster: Cluster, name: str, roles: Roles) -> AttachedCollection:
+    alias_of(name)
+    with suppress(Refused):
+        if name in collection_names(cluster):
+            raise Conflict(f"The collection {name!r} exists.", "Choose another name.", "collection")
+    return write_attachment(cluster, name, roles)

@@ -1,0 +1,164 @@
+"""What every subset of an OpenSearch index does, whoever built the index."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+from copy import copy
+from functools import cached_property
+from typing import Any, Protocol, Self
+
+from sumlens.analysis.corpus import Corpus, Phrase
+from sumlens.errors import InvalidInput
+from sumlens.periods import INTERVALS, days_of
+from sumlens.selection import Selection
+from sumlens.store.cluster import Json
+from sumlens.store.counting import facet_counts, timeline
+from sumlens.store.layout import Layout
+from sumlens.store.queries import all_of, days_query, facet_query, none_of, subset_query
+from sumlens.subset import Counts, Extent, Group, Ranked, largest_groups
+
+_FILTERS_PER_REQUEST = 1000
+
+
+class Searchable(Protocol):
+    @property
+    def layout(self) -> Layout: ...
+
+    def search(self, body: Json) -> Json: ...
+
+
+class SearchedSubset(ABC):
+    segmenter = "sumlens"
+    counts_by_tokens: bool
+    tie_break: str  # the sort field that makes an order total
+    highlighter: str
+
+    def __init__(
+        self, collection: Searchable, selection: Selection, versus: Selection | None = None
+    ) -> None:
+        self.collection = collection
+        self.layout = collection.layout
+        self.selection = selection
+        self.period = selection.period
+        self.query = subset_query(self.layout, selection)
+        self._versus = versus
+        self._parent: Self | None = None
+
+    @property
+    @abstractmethod
+    def details_source(self) -> Json:
+        """The part of a search that fetches what `details_of` reads."""
+
+    @property
+    @abstractmethod
+    def tokens_source(self) -> Json:
+        """The part of a search that fetches what `corpus_of` reads."""
+
+    @abstractmethod
+    def details_of(self, hit: Json) -> dict[str, Any]: ...
+
+    @abstractmethod
+    def corpus_of(self, hits: list[Json]) -> Corpus: ...
+
+    @abstractmethod
+    def phrase_query(self, phrase: Phrase) -> Json: ...
+
+    @abstractmethod
+    def measure(self) -> Extent: ...
+
+    @abstractmethod
+    def sample(self, size: int) -> Corpus: ...
+
+    @abstractmethod
+    def stream(self) -> Iterator[Corpus]: ...
+
+    @abstractmethod
+    def count(self, phrases: Sequence[Phrase], bigrams: Sequence[Phrase] = ()) -> Counts: ...
+
+    def own_query(self, phrase: Phrase) -> Json | None:
+        return None
+
+    @cached_property
+    def extent(self) -> Extent:
+        return self.measure()
+
+    def search(self, body: Json, *narrower: Json) -> Json:
+        return self.collection.search({"query": all_of([*self.query.clauses, *narrower])} | body)
+
+    def _hits_of(self, doc_ids: Sequence[str], body: Json) -> list[Json]:
+        found = self.search({"size": len(doc_ids)} | body, {"ids": {"values": doc_ids}})
+        hits: list[Json] = found["hits"]["hits"]
+        return hits
+
+    def details(self, doc_ids: Sequence[str]) -> dict[str, dict[str, Any]]:
+        return {
+            hit["_id"]: self.details_of(hit) for hit in self._hits_of(doc_ids, self.details_source)
+        }
+
+    def fetch(self, doc_ids: Sequence[str]) -> Corpus:
+        order = "sample_key" if self.layout.own else self.tie_break
+        return self.corpus_of(self._hits_of(doc_ids, self.tokens_source | {"sort": [order]}))
+
+    def count_matches(self, queries: list[Json]) -> list[int]:
+        counts: list[int] = []
+        for first in range(0, len(queries), _FILTERS_PER_REQUEST):
+            filters = {"filters": {"filters": queries[first : first + _FILTERS_PER_REQUEST]}}
+            answer = self.search({"size": 0, "aggs": {"counts": filters}})
+            counts += (each["doc_count"] for each in answer["aggregations"]["counts"]["buckets"])
+        return counts
+
+    def rank(self, points: Mapping[Phrase, int], limit: int) -> list[Ranked]:
+        if not points or not limit:
+            return []
+        scored = [
+            {"constant_score": {"filter": self.phrase_query(phrase), "boost": worth}}
+            for phrase, worth in points.items()
+        ]
+        query = {"filter": self.query.clauses, "should": scored, "minimum_should_match": 1}
+        body = {"query": {"bool": query}, "size": limit, "sort": ["_score", self.tie_break]}
+        hits = self.collection.search(body | self.details_source)["hits"]["hits"]
+        return [Ranked(hit["_id"], round(hit["sort"][0]), self.details_of(hit)) for hit in hits]
+
+    def narrowed(self, *clauses: Json) -> Self:
+        part = copy(self)
+        vars(part).pop("extent", None)
+        part.query = self.query._replace(filters=[*self.query.filters, *clauses])
+        part._parent, part._versus = self, None
+        return part
+
+    def over_time(self) -> Self:
+        """With every version of a web page, as under a date filter, unless asked otherwise."""
+        dated = self.narrowed()
+        if not self.selection.captures:
+            dated.query = dated.query._replace(versions=[])
+        return dated
+
+    def counterpart(self) -> Self:
+        if self._versus is not None:
+            try:
+                return type(self)(self.collection, self._versus)
+            except InvalidInput as error:
+                raise InvalidInput(error.cause, error.fix, f"other_{error.parameter}") from None
+        whole = self._parent or type(self)(
+            self.collection, Selection(captures=self.selection.chosen_captures)
+        )
+        rest = whole.narrowed(none_of(all_of(self.query.clauses)))
+        if self.extent.documents and not rest.extent.documents:
+            raise InvalidInput(
+                "The subset is the whole collection, so there is no rest to compare it with.",
+                "Narrow it with a search, a filter or dates.",
+            )
+        return rest
+
+    def groups(self, by: str, most: int) -> list[Group]:
+        if by not in INTERVALS or by in self.layout.facets:
+            field = self.layout.facet(by, "by")
+            (values,) = facet_counts(self, [field], most)
+            return [Group(value, self.narrowed(facet_query(field, [value]))) for value, _ in values]
+        day, dated = self.layout.dates("by"), self.over_time()
+        line = timeline(dated, INTERVALS[by], [])
+        groups = []
+        for period in largest_groups(dict(zip(line.periods, line.totals, strict=True)), most):
+            first, last = days_of(period, "by")
+            within = days_query(day, max(first, self.period[0]), min(last, self.period[1]))
+            groups.append(Group(period, dated.narrowed(within)))
+        return sorted(groups, key=lambda group: group.value)
