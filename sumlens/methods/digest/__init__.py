@@ -58,34 +58,49 @@ def digest(subset: Subset, options: DigestOptions) -> Digest:
             "Give both or neither. `sumlens train digest` writes a model.",
             "model",
         )
+    if options.model:
+        options = msgspec.structs.replace(options, method="learned")
     evidence = Evidence.of(subset, options)
-    corpus = evidence.corpus
-    pool = Pool(corpus, options.words, options.q)
-    chosen, notes = [], []
-    if len(pool.candidates):
-        if options.model:
-            places = choosers.by_score(pool, learning.scores(pool, options.model))
-        else:
-            places = _CHOOSERS[options.method](pool)
-        chosen = pool.candidates[places].tolist()
-    elif len(corpus):
-        notes.append(f"No whole sentence fits in {options.words} words. Allow more with `words`.")
-    sentences = []
-    for sentence in chosen:
-        doc = int(corpus.sentence_docs[sentence])
-        date = next(iter(evidence.days(doc)), None)
-        number = int(corpus.sentence_numbers[sentence])
-        sentences.append(
-            DigestSentence(corpus.sentence(sentence), corpus.doc_ids[doc], number, date)
-        )
+    pool = Pool(evidence.corpus, options.words, options.q)
+    chosen = _chosen(pool, options)
+    sentences = [_described(evidence, sentence) for sentence in chosen]
     sentences.sort(key=lambda s: (s.date is None, s.date, s.sent_indx, s.doc_id))
     return Digest(
         subset=evidence.info(),
         sentences=sentences,
         words=int(pool.lengths[chosen].sum()),
-        notes=notes,
+        notes=_notes(pool) if evidence.corpus.doc_ids else [],
         params=options,
     )
+
+
+def _chosen(pool: Pool, options: DigestOptions) -> list[int]:
+    """Sentences of the pool's corpus."""
+    if not len(pool.candidates):
+        return []
+    if options.model:
+        places = choosers.by_score(pool, learning.scores(pool, options.model))
+    else:
+        places = _CHOOSERS[options.method](pool)
+    chosen: list[int] = pool.candidates[places].tolist()
+    return chosen
+
+
+def _described(evidence: Evidence, sentence: int) -> DigestSentence:
+    corpus = evidence.corpus
+    doc, number = int(corpus.sentence_docs[sentence]), int(corpus.sentence_numbers[sentence])
+    date = min(evidence.days(doc), default=None)
+    return DigestSentence(corpus.sentence(sentence), corpus.doc_ids[doc], number, date)
+
+
+def _notes(pool: Pool) -> list[str]:
+    if not pool.prose.word_counts[pool.own].any():
+        return ["The documents have no sentences of their own to choose from."]
+    if not len(pool.candidates):
+        return [f"No whole sentence fits in {pool.budget} words. Allow more with `words`."]
+    if pool.wanted and not pool.on_query.any():
+        return ["No sentence has a content word of `q`, so the digest does not lean toward it."]
+    return []
 
 
 def tables(result: Digest) -> list[Table]:

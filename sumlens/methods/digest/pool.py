@@ -26,7 +26,9 @@ from sumlens.methods.stems import stem_hashes, stemmer_for
 _MOST_CANDIDATES = 400
 _READABLE_WORDS = 50
 _MOST_DIMENSIONS = 1000
-_QUERY_BOOST = 3
+_QUERY_BOOST = 2  # for each word of the query
+_FEWEST_CONTENT_WORDS = 5
+_LONG_TEXT = 100  # sentences
 _LEAD_WORTH = 4
 _REPEAT_WORTH = 0.3  # of a use after a document's first
 
@@ -69,22 +71,20 @@ class Pool:
         self.prose = prose = boilerplate.prose if boilerplate else Prose(corpus)
         self.total = len(prose.first)
         self.own = ~boilerplate.sentences if boilerplate else np.ones(self.total, bool)
-        self.lengths = prose.count(corpus.has(Flag.SPACE))
-        if UNSPACED.search("".join(corpus.forms)):  # there, count the dictionary's words
-            self.lengths = np.where(
-                2 * self.lengths < prose.word_counts, prose.word_counts, self.lengths
-            )
-        self.lengths = np.maximum(self.lengths, 1)
+        self.lengths = _lengths(prose)
         self.stems = stem_hashes(corpus).take(corpus.word_ids)
         # Every report has "said" and "Tuesday", and no summary needs them.
         routine = corpus.listed(lambda lexicon: lexicon.reporting | lexicon.calendar)
         self._content = content = corpus.is_content & self.own.take(corpus.sentence_of) & ~routine
         self.words = Uses.of(self.stems[content], corpus.sentence_of[content])
 
-        wanted = [word for word in words_of(_without_exclusions(query)) if word]
-        asked = content & np.isin(self.stems, text_hashes(stemmer_for(corpus)(wanted)))
-        self.on_query = prose.count(asked) > 0
-        self.lean = np.where(self.on_query, _QUERY_BOOST, 1.0)
+        self.wanted = [word for word in words_of(_without_exclusions(query)) if word]
+        asked = corpus.is_content & self.own.take(corpus.sentence_of)
+        asked &= np.isin(self.stems, text_hashes(stemmer_for(corpus)(self.wanted)))
+        matched = Uses.of(self.stems[asked], corpus.sentence_of[asked])
+        matches = np.bincount(matched.sentence, minlength=self.total)  # of distinct words
+        self.on_query = matches > 0
+        self.lean: Floats = 1.0 + _QUERY_BOOST * matches
 
     @cached_property
     def bigrams(self) -> Uses:
@@ -119,12 +119,18 @@ class Pool:
         """The most readable of the sentences that fit, and of those the most typical."""
         usable = self.own & self.corpus.first_of_its_kind & (self.lengths <= self.budget)
         usable &= self.prose.word_counts > 0
-        awkward = self.prose.awkwardness(_READABLE_WORDS)
+        if self.lengths[usable & self.on_query & self.prose.running].sum() >= 3 * self.budget:
+            usable &= self.on_query
+        # Common words would make "Let's make it happen" the most typical sentence of long texts.
+        thin = self.prose.count(self._content) < _FEWEST_CONTENT_WORDS
+        thin &= np.bincount(self.corpus.sentence_docs)[self.corpus.sentence_docs] > _LONG_TEXT
+        awkward = np.maximum(self.prose.awkwardness(_READABLE_WORDS), thin)
         for limit in (0, 1, 3, 8):
             readable = usable & (awkward <= limit)
             if self.lengths[readable].sum() >= 3 * self.budget:
                 break
-        readable |= usable & self.on_query & self.prose.running
+        if self.lengths[readable & self.on_query].sum() < self.budget:
+            readable |= usable & self.on_query & self.prose.running
         density = self.words.per_sentence(self.word_support, self.total) / (self.lengths + 5)
         ranked = np.flatnonzero(readable)
         ranked = ranked[np.argsort(-(density * self.lean)[ranked], kind="stable")]
@@ -147,6 +153,16 @@ class Pool:
         holders = self.words.per_term(np.ones(self.total))
         matrix, counts = self.matrix(self.words, holders, _MOST_DIMENSIONS)
         return unit_rows(matrix * np.log1p(self.total / counts))
+
+
+def _lengths(prose: Prose) -> Ints:
+    """By sentence: its words as a reader counts them, which is by spaces if its script has them."""
+    corpus = prose.corpus
+    spaced = prose.count(corpus.has(Flag.SPACE) | corpus.has(Flag.SENTENCE))
+    if not UNSPACED.search("".join(corpus.forms)):
+        return spaced
+    unspaced = prose.count(corpus.forms_where(UNSPACED.search)) > 0
+    return np.where(unspaced, np.maximum(prose.word_counts, spaced), spaced)
 
 
 def _without_exclusions(query: str) -> str:
