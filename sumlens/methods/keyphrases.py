@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import cached_property
-from itertools import compress
+from itertools import pairwise
 from typing import Annotated, Literal
 
 import msgspec
@@ -15,6 +15,7 @@ from sumlens.analysis.arrays import (
     Mask,
     after,
     before,
+    mix,
     offsets,
     owners,
     ranges,
@@ -32,6 +33,11 @@ from sumlens.methods.voting import elect_words, tally, usual_spellings
 from sumlens.subset import Subset
 
 _LONGEST = 5
+# Adjectives that point to a thing or appraise it, but do not say what kind of thing it is.
+_ASIDES = """additional certain corresponding current different entire existing former general given
+good important main major many new novel other overall particular possible previous proposed recent
+resulting several significant similar simple specific various whole""".split()
+_COURTESIES = [title + dot for title in ("mr", "mrs", "ms", "dr") for dot in ("", ".")]
 
 
 class KeyphrasesOptions(Options, kw_only=True):
@@ -50,6 +56,7 @@ class Keyphrase(msgspec.Struct):
 
 class Keyphrases(Result, kw_only=True):
     phrases: list[Keyphrase]
+    suppressed: list[str]  # boilerplate that would have been shown
     params: KeyphrasesOptions
 
 
@@ -59,7 +66,7 @@ class _Terms:
     def __init__(self, corpus: Corpus, usable: Mask) -> None:
         self.corpus = corpus
         calendar = corpus.listed(lambda lexicon: lexicon.calendar | lexicon.reporting)
-        usable = usable & corpus.is_content & ~corpus.has(Flag.NUMBER)
+        usable = usable & corpus.is_content & ~corpus.has(Flag.NUMBER) & ~corpus.among(_COURTESIES)
         self.heads = usable & (tagged(corpus, "NOUN", "PROPN") | (corpus.tags == 0) & ~calendar)
         # A participle modifies a noun unless its subject or an auxiliary comes before it.
         verbal = before(tagged(corpus, "AUX", "PRON", "ADV", "PART"))
@@ -93,13 +100,32 @@ class _Terms:
 
     def noun_phrases(self) -> Spans:
         """The longest runs that end in a noun."""
-        inside = self.heads
+        inside, modifiers = self.heads, self.mask & ~self._asides()
+        continues = ~self.corpus.has(Flag.SENTENCE)
         for _ in range(_LONGEST):
-            inside = inside | (self.mask & after(inside & ~self.corpus.has(Flag.SENTENCE)))
-        return self.runs(inside)
+            inside = inside | (modifiers & after(inside & continues))
+        name = self.heads & tagged(self.corpus, "PROPN")
+        within_name = self.corpus.among(["of"]) & before(name) & after(name)  # "Bank of England"
+        return self.runs(inside | within_name)
+
+    def _asides(self) -> Mask:
+        """As in "various methods", but not "higher education", where the noun usually has it."""
+        corpus = self.corpus
+        named = corpus.has(Flag.CAPITAL) & ~corpus.has(Flag.SENTENCE) & ~corpus.has(Flag.HEADLINE)
+        asides = (corpus.among(_ASIDES) | tagged(corpus, "JJR", "JJS")) & ~named & after(self.mask)
+        at = np.flatnonzero(asides)
+        pairs = mix(self.hashes[at], self.hashes[at + 1])
+        _, kind_of, counts = np.unique(pairs, return_inverse=True, return_counts=True)
+        asides[at] = counts[kind_of] < np.maximum(self.uses[at + 1] / 2, 2)
+        return asides
+
+    @cached_property
+    def uses(self) -> Floats:
+        """By token: how often its stem is used."""
+        return self.by_token(np.bincount(self.nodes).astype(np.float64))
 
     def ranks(self, bias: Floats) -> Floats:
-        """PageRank of the stems, linked where they are neighbours: a window of 2."""
+        """PageRank of the stems, linked where they are neighbours in the text: a window of 2."""
         sentences = self.corpus.sentence_of[self.tokens]
         linked = np.flatnonzero((np.diff(self.tokens) == 1) & (np.diff(sentences) == 0))
         one, other = self.nodes[linked], self.nodes[linked + 1]
@@ -123,7 +149,10 @@ def _sums(values: Floats, spans: Spans, examples: Ints) -> Floats:
 
 
 def _textrank(terms: _Terms) -> Scored:
-    """Mihalcea and Tarau (2004): the top third of the words, joined where they are adjacent."""
+    """Mihalcea and Tarau (2004): the top third of the words, joined where they are adjacent.
+
+    Unlike theirs, a link counts each time that it occurs, which ranks better.
+    """
     ranks = terms.ranks(np.ones(terms.count)).round(12)
     cut = np.sort(ranks)[-max(terms.count // 3, 1)]
     values = terms.by_token(ranks)
@@ -144,15 +173,25 @@ def _salience(terms: _Terms) -> Scored:
     spans, examples = _grouped(terms, terms.noun_phrases())
     lengths = (spans.end - spans.start)[examples]
     used = np.sqrt(spans.votes(corpus.doc_of) * spans.counts())
-    dwelling = _sums(terms.by_token(np.log1p(np.bincount(terms.nodes))), spans, examples) / lengths
+    dwelling = np.sqrt(_sums(terms.uses, spans, examples) / lengths)
     early = np.zeros(spans.owner_count)
     np.maximum.at(early, spans.owner, 1 / np.log2(terms.places[spans.start] + 8))
     # Long words are the rarer ones in any language, and so the more specific.
     specific = np.exp(_sums(np.log1p(corpus.token_lengths), spans, examples) / lengths)
-    is_name = spans.share(tagged(corpus, "PROPN")[spans.start]) >= 0.5
-    form = np.where(lengths == 1, np.where(is_name, 1 / 3, 1 / 8), np.where(lengths > 3, 0.6, 1))
-    form /= 1 + 2 * (_sums(terms.insubstantial.astype(float), spans, examples) > 0)
-    return spans, used * dwelling * early * specific * form
+    return spans, used * dwelling * early * specific * _form(terms, spans, examples)
+
+
+def _form(terms: _Terms, spans: Spans, examples: Ints) -> Floats:
+    """By phrase: 1 for two or three words of substance, and less for any other."""
+    start, lengths = spans.start[examples], (spans.end - spans.start)[examples]
+    is_name = spans.share(tagged(terms.corpus, "PROPN")[spans.start]) >= 0.5
+    # "Thomas" beside "Clarence Thomas" is shorthand for what the longer phrase says better.
+    in_longer = terms.hashes[ranges(start[lengths > 1], lengths[lengths > 1])]
+    is_shorthand = np.isin(terms.hashes[start], in_longer)
+    alone = np.where(is_name, 1 / 3, 1 / 8) * np.where(is_shorthand, 1 / 3, 1)
+    is_vague = _sums(terms.insubstantial.astype(float), spans, examples) > 0
+    form = np.where(lengths == 1, alone, np.where(lengths > 3, 0.6, 1))
+    return np.where(is_vague, form / 3, form)
 
 
 _METHODS: dict[str, Callable[[_Terms], Scored]] = {
@@ -167,37 +206,66 @@ def keyphrases(subset: Subset, options: KeyphrasesOptions) -> Keyphrases:
     corpus = evidence.corpus
     boilerplate = Boilerplate(corpus) if len(corpus.doc_ids) > 1 else None
     terms = _Terms(corpus, ~boilerplate.tokens if boilerplate else corpus.is_word)
-    scored = _best(terms, *_METHODS[options.method](terms), options.top) if terms.count else {}
-    spans = evidence.find(list(scored))
-    hidden = boilerplate.hides(spans) if boilerplate else np.zeros(len(scored), bool)
-    shown = np.flatnonzero(~hidden)[: options.top]
-    best = list(compress(scored.items(), ~hidden))[: options.top]
-    spans = spans.of_owners(shown)
-    counts = (
-        spans.votes(evidence.voters).tolist()
-        if evidence.complete
-        else subset.count([words for words, _ in best]).phrases
+    scored = _best(terms, options, evidence.voters) if terms.count else {}
+    phrases, spans = list(scored), evidence.find(list(scored))
+    hidden = (
+        _hidden(evidence, boilerplate, phrases, spans)
+        if boilerplate
+        else np.zeros(len(phrases), bool)
     )
-    phrases = [
-        Keyphrase(ngram, display, round(score / best[0][1], 6), count)
-        for (_, score), (display, ngram), count in zip(
-            best, usual_spellings(corpus, spans), counts, strict=True
+    reached = offsets(~hidden)[:-1] < options.top
+    shown = np.flatnonzero(reached & ~hidden)
+    best = {phrases[place]: scored[phrases[place]] for place in shown.tolist()}
+    barren = bool(corpus.doc_ids) and not best
+    return Keyphrases(
+        subset=evidence.info(),
+        phrases=_described(evidence, best, spans.of_owners(shown)),
+        suppressed=[" ".join(phrases[place]) for place in np.flatnonzero(reached & hidden)],
+        notes=["The documents have no noun phrases of their own."] * barren,
+        params=options,
+    )
+
+
+def _hidden(
+    evidence: Evidence, boilerplate: Boilerplate, phrases: list[Phrase], spans: Spans
+) -> Mask:
+    """By phrase: it is boilerplate, or a caption run into a label ("flood hide caption")."""
+    hidden = boilerplate.hides(spans)
+    in_prose = spans.share(boilerplate.prose.running[evidence.corpus.sentence_of[spans.start]]) > 0
+    suspects = np.flatnonzero(~hidden & ~in_prose).tolist()
+    pairs = [(place, pair) for place in suspects for pair in pairwise(phrases[place])]
+    if pairs:
+        places, words = zip(*pairs, strict=True)
+        hidden[np.array(places)[boilerplate.hides(evidence.find(words))]] = True
+    return hidden
+
+
+def _described(evidence: Evidence, scored: dict[Phrase, float], spans: Spans) -> list[Keyphrase]:
+    if evidence.complete:
+        counts = spans.votes(evidence.voters).tolist()
+    else:
+        counts = evidence.exact_counts(list(scored))
+    highest = max(scored.values(), default=1)
+    return [
+        Keyphrase(ngram, display, round(score / highest, 6), count)
+        for score, (display, ngram), count in zip(
+            scored.values(), usual_spellings(evidence.corpus, spans), counts, strict=True
         )
     ]
-    return Keyphrases(subset=evidence.info(), phrases=phrases, params=options)
 
 
-def _best(terms: _Terms, spans: Spans, scores: Floats, top: int) -> dict[Phrase, float]:
+def _best(terms: _Terms, options: KeyphrasesOptions, voters: Ints) -> dict[Phrase, float]:
     """More than enough phrases in their commonest wording, best first. Ties go by text."""
-    corpus = terms.corpus
+    spans, scores = _METHODS[options.method](terms)
+    enough = 2 * options.top + 10
     substance = offsets(~terms.insubstantial)
     bare = spans.share(substance[spans.end] == substance[spans.start]) >= 0.5  # "last week"
     scores = np.where(bare, 0, scores).round(12)
-    cut = np.sort(scores)[-(2 * top + 10) :].min(initial=np.inf)
+    cut = np.sort(scores)[-enough:].min(initial=np.inf)
     running = (scores >= cut) & (scores > 0)
-    winners = elect_words(corpus, spans.where(running[spans.owner]), corpus.doc_of).winners
+    winners = elect_words(terms.corpus, spans.where(running[spans.owner]), voters).winners
     ranked = sorted((-float(scores[owner]), words) for owner, (words, _) in winners.items())
-    return {words: -score for score, words in ranked[: 2 * top + 10]}
+    return {words: -score for score, words in ranked[:enough]}
 
 
 def tables(result: Keyphrases) -> list[Table]:
