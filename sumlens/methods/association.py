@@ -5,6 +5,7 @@ whichever is weaker. So every measure of bigrams applies, and keeps its range.
 """
 
 from collections.abc import Callable
+from functools import cache, partial
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -27,55 +28,94 @@ class Ngrams(NamedTuple):
     occurrences: Ints  # by n-gram, like the scores; of the counted tokens only
     scores: Floats
 
+    def plus(self, other: "Ngrams") -> "Ngrams":
+        own, others = self.spans, other.spans
+        spans = Spans(
+            np.append(own.owner, others.owner + own.owner_count),
+            np.append(own.start, others.start),
+            np.append(own.end, others.end),
+            own.owner_count + others.owner_count,
+        )
+        occurrences = np.append(self.occurrences, other.occurrences)
+        return Ngrams(spans, occurrences, np.append(self.scores, other.scores))
 
-def score_ngrams(
-    corpus: Corpus, content: Mask, connector: Mask, counted: Mask, least: int, measure: Measure
-) -> tuple[Ngrams, Ngrams]:
-    """Bigrams and trigrams of content words, between which only connectors may stand."""
-    tokens = np.flatnonzero(content)
-    word_ids, is_counted = corpus.word_ids.take(tokens), counted.take(tokens)
-    word_counts = np.bincount(word_ids[is_counted], minlength=len(corpus.words))
-    singles = word_counts.take(word_ids)  # by place in `tokens`, as is all below
-    total = int(np.count_nonzero(corpus.is_word & counted))
 
-    gaps = np.diff(tokens)
-    frequent = singles >= least
-    firsts = np.flatnonzero(frequent[:-1] & frequent[1:] & (gaps <= _MOST_CONNECTORS + 1))
-    start, last = tokens.take(firsts), tokens.take(firsts + 1)
-    bridged = (last - start == 1) | (connector.take(start + 1) & connector.take(last - 1))
-    joined = np.flatnonzero(bridged & (corpus.run_of.take(start) == corpus.run_of.take(last)))
-    firsts, start, last = firsts.take(joined), start.take(joined), last.take(joined)
-    hashes = corpus.token_hashes
-    inner = mix(hashes.take(start + 1), hashes.take(last - 1)) + (last - start).view(np.uint64)
-    keys = mix(mix(hashes.take(start), inner), hashes.take(last))
+class _Groups(NamedTuple):
+    spans: Spans
+    places: Ints  # by span: where it starts
+    examples: Ints  # by n-gram: one of those places
+    counts: Ints
 
-    def group(firsts: Ints, keys: Hashes, size: int) -> tuple[Spans, Ints, Ints, Ints]:
+
+class Associations:
+    """N-grams of content words, between which only connectors may stand.
+
+    All occurrences are found, but only the `counted` tokens add to a count. A *place* is an index
+    into the content tokens.
+    """
+
+    def __init__(
+        self,
+        corpus: Corpus,
+        content: Mask,
+        connector: Mask,
+        counted: Mask,
+        least: int,
+        measure: Measure,
+    ) -> None:
+        self._least = least
+        total = int(np.count_nonzero(corpus.is_word & counted))
+        self._score = partial(_scorer(measure), total=total)
+        self._tokens = np.flatnonzero(content)
+        self._counted = counted.take(self._tokens)
+        word_ids = corpus.word_ids.take(self._tokens)
+        word_counts = np.bincount(word_ids[self._counted], minlength=len(corpus.words))
+        self._singles = singles = word_counts.take(word_ids)  # by place: its word's count
+        self._pairs = pairs = self._frequent(*self._neighbours(corpus, connector), size=2)
+        scores = self._score(pairs.counts, singles[pairs.examples], singles[pairs.examples + 1])
+        self.bigrams = Ngrams(pairs.spans, pairs.counts, scores)
+
+    def trigrams(self) -> Ngrams:
+        pairs, singles = self._pairs, self._singles
+        pair_at = np.full(len(self._tokens) + 1, -1)
+        pair_at[pairs.places] = pairs.spans.owner
+        places = np.flatnonzero((pair_at[:-1] >= 0) & (pair_at[1:] >= 0))
+        keys = mix((pair_at[places] + 1).view(np.uint64), pair_at[places + 1].view(np.uint64))
+        spans, _, at, counts = self._frequent(places, keys, size=3)
+        scores = np.minimum(
+            self._score(counts, singles[at], pairs.counts[pair_at[at + 1]]),
+            self._score(counts, pairs.counts[pair_at[at]], singles[at + 2]),
+        )
+        return Ngrams(spans, counts, scores)
+
+    def _neighbours(self, corpus: Corpus, connector: Mask) -> tuple[Ints, Hashes]:
+        """The places where a pair of frequent words starts, and a hash of each pair's tokens."""
+        tokens, frequent = self._tokens, self._singles >= self._least
+        near = np.diff(tokens) <= _MOST_CONNECTORS + 1
+        places = np.flatnonzero(frequent[:-1] & frequent[1:] & near)
+        start, last = tokens.take(places), tokens.take(places + 1)
+        bridged = (last - start == 1) | (connector.take(start + 1) & connector.take(last - 1))
+        joined = np.flatnonzero(bridged & (corpus.run_of.take(start) == corpus.run_of.take(last)))
+        places, start, last = places.take(joined), start.take(joined), last.take(joined)
+        hashes = corpus.token_hashes
+        inner = mix(hashes.take(start + 1), hashes.take(last - 1)) + (last - start).view(np.uint64)
+        return places, mix(mix(hashes.take(start), inner), hashes.take(last))
+
+    def _frequent(self, places: Ints, keys: Hashes, size: int) -> _Groups:
         order, heads = group_hashes(keys)
-        firsts = firsts.take(order)
+        places = places.take(order)
         bounds = np.append(np.flatnonzero(heads), len(heads))
-        counts = run_sums(is_counted.take(firsts) & is_counted.take(firsts + size - 1), bounds)
-        kept, sizes = counts >= least, np.diff(bounds)
-        places = firsts[np.repeat(kept, sizes)]
-        owner = np.repeat(np.arange(kept.sum()), sizes[kept])
-        spans = Spans(owner, tokens[places], tokens[places + size - 1] + 1, int(kept.sum()))
-        return spans, places, firsts[bounds[:-1][kept]], counts[kept]
+        whole = self._counted.take(places) & self._counted.take(places + size - 1)
+        counts, sizes = run_sums(whole, bounds), np.diff(bounds)
+        kept = counts >= self._least
+        examples, places = places[bounds[:-1][kept]], places[np.repeat(kept, sizes)]
+        owner = np.repeat(np.arange(len(examples)), sizes[kept])
+        start, end = self._tokens[places], self._tokens[places + size - 1] + 1
+        return _Groups(Spans(owner, start, end, len(examples)), places, examples, counts[kept])
 
-    def score(together: Ints, left: Ints, right: Ints) -> Floats:
-        return _scorer(measure)(together, left, right, total)
 
-    pair_spans, places, at, pair_counts = group(firsts, keys, 2)
-    pairs = Ngrams(pair_spans, pair_counts, score(pair_counts, singles[at], singles[at + 1]))
-
-    pair_at = np.full(len(tokens) + 1, -1)
-    pair_at[places] = pair_spans.owner
-    firsts = np.flatnonzero((pair_at[:-1] >= 0) & (pair_at[1:] >= 0))
-    keys = mix(pair_at[firsts].view(np.uint64) + np.uint64(1), pair_at[firsts + 1].view(np.uint64))
-    spans, _, at, counts = group(firsts, keys, 3)
-    scores = np.minimum(
-        score(counts, singles[at], pair_counts[pair_at[at + 1]]),
-        score(counts, pair_counts[pair_at[at]], singles[at + 2]),
-    )
-    return pairs, Ngrams(spans, counts, scores)
+def usual_connectors(corpus: Corpus) -> Mask:
+    return corpus.listed(lambda lexicon: lexicon.connectors) & ~corpus.is_content
 
 
 def npmi(together: Ints, left: Ints, right: Ints, total: int) -> Floats:
@@ -84,13 +124,14 @@ def npmi(together: Ints, left: Ints, right: Ints, total: int) -> Floats:
     return np.clip(scores, -1, 1)
 
 
-def _scorer(measure: Measure) -> Callable[[Ints, Ints, Ints, int], Floats]:
+def _scorer(measure: Measure) -> Callable[..., Floats]:
     if measure == "npmi":
         return npmi
     from nltk.metrics import BigramAssocMeasures  # slow to import, and only needed here
 
     function = getattr(BigramAssocMeasures, _NLTK_NAMES.get(measure, measure))
 
+    @cache  # rare n-grams are many, but their counts are much alike
     def one(together: int, left: int, right: int, total: int) -> float:
         # In "ha ha ha" a word is counted on both sides, which would leave a cell below zero.
         total = max(total, left + right - together + 1)
@@ -101,17 +142,3 @@ def _scorer(measure: Measure) -> Callable[[Ints, Ints, Ints, int], Floats]:
         return np.array([one(*row, total) for row in rows], np.float64)
 
     return scores
-
-
-def without_overlaps(start: Ints, end: Ints, priority: Ints, token_count: int) -> Ints:
-    """Which spans stay if the strongest are taken first; of equals, the leftmost."""
-    taken = bytearray(token_count)
-    order = np.lexsort((start, -priority))
-    kept = []
-    for place, first, stop in zip(
-        order.tolist(), start[order].tolist(), end[order].tolist(), strict=True
-    ):
-        if not any(taken[first:stop]):
-            taken[first:stop] = b"\1" * (stop - first)
-            kept.append(place)
-    return np.sort(np.array(kept, np.int64))
