@@ -56,20 +56,30 @@ class Prose:
         leans_back = tagged(corpus, "CCONJ", "PRON")[first]  # "But", "He"
         opening = np.minimum(first[:, None] + np.arange(6), self.last[:, None])
         labelled = corpus.written_as(opening, _LABEL_MARKS).any(axis=1)
+        # A piece of a longer quotation has only one of its marks.
+        quotes = np.flatnonzero(corpus.forms_where(_QUOTES.__contains__))
+        torn = np.bincount(corpus.sentence_of[quotes], minlength=len(first)) % 2 == 1
         long = self.word_counts > readable_words
         poor = lower_start | long | self._captions()
-        marks: Ints = 4 * ~self.running + 2 * poor + (leans_back | labelled)
+        marks: Ints = 4 * ~self.running + 2 * poor + (leans_back | labelled | torn)
         return marks
 
     def _captions(self) -> Mask:
-        """Dated events told in the present tense, and sentences that their document has twice."""
+        """The present tense with a date, a credit or a past around it; and repeated sentences."""
         corpus = self.corpus
         calendar = corpus.listed(lambda lexicon: lexicon.calendar) & corpus.has(Flag.CAPITAL)
         dated = self.count(calendar & after(corpus.has(Flag.NUMBER))) > 0
         present = self.count(tagged(corpus, "VBD", "MD", "")) == 0
+        docs = corpus.sentence_docs
+        reports_the_past = 2 * np.bincount(docs, ~present & self.running) > np.bincount(
+            docs, self.running
+        )
+        depicts = reports_the_past[docs] & (self.count(tagged(corpus, "AUX")) == 0)
+        depicts &= corpus.sentence_numbers > 0
+        depicts |= after(corpus.written_as(self.first, {"("}) & ~self.running)
         keys = corpus.sentence_hashes + corpus.sentence_docs.astype(np.uint64)
         _, kind_of, copies = np.unique(keys, return_inverse=True, return_counts=True)
-        captions: Mask = dated & present | (copies[kind_of] > 1)
+        captions: Mask = (dated | depicts) & present | (copies[kind_of] > 1)
         return captions
 
     def quoted(self, sentences: Ints) -> Mask:
