@@ -22,6 +22,7 @@ from sumlens.methods.voting import Spelling, usual_spellings, usual_tags
 from sumlens.subset import Subset
 
 _NPMI_THRESHOLD = 0.5
+_SAMPLE_TOKENS = 600_000
 
 
 class CollocationsOptions(Options, kw_only=True):
@@ -70,7 +71,9 @@ class Collocations(Result, kw_only=True):
 
 
 def collocations(subset: Subset, options: CollocationsOptions) -> Collocations:
-    evidence = Evidence.of(subset, options, LARGE_SAMPLE_TOKENS)
+    # Exact scores are worth a wait; once they are estimates anyway, less text will do.
+    fits = subset.extent.tokens <= LARGE_SAMPLE_TOKENS
+    evidence = Evidence.of(subset, options, LARGE_SAMPLE_TOKENS if fits else _SAMPLE_TOKENS)
     sample = evidence.corpus
     boilerplate = Boilerplate(sample)
     corpus = with_new_texts(sample, options.apply)
