@@ -1,10 +1,9 @@
-"""Phrases and sentences against gold sets, beside the peers, by the measures of score.py."""
+"""A summary's phrases and sentences against gold sets, beside sumgram, by score.py's measures."""
 
 import runpy
 from collections.abc import Callable
 from statistics import mean
 
-import yake
 from harness import data_folder, heading, read_rows, row
 from sumgram.sumgram import get_top_sumgrams
 
@@ -18,18 +17,11 @@ def peer_summary(texts: Texts, top: int) -> dict:
     return get_top_sumgrams(documents, 2, {"top_sumgram_count": top})
 
 
-def yake_phrases(texts: Texts, top: int) -> Texts:
-    return [
-        phrase for phrase, _ in yake.KeywordExtractor(top=top).extract_keywords("\n\n".join(texts))
-    ]
-
-
 PHRASES: dict[str, Callable[[Texts, int], Texts]] = {
     "Sumlens summary": lambda texts, top: [
         gram.display for gram in sumlens.summarize(texts, top_sumgram_count=top).top_sumgrams
     ],
     "sumgram": lambda texts, top: [g["ngram"] for g in peer_summary(texts, top)["top_sumgrams"]],
-    "YAKE": yake_phrases,
 }
 SENTENCES: dict[str, Callable[[Texts], Texts]] = {
     "Sumlens summary": lambda texts: [
