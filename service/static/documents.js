@@ -24,6 +24,9 @@ export function documentList(answer, pageKey, heading) {
       h(heading, {}, titleOf(listed)),
       provenance(listed.doc_details),
       listed.highlights.map(({ text, matches }) =>
-        h("p.passage", { dir: "auto" }, marked(text, matches), !/[.!?]["”]?$/.test(text) && " …"))));
+        h("p.passage", { dir: "auto" },
+          /^\p{Ll}/u.test(text) && "… ",
+          marked(text, matches),
+          !/[.!?]["”]?$/.test(text) && " …"))));
   return [h("ol.entries", {}, items), pager(answer, pageKey)];
 }

@@ -8,6 +8,7 @@ import { adding, fieldOf, go, isNarrowed, narrow, removing, subsetOf } from "./s
 import { timeline } from "./timeline.js";
 
 const FEW = 6;
+const SOME = 50; // enough to find the count of a chosen value that is not among the first few
 const MANY = 100;
 const panel = new Panel(document.getElementById("facets"));
 const heading = document.getElementById("total");
@@ -30,7 +31,7 @@ export function showFacets(state, collection, after) {
   const urls = apart.map((field) =>
     address(state, "facets", {
       field,
-      size: opened.includes(field) ? MANY : MANY - 1,
+      size: opened.includes(field) ? MANY : SOME,
       filter: filters.filter((filter) => fieldFor(filter) !== field),
     }));
 
@@ -40,11 +41,11 @@ export function showFacets(state, collection, after) {
     const fields = Object.assign({}, whole.facets, ...singles.map((single) => single.facets));
     const groups = Object.entries(fields).map(([field, values]) => {
       const chosen = filters.filter((f) => fieldFor(f) === field).map((f) => f.slice(field.length + 1));
-      // A value that every document of the collection has narrows nothing.
-      const idle = !values.length || (values.length === 1 && values[0].count === collection.documents);
+      // A value that every document has narrows nothing.
+      const idle = !values.length || (values.length === 1 && values[0].count === whole.total);
       return (chosen.length > 0 || !idle) && group(field, values, chosen, opened.includes(field));
     });
-    return [groups.some(Boolean) ? groups : hint("No fields to narrow by."), versions(whole.captures)];
+    return [groups.some(Boolean) ? groups : hint("Nothing more to narrow by."), versions(whole.captures)];
   }
   function failed(error, retry) {
     fill(heading, collection.name);

@@ -9,7 +9,9 @@ import { documentList, provenance, titleOf } from "./documents.js";
 import { fill, h, hint, marked } from "./dom.js";
 import { counted, number, percent } from "./format.js";
 import { known } from "./phrases.js";
-import { INSPECTOR, adding, current, go, narrow, pageOf, subsetOf, without } from "./state.js";
+import {
+  INSPECTOR, adding, current, go, narrow, pageOf, prefixed, subsetOf, without,
+} from "./state.js";
 
 const PAGE = 5;
 const REASONS = {
@@ -23,8 +25,10 @@ const total = h("strong");
 const scope = h("span");
 const actions = h("div.controls");
 const gluing = h("section.card", { "aria-label": "How it was glued" });
-const cards = ["Over time", "In context", "Documents"].map((name) => new Card(name, { heading: "h3" }));
-const [trend, contexts, documents] = cards;
+const trend = new Card("Over time", { heading: "h3" });
+const contexts = new Card("In context", { heading: "h3", tables: [] });
+const documents = new Card("Documents", { heading: "h3", tables: [] });
+const cards = [trend, contexts, documents];
 const closed = without(INSPECTOR);
 const close = () => go(closed);
 
@@ -41,7 +45,7 @@ dialog.addEventListener("click", ({ target }) => target === dialog && close());
 
 let shown = null;
 
-export function showInspector(state, collection, after) {
+export function showInspector(state, collection, { after, hides } = {}) {
   const ngram = state.get("inspect");
   const prefix = state.get("side") === "other" ? "other_" : "";
   const subset = subsetOf(state, prefix);
@@ -54,12 +58,13 @@ export function showInspector(state, collection, after) {
   shown = subject;
   if (!ngram) return dialog.close();
 
-  fill(scope, describe(state, collection.fields, prefix) || `in ${collection.name}`);
+  const chosen = describe(state, collection.fields, prefix);
+  fill(scope, `in ${collection.name}`, chosen && ` · ${chosen}`);
+  const add = () => narrow({ ...closed, ...prefixed({ phrase: having.phrase }, prefix) });
+  const hide = () => go({ ...closed, ...adding("hide", ngram) });
   fill(actions,
-    h("button.primary", { "data-key": "add", onclick: () => narrow({ ...closed, ...having }) },
-      "Add to the filter"),
-    h("button", { "data-key": "hide", onclick: () => go({ ...closed, ...adding("hide", ngram) }) },
-      "Hide this phrase"));
+    h("button.primary", { "data-key": "add", onclick: add }, "Add to the filter"),
+    hides && h("button", { "data-key": "hide", onclick: hide }, "Hide this phrase"));
   name(ngram);
   // On a shared link, the spelling and the history arrive with the view behind the dialog.
   after.then(() => subject === shown && name(ngram));
@@ -91,7 +96,7 @@ function name(ngram) {
       hint(`Because ${REASONS[annotator] ?? annotator} (count at this step: ${number(cur_freq)}).`));
   fill(gluing,
     h("header", {}, h("h3", {}, "How it was glued")),
-    history?.length ? h("ol.steps", {}, history.map(step)) : hint("It was found whole."));
+    history?.length ? h("ol.steps", {}, history.map(step)) : hint("It was found whole, so nothing had to be joined."));
 }
 
 function sentences(answer) {

@@ -15,7 +15,8 @@ import { collocations, keyphrases } from "./views/scored.js";
 import { summary } from "./views/summary.js";
 import { topics } from "./views/topics.js";
 
-// A view returns its `element`, its `cards`, and `update`, which settles once its main answer shows.
+// A view returns its `element`, its `cards`, whether it `hides` phrases on request, and `update`,
+// which settles once its main answer shows.
 const VIEWS = new Map([
   ["phrases", ["Phrases", summary]],
   ["documents", ["Documents", listing]],
@@ -58,7 +59,7 @@ function render() {
   // The view asks first and the rest wait for it, so that nothing competes for the service.
   const main = Promise.resolve(mounted.view.update(state));
   showFacets(state, collection, main);
-  showInspector(state, collection, main);
+  showInspector(state, collection, { after: main, hides: mounted.view.hides });
 
   document.title = [state.get("q"), label, collection.name, "Sumlens"].filter(Boolean).join(" · ");
   search.elements.q.value = state.get("q") ?? "";

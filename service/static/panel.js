@@ -6,11 +6,14 @@ import { fill, h } from "./dom.js";
 const skeleton = () =>
   h("div.skeleton", { role: "status", "aria-label": "Loading" }, h("i"), h("i"), h("i"), h("i"));
 
+// The service's advice puts names and commands in backticks.
+const withCode = (text) => text.split("`").map((part, at) => (at % 2 ? h("code", {}, part) : part));
+
 export function failure(error, retry) {
   const lasting = error.status >= 400 && error.status < 500;
   return h("div.notice.failure", { role: "alert" },
     h("strong", {}, error.message),
-    h("p", {}, error.fix),
+    h("p", {}, withCode(error.fix ?? "")),
     !lasting && h("button", { onclick: retry }, "Try again"));
 }
 

@@ -71,7 +71,6 @@ export function caveats({ subset, notes = [] }, sampling) {
   const sample = `a sample of ${number(subset.sampled)}`;
   const lines = [
     subset.sampled < subset.documents && sampling(sample),
-    subset.counted === "occurrences" && "In a single document, the figures are occurrences.",
     ...notes,
   ].filter(Boolean);
   return lines.length > 0 && hint(lines.join(" "));

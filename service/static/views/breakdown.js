@@ -5,9 +5,10 @@ import { Card } from "../card.js";
 import { amount, choice, rankSwitch } from "../controls.js";
 import { h, hint, notice } from "../dom.js";
 import { counted, fieldName, period } from "../format.js";
-import { noDocuments, phraseBars } from "../phrases.js";
+import { caveats, exactCounts, noDocuments, phraseBars } from "../phrases.js";
 import { fieldOf, narrow } from "../state.js";
 import { within } from "../timeline.js";
+import { hiddenPhrases } from "./summary.js";
 
 const PERIODS = ["year", "month", "day"];
 const LAST = ["language", "url"]; // seldom the grouping to start with
@@ -28,22 +29,36 @@ export function breakdown(collection) {
     const by = choice(state, "by", "Group by", labels);
     const groups = amount(state, "groups", "Groups", [6, 12, 24], 6);
     const rank = rankSwitch(state);
-    const url = address(state, "breakdown", { by: by.value, groups: groups.value, rank: rank.value });
+    const url = address(state, "breakdown", {
+      by: by.value,
+      groups: groups.value,
+      rank: rank.value,
+      add_stopwords: state.getAll("hide"),
+    });
     const tile = (group) => groupTile(group, by.value, state, fields);
-    const paint = (answer) =>
-      answer.groups.length ? h("div.tiles", {}, answer.groups.map(tile))
-        : answer.total ? notice("No groups", "None of these documents has such a value.")
-          : noDocuments();
+    function paint(answer) {
+      if (!answer.total) return noDocuments();
+      if (!answer.groups.length) return notice("No groups", "None of these documents has a value.");
+      return [
+        hint("The largest groups, each with its own phrases and their numbers of documents."),
+        h("div.tiles", {}, answer.groups.map(tile)),
+        caveats(answer, exactCounts),
+        hiddenPhrases(state),
+      ];
+    }
     return card.load(url, paint, { controls: [by.element, groups.element, rank.element] });
   }
-  return { element: card.element, cards: [card], update };
+  return { element: card.element, cards: [card], update, hides: true };
 }
 
 function groupTile({ value, documents, phrases }, by, state, fields) {
   const dated = !fields.includes(by);
-  const others = state.getAll("filter").filter((filter) => fieldOf(filter, fields) !== by);
-  const changes = dated ? within(value) : { filter: [...others, `${by}:${value}`] };
-  const subset = { counted: documents === 1 ? "occurrences" : "documents" };
+  const filters = state.getAll("filter");
+  const others = filters.filter((filter) => fieldOf(filter, fields) !== by);
+  const own = `${by}:${value}`;
+  const changes = dated ? within(value) : { filter: [...others, own] };
+  // Under the filter tag:a, the group b has both tags, which no filter can say.
+  const exact = dated || others.length === filters.length || filters.includes(own);
   return h("section.tile", {},
     h("header", {},
       h("h3", {}, h("button.quiet", {
@@ -51,6 +66,7 @@ function groupTile({ value, documents, phrases }, by, state, fields) {
         onclick: () => narrow({ ...changes, view: null }),
       }, h("bdi", {}, dated ? period(value) : value))),
       h("span.hint", {}, counted(documents))),
-    phrases.length ? phraseBars(phrases, { changes, subset }) : hint("No phrase stands out."),
-    documents === 1 && phrases.length > 0 && hint("The figures are occurrences."));
+    phrases.length
+      ? phraseBars(phrases, { changes: exact ? changes : null })
+      : hint("No phrase stands out."));
 }

@@ -42,7 +42,8 @@ export function compare(collection) {
     values.load(address(state, "facets", { ...without(SUBSET), size: 100 }), valuePicker, { after });
     return after;
   }
-  return { element: h("div.stacked", {}, chooser, card.element), cards: [card, values], update };
+  const element = h("div.stacked", {}, chooser, card.element);
+  return { element, cards: [card, values], update, hides: true };
 }
 
 const inputs = (state, collection) => [
@@ -100,7 +101,7 @@ function paint(answer, state, { fields }, named) {
         answer.other_distinctive.map(turned), named ? { side: "other" } : null)),
     h("div.versus", {},
       side("section.tile.shared", "Common to both", "counted on the first side", answer.shared)),
-    caveats({ ...answer, subset: { ...answer.subset, counted: null } }, exactCounts),
+    caveats(answer, exactCounts),
     hiddenPhrases(state, answer.suppressed),
   ];
 }

@@ -7,7 +7,7 @@ import { amount, rankSwitch } from "../controls.js";
 import { h, hint, notice } from "../dom.js";
 import { percent, period } from "../format.js";
 import { caveats, exactCounts, known, nothingFound, phraseBars, shareOf } from "../phrases.js";
-import { go, isNarrowed, removing, subsetOf } from "../state.js";
+import { current, go, isNarrowed, removing, subsetOf } from "../state.js";
 
 const REASONS = {
   boilerplate: "repeated page furniture",
@@ -40,7 +40,8 @@ export function summary() {
     return after;
   }
   const cards = [phrases, digest];
-  return { element: h("div.split", {}, cards.map((card) => card.element)), cards, update };
+  const element = h("div.split", {}, phrases.element, digest.element);
+  return { element, cards, update, hides: true };
 }
 
 const needsSubset = () =>
@@ -85,7 +86,7 @@ function paintDigest(answer) {
   if (!answer.sentences.length) return hint("No sentences to show.");
   const quote = ({ sentence, doc_id, date }) => {
     const href = `?${new URLSearchParams({
-      collection: new URLSearchParams(location.search).get("collection"),
+      collection: current().get("collection"),
       view: "documents",
       ids: doc_id,
       ...(answer.subset.captures === "all" && { captures: "all" }),
@@ -99,6 +100,6 @@ function paintDigest(answer) {
   return [
     h("ol.entries", {}, answer.sentences.map(quote)),
     hint("Whole sentences, quoted word for word."),
-    caveats({ ...answer, subset: { ...answer.subset, counted: null } }, (s) => `Chosen from ${s}.`),
+    caveats(answer, (sample) => `Chosen from ${sample}.`),
   ];
 }
