@@ -35,6 +35,7 @@ services:
 
   sumlens:
     build: .
+    command: [serve, --host, 0.0.0.0, --public-read-only, --allowed-host, localhost]
     environment:
       SUMLENS_OPENSEARCH_URL: http://opensearch:9200
     networks: [default, search]

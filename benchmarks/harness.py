@@ -116,7 +116,7 @@ def opensearch() -> Iterator[str]:
 @contextmanager
 def service() -> Iterator[tuple[str, psutil.Process]]:
     with psutil.Popen(
-        [SUMLENS, "serve", "--port", "0"], stderr=subprocess.PIPE, text=True
+        [SUMLENS, "serve", "--port", "0", "--no-log-requests"], stderr=subprocess.PIPE, text=True
     ) as server:
         try:
             yield (

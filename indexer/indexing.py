@@ -7,14 +7,14 @@ from functools import cache, partial
 from itertools import chain, islice
 
 from sumlens.analysis.pipeline import batches
-from sumlens.document import Document
+from sumlens.document import Document, size_of
 from sumlens.errors import SumlensError
 from sumlens.indexer.preparing import Labels, Preparer
 from sumlens.indexer.report import Failure, Item, Read, Report
 from sumlens.indexer.settling import settle
 from sumlens.indexer.workers import start_pool, worker_count
 from sumlens.store.cluster import Cluster
-from sumlens.store.collection import Collection, open_collection
+from sumlens.store.collection import Collection
 from sumlens.store.shelf import IndexedShelf
 from sumlens.store.writing import Written, write_documents
 
@@ -26,12 +26,15 @@ def index_items(
     items: Iterable[Item],
     labels: Labels | None = None,
     progress: Progress = lambda report: None,
+    in_workers: bool = True,
 ) -> Report:
     """Of documents that share an id, the last one stays."""
     report = Report()
 
     def write(reads: Iterable[Read], counted: bool) -> None:
-        for batch, outcomes in _write(collection, _distinct_batches(reads, report)):
+        for batch, outcomes in write_batches(
+            collection, _distinct_batches(reads, report), in_workers
+        ):
             for read, (outcome, reason) in zip(batch, outcomes, strict=True):
                 if outcome == "failed":
                     report.record(Failure(read.source, read.place, reason))
@@ -51,7 +54,7 @@ def index_items(
 
 
 def _distinct_batches(reads: Iterable[Read], report: Report) -> Iterator[list[Read]]:
-    for batch in batches(reads, lambda read: len(read.document.text)):
+    for batch in batches(reads, lambda read: size_of(read.document)):
         last: dict[str, Read] = {}
         for read in batch:
             if read.document.id in last:
@@ -60,12 +63,12 @@ def _distinct_batches(reads: Iterable[Read], report: Report) -> Iterator[list[Re
         yield list(last.values())
 
 
-def _write(
-    collection: Collection, pending: Iterator[list[Read]]
+def write_batches(
+    collection: Collection, pending: Iterator[list[Read]], in_workers: bool
 ) -> Iterator[tuple[list[Read], list[Written]]]:
     first = list(islice(pending, 2))
-    if len(first) < 2:  # not worth starting processes
-        for batch in first:
+    if len(first) < 2 or not in_workers:  # one batch is not worth starting processes for
+        for batch in chain(first, pending):
             yield batch, write_documents(collection, [read.document for read in batch])
         return
     # A worker waits while OpenSearch takes its batch, so one more than the cores keeps them busy.
@@ -91,7 +94,8 @@ def _write(
 
 @cache
 def _collection(url: str, name: str) -> Collection:
-    return open_collection(Cluster(url), name)
+    """Writing needs only its name."""
+    return Collection(Cluster(url), name, index="", format=0, fields=[], birth="")
 
 
 def _write_in_worker(url: str, name: str, documents: list[Document]) -> list[Written]:

@@ -26,11 +26,11 @@ def register(app: Flask, origins: Sequence[str]) -> None:
             response.vary.add("Origin")
         if request.origin in allowed:
             response.headers["Access-Control-Allow-Origin"] = request.origin or ""
-            response.headers["Access-Control-Expose-Headers"] = "ETag, Retry-After"
+            response.headers["Access-Control-Expose-Headers"] = "ETag, Retry-After, X-Request-Id"
             if request.method == "OPTIONS":
                 response.headers["Access-Control-Allow-Methods"] = "GET, POST"
                 response.headers["Access-Control-Allow-Headers"] = (
-                    "Cache-Control, Content-Type, If-None-Match"
+                    "Authorization, Cache-Control, Content-Type, If-None-Match"
                 )
                 response.headers["Access-Control-Max-Age"] = "3600"
         return response

@@ -29,6 +29,7 @@ class OfCollection(NamedTuple):
     result: type
     tables: Tables | None
     answer: Callable[[Callable[[], AnyCollection], Values], Any]
+    costly: bool = False
     refused: tuple[Model, ...] = ()  # known here only so that the refusal can say why
 
 
@@ -39,6 +40,7 @@ class OfPosted(NamedTuple):
     result: type
     tables: Tables
     answer: Callable[[Values], Any]
+    costly: bool
 
 
 def _browsing(
@@ -61,6 +63,7 @@ OF_COLLECTIONS = [
             m.result,
             m.tables,
             partial(ask_collection, m),
+            r.costly,
             document_models(m),
         )
         for r, m in _LOADED
@@ -79,6 +82,8 @@ OF_COLLECTIONS = [
     ),
 ]
 OF_POSTED = [
-    OfPosted(r.route, r.help, posted_models(m), m.result, m.tables, partial(ask_posted, m))
+    OfPosted(
+        r.route, r.help, posted_models(m), m.result, m.tables, partial(ask_posted, m), r.costly
+    )
     for r, m in _LOADED
 ]

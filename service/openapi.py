@@ -8,11 +8,13 @@ from typing import Any
 import msgspec
 from flask import Flask, Response, send_from_directory
 
+from sumlens.asking import Posted
+from sumlens.indexer.report import Report
 from sumlens.parameters import Model, parameters_of
 from sumlens.service.endpoints import OF_COLLECTIONS, OF_POSTED, OfCollection, OfPosted
 from sumlens.service.exchange import Export, json_response
 from sumlens.service.problems import Problem
-from sumlens.service.routes import Collections, Health
+from sumlens.service.routes import Collections, Deleted, Health
 from sumlens.store.catalog import CollectionInfo
 from sumlens.store.collection import NAME_PATTERN
 
@@ -82,6 +84,7 @@ def document() -> Json:
             )
             for verb in ("get", "post")
         }
+    described.add_writes(paths)
     for posted in OF_POSTED:
         path = f"/v1/{posted.route}"
         paths[path] = {
@@ -98,13 +101,24 @@ def document() -> Json:
             "Offsets into text count Unicode code points.",
         },
         "paths": paths,
-        "components": {"schemas": described.components},
+        "components": {
+            "schemas": described.components,
+            "securitySchemes": {"token": {"type": "http", "scheme": "bearer"}},
+        },
+        "security": [{}, {"token": []}],
     }
 
 
 class _Describer:
     def __init__(self) -> None:
-        types: list[Any] = [Problem, Export, *(result for _, result in _PLAIN.values())]
+        types: list[Any] = [
+            Problem,
+            Export,
+            Posted,
+            Report,
+            Deleted,
+            *(result for _, result in _PLAIN.values()),
+        ]
         endpoints: list[OfCollection | OfPosted] = [*OF_COLLECTIONS, *OF_POSTED]
         for each in endpoints:
             types += [each.result, *each.models]
@@ -113,6 +127,22 @@ class _Describer:
             types, ref_template="#/components/schemas/{name}"
         )
         self._references = dict(zip(types, references, strict=True))
+
+    def add_writes(self, paths: Json) -> None:
+        path = "/v1/collections/{name}/documents"
+        read = paths[path]["post"]
+        write = self.operation(path, "post", "", Report, (Posted,), False)
+        read["description"] = (
+            "With `documents`, and a token that may write, it adds or replaces them."
+        )
+        bodies = read["requestBody"], write["requestBody"]
+        for reading, writing in (bodies, (read["responses"]["200"], write["responses"]["200"])):
+            either = [part["content"]["application/json"]["schema"] for part in (reading, writing)]
+            reading["content"]["application/json"]["schema"] = {"anyOf": either}
+        path += "/{doc_id}"
+        delete = self.operation(path, "delete", "Remove a document.", Deleted, (), False)
+        delete["parameters"].append(_NAME | {"name": "doc_id", "schema": {"type": "string"}})
+        paths[path] = {"delete": delete}
 
     def operation(
         self, path: str, verb: str, summary: str, result: type, models: tuple[Model, ...], csv: bool
@@ -126,7 +156,7 @@ class _Describer:
         if csv:
             content["text/csv"] = {"schema": {"type": "string"}}
         problem = {"application/problem+json": {"schema": self._references[Problem]}}
-        words = path.replace("{name}", "one").strip("/").split("/")
+        words = path.replace("{name}", "one").replace("{doc_id}", "one").strip("/").split("/")
         operation: Json = {
             "operationId": "_".join([verb, *words]),
             "summary": summary,

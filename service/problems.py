@@ -36,8 +36,10 @@ def _respond(problem: Problem) -> Response:
 
 def _ours(error: SumlensError) -> Response:
     response = _respond(Problem(error.title, error.status, error.cause, error.fix, error.parameter))
-    if error.status == 503:
-        response.headers["Retry-After"] = "5"
+    if error.status in (429, 503):
+        response.headers["Retry-After"] = "2" if error.status == 429 else "5"
+    if error.status == 401:
+        response.headers["WWW-Authenticate"] = "Bearer"
     return response
 
 

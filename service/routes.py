@@ -2,15 +2,26 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import msgspec
 from flask import Flask, Response
+from werkzeug.routing import PathConverter
 
+from sumlens.asking import Posted
+from sumlens.errors import NotFound
+from sumlens.indexer.indexing import index_items
+from sumlens.indexer.records import read_records
+from sumlens.parameters import parse
+from sumlens.service.access import Access
+from sumlens.service.admission import Admission
 from sumlens.service.caching import Answers
 from sumlens.service.endpoints import OF_COLLECTIONS, OF_POSTED, OfCollection, OfPosted
 from sumlens.service.exchange import Export, json_response, read_values, take, view_response
-from sumlens.store.catalog import CollectionInfo, all_collections, describe, open_any
+from sumlens.store.catalog import AnyCollection, CollectionInfo, all_collections, describe, open_any
 from sumlens.store.cluster import Cluster
+from sumlens.store.collection import ensure_collection, open_collection
+from sumlens.store.removing import remove_document
 
 
 class Collections(msgspec.Struct):
@@ -21,50 +32,97 @@ class Health(msgspec.Struct):
     status: str
 
 
-def register(app: Flask, cluster: Cluster) -> None:
-    answers = Answers()
+class Deleted(msgspec.Struct):
+    deleted: str
 
-    def add(rule: str, view: Callable[..., Response], *methods: str) -> None:
-        app.add_url_rule(rule, rule, view, methods=methods)
 
-    def collections() -> Response:
-        read_values()
-        return json_response(Collections(all_collections(cluster)))
+class _AnyText(PathConverter):
+    """An id may start with a slash, or hold two in a row."""
 
-    def collection(name: str) -> Response:
-        read_values()
-        return json_response(describe(open_any(cluster, name)))
+    regex = ".+"
+    part_isolating = False
 
-    def of_collection(endpoint: OfCollection, name: str) -> Response:
-        exportable = [Export] if endpoint.tables else []
-        values = read_values(*exportable, *endpoint.models, *endpoint.refused)
-        export = take(values, Export) if exportable else Export()
-        opened = open_any(cluster, name)
 
-        def compute() -> Response:
-            return view_response(endpoint.answer(lambda: opened, values), endpoint.tables, export)
+class Routes:
+    def __init__(self, cluster: Cluster, access: Access, admission: Admission) -> None:
+        self._cluster, self._access, self._admitted = cluster, access, admission.admitted
+        self._answers = Answers()
 
-        return answers.respond(opened, [sorted(values.items()), export], compute)
+    def register(self, app: Flask) -> None:
+        def add(rule: str, view: Callable[..., Response], *methods: str) -> None:
+            app.add_url_rule(rule, rule, view, methods=methods, merge_slashes=False)
 
-    def of_posted(endpoint: OfPosted) -> Response:
-        values = read_values(Export, *endpoint.models)
-        export = take(values, Export)
-        return view_response(endpoint.answer(values), endpoint.tables, export)
+        app.url_map.converters["text"] = _AnyText
+        one = "/v1/collections/<name>"
+        add("/healthz", lambda: json_response(Health("alive")), "GET")
+        add("/readyz", self._ready, "GET")
+        add("/v1/collections", self._collections, "GET")
+        add(one, self._collection, "GET")
+        add(f"{one}/documents/<text:doc_id>", self._delete, "DELETE")
+        for endpoint in OF_COLLECTIONS:
+            add(f"{one}/{endpoint.route}", partial(self._of_collection, endpoint), "GET", "POST")
+        for posted in OF_POSTED:
+            add(f"/v1/{posted.route}", partial(self._of_posted, posted), "POST")
 
-    def ready() -> Response:
-        cluster.check_ready()
+    def _ready(self) -> Response:
+        self._cluster.check_ready()
         return json_response(Health("ready"))
 
-    add("/healthz", lambda: json_response(Health("alive")), "GET")
-    add("/readyz", ready, "GET")
-    add("/v1/collections", collections, "GET")
-    add("/v1/collections/<name>", collection, "GET")
-    for endpoint in OF_COLLECTIONS:
-        add(
-            f"/v1/collections/<name>/{endpoint.route}",
-            partial(of_collection, endpoint),
-            "GET",
-            "POST",
+    def _collections(self) -> Response:
+        token = self._access.reader()
+        with self._admitted():
+            read_values()
+            infos = all_collections(self._cluster)
+        return json_response(Collections([info for info in infos if token.covers(info.name)]))
+
+    def _collection(self, name: str) -> Response:
+        with self._admitted():
+            read_values()
+            return json_response(describe(self._open(name)))
+
+    def _open(self, name: str) -> AnyCollection:
+        token = self._access.reader(name)
+        try:
+            return open_any(self._cluster, name)
+        except NotFound as error:
+            if token.collections:  # the usual advice names other collections
+                raise NotFound(error.cause, "Index it first.", "collection") from None
+            raise
+
+    def _of_collection(self, endpoint: OfCollection, name: str) -> Response:
+        self._access.reader(name)
+        with self._admitted(endpoint.costly):
+            exportable = [Export] if endpoint.tables else []
+            values = read_values(*exportable, *endpoint.models, *endpoint.refused)
+            if endpoint.route == "documents" and "documents" in values:
+                return self._write(name, values)
+            export = take(values, Export) if exportable else Export()
+            opened = self._open(name)
+
+            def compute() -> Response:
+                result = endpoint.answer(lambda: opened, values)
+                return view_response(result, endpoint.tables, export)
+
+            return self._answers.respond(opened, [sorted(values.items()), export], compute)
+
+    def _of_posted(self, endpoint: OfPosted) -> Response:
+        self._access.reader()
+        with self._admitted(endpoint.costly):
+            values = read_values(Export, *endpoint.models)
+            export = take(values, Export)
+            return view_response(endpoint.answer(values), endpoint.tables, export)
+
+    def _write(self, name: str, values: dict[str, Any]) -> Response:
+        self._access.writer(name)
+        (posted,) = parse(values, Posted)
+        collection = ensure_collection(self._cluster, name)
+        return json_response(
+            index_items(collection, read_records(posted.documents), in_workers=False)
         )
-    for posted in OF_POSTED:
-        add(f"/v1/{posted.route}", partial(of_posted, posted), "POST")
+
+    def _delete(self, name: str, doc_id: str) -> Response:
+        self._access.writer(name)
+        with self._admitted():
+            read_values()
+            remove_document(open_collection(self._cluster, name), doc_id)
+        return json_response(Deleted(doc_id))

@@ -1,18 +1,34 @@
 """Run the application under Gunicorn."""
 
 import gc
+import logging
 import os
+import shutil
 import socket
+import sys
+import tempfile
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from flask import Flask
 from gunicorn.app.base import BaseApplication
 
 from sumlens.errors import Conflict
+from sumlens.service.access import Access
+from sumlens.service.admission import REQUEST_SECONDS
 from sumlens.service.app import LOOPBACK_NAMES, create_app
+from sumlens.service.observing import JsonLines
 from sumlens.store.cluster import Cluster
 
-_THREADS = 2  # one computes while the other waits for OpenSearch
+
+class Settings(NamedTuple):
+    host: str = "127.0.0.1"
+    port: int = 8080  # 0 takes a free one
+    workers: int | None = None
+    origins: Sequence[str] = ()
+    allowed_hosts: Sequence[str] = ()
+    public: bool = False
+    log_requests: bool = True
 
 
 class _Server(BaseApplication):  # type: ignore[misc]
@@ -29,39 +45,64 @@ class _Server(BaseApplication):  # type: ignore[misc]
 
 
 def serve(
-    opensearch_url: str,
-    host: str,
-    port: int,
-    workers: int | None,
-    announce: Callable[[str], None],
-    origins: Sequence[str] = (),
+    opensearch_url: Callable[[], str], settings: Settings, announce: Callable[[str], None]
 ) -> None:
-    """Serve until a signal ends the process. Port 0 takes a free one."""
-    literal = f"[{host}]" if ":" in host else host
+    """Serve until a signal. After SIGTERM, requests under way are finished first."""
+    literal = f"[{settings.host}]" if ":" in settings.host else settings.host
+    with _listen(settings.host, settings.port, literal) as listener:
+        address, port = listener.getsockname()[:2]
+        exposed = not (address == "::1" or address.startswith("127."))
+        access = Access(exposed, settings.public)
+        hosts: Sequence[str] | None = (*LOOPBACK_NAMES, literal, *settings.allowed_hosts)
+        if exposed and not settings.allowed_hosts:
+            hosts = None
+        # A new client: forked workers must not share the connections of an old one.
+        cluster = Cluster(opensearch_url())
+        with _MetricsFolder():
+            app = create_app(cluster, hosts, settings.origins, access)
+            _log_to_stdout(logging.INFO if settings.log_requests else logging.WARNING)
+            gc.freeze()  # or each full collection would walk the libraries' objects, mid-request
+            gunicorn: dict[str, object] = {
+                "bind": f"fd://{listener.detach()}",
+                "workers": settings.workers or os.cpu_count() or 1,
+                "worker_class": "gthread",
+                "threads": app.config["THREADS"],
+                "graceful_timeout": REQUEST_SECONDS,
+                "limit_request_line": 8190,
+                "loglevel": "warning",
+                "control_socket_disable": True,
+                "when_ready": lambda _: announce(f"http://{literal}:{port}"),
+            }
+            _Server(app, gunicorn).run()
+
+
+def _listen(host: str, port: int, literal: str) -> socket.socket:
     try:
-        family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        listener = socket.create_server((host, port), family=family)
+        return socket.create_server(
+            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
+        )
     except OSError as error:
         cause = str(error.strerror).partition(" (while")[0]  # os.strerror knows no lookup errors
         raise Conflict(
-            f"Cannot listen on {literal}:{port} ({cause}).",
-            "Choose another --port or --host.",
+            f"Cannot listen on {literal}:{port} ({cause}).", "Choose another --port or --host."
         ) from None
-    address, port = listener.getsockname()[:2]
-    loopback = address == "::1" or address.startswith("127.")
-    # A new client: forked workers must not share the connections of an old one.
-    app = create_app(
-        Cluster(opensearch_url), (*LOOPBACK_NAMES, literal) if loopback else None, origins
-    )
-    gc.freeze()  # or each full collection would walk the libraries' objects, mid-request
-    settings: dict[str, object] = {
-        "bind": f"fd://{listener.detach()}",
-        "workers": workers or os.cpu_count() or 1,
-        "worker_class": "gthread",
-        "threads": _THREADS,
-        "limit_request_line": 8190,
-        "loglevel": "warning",
-        "control_socket_disable": True,
-        "when_ready": lambda _: announce(f"http://{literal}:{port}"),
-    }
-    _Server(app, settings).run()
+
+
+class _MetricsFolder:
+    """Where workers pool their metrics. A forked worker unwinds through this too, and leaves it."""
+
+    def __enter__(self) -> None:
+        self._owner = os.getpid()
+        os.environ["PROMETHEUS_MULTIPROC_DIR"] = tempfile.mkdtemp(prefix="sumlens-")
+
+    def __exit__(self, *_: object) -> None:
+        if os.getpid() == self._owner:
+            shutil.rmtree(os.environ.pop("PROMETHEUS_MULTIPROC_DIR"), ignore_errors=True)
+
+
+def _log_to_stdout(level: int) -> None:
+    handler = logging.StreamHandler(sys.stdout)
+    handler.setFormatter(JsonLines())
+    logger = logging.getLogger("sumlens")
+    logger.addHandler(handler)
+    logger.setLevel(level)

@@ -40,3 +40,18 @@ class TooLarge(SumlensError):
 class Unavailable(SumlensError):
     status = 503
     title = "OpenSearch is unavailable"
+
+
+class Unauthorized(SumlensError):
+    status = 401
+    title = "Token needed"
+
+
+class Forbidden(SumlensError):
+    status = 403
+    title = "Forbidden"
+
+
+class Overloaded(SumlensError):
+    status = 429
+    title = "Too many requests"

@@ -45,6 +45,10 @@ def test_the_service_runs_without_privileges():
     assert (SUMLENS["read_only"], SUMLENS["cap_drop"]) == (True, ["ALL"])
 
 
+def test_the_published_service_only_reads_and_checks_the_host():
+    assert {"--public-read-only", "--allowed-host"} <= set(SUMLENS["command"])
+
+
 def test_the_image_serves_on_the_published_port():
     command = json.loads(last_instruction("ENTRYPOINT")) + json.loads(last_instruction("CMD"))
     assert command == ["sumlens", "serve", "--host", "0.0.0.0", "--port", "8080"]

@@ -18,6 +18,9 @@ _COMMANDS = {
     "train": "Train a digest model on your own examples.",
     "serve": "Run the HTTP service.",
     "collections": "List, show, export, merge and delete collections.",
+    "reindex": "Rebuild a collection from its stored text while it serves.",
+    "tokens": "Create, list and revoke the service's tokens.",
+    "doctor": "Check that OpenSearch is fit for Sumlens.",
     "node": "Start, stop and inspect the local OpenSearch.",
 }
 

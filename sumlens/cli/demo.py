@@ -44,7 +44,7 @@ def demo(port: int, no_serve: bool) -> None:
         print_tables(tables(summary))
         click.echo(describe_subset(summary.subset) + "\n")
     if not no_serve:
-        server.serve(cluster.url, "127.0.0.1", port, None, _announce)
+        server.serve(lambda: cluster.url, server.Settings(port=port, log_requests=False), _announce)
 
 
 def _announce(url: str) -> None:

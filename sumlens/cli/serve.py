@@ -1,5 +1,7 @@
 """`sumlens serve`."""
 
+from typing import Any
+
 import click
 
 from sumlens.cli.output import tell
@@ -26,6 +28,17 @@ port_option = click.option(
     envvar="SUMLENS_CORS_ORIGINS",
     help="A site whose pages may read the API.  [repeatable]",
 )
-def serve(host: str, port: int, workers: int | None, origins: tuple[str, ...]) -> None:
+@click.option(
+    "--allowed-host",
+    "allowed_hosts",
+    multiple=True,
+    envvar="SUMLENS_ALLOWED_HOSTS",
+    help="A name by which the service is reached, besides loopback's.  [repeatable]",
+)
+@click.option("--public-read-only", "public", is_flag=True, help="Anyone reads, and nobody writes.")
+@click.option("--log-requests/--no-log-requests", default=True, help="A JSON line each, on stdout.")
+def serve(**settings: Any) -> None:
     """Run the HTTP service until Ctrl-C."""
-    server.serve(connect().url, host, port, workers, lambda url: tell(f"Serving at {url}"), origins)
+    server.serve(
+        lambda: connect().url, server.Settings(**settings), lambda url: tell(f"Serving at {url}")
+    )

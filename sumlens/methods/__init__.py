@@ -12,6 +12,7 @@ class Registration(NamedTuple):
     command: str
     module: str  # holds `METHOD`, and is imported on first use so that commands start quickly
     help: str
+    costly: bool = False  # the service queues it apart from the quick views
 
     def load(self) -> "Method[Any, Any]":
         method: Method[Any, Any] = import_module(f"{__name__}.{self.module}").METHOD
@@ -22,8 +23,10 @@ METHODS = (
     Registration("summary", "summarize", "sumgrams", "Top phrases and sentences."),
     Registration("digest", "digest", "digest", "A few whole sentences that cover the rest."),
     Registration("keyphrases", "keyphrases", "keyphrases", "The noun phrases that matter most."),
-    Registration("collocations", "collocations", "collocations", "Words that belong together."),
-    Registration("topics", "topics", "topics", "Themes, and each document's share of them."),
+    Registration(
+        "collocations", "collocations", "collocations", "Words that belong together.", True
+    ),
+    Registration("topics", "topics", "topics", "Themes, and each document's share of them.", True),
     Registration(
         "breakdown", "breakdown", "breakdown", "The phrases of each site, month or the like."
     ),

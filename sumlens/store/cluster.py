@@ -1,6 +1,11 @@
 """Talk to OpenSearch. Every failure becomes a SumlensError, and a partial answer is a failure."""
 
 import logging
+import math
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -8,7 +13,8 @@ import msgspec
 from opensearchpy import OpenSearch, exceptions
 from opensearchpy.serializer import JSONSerializer
 
-from sumlens.errors import InvalidInput, Unavailable
+from sumlens.errors import InvalidInput, NotFound, TooLarge, Unavailable
+from sumlens.store.credentials import client_options
 
 Json = dict[str, Any]
 
@@ -18,6 +24,19 @@ _USERS_FAULTS = ("too_many_clauses", "too_many_nested_clauses", "illegal_state_e
 
 # The client logs each failed request with a traceback; the error raised here says it once.
 logging.getLogger("opensearch").setLevel(logging.ERROR)
+
+
+_deadline: ContextVar[float] = ContextVar("deadline", default=math.inf)
+
+
+@contextmanager
+def time_limit(seconds: float) -> Iterator[None]:
+    """No search starts after so long."""
+    earlier = _deadline.set(time.monotonic() + seconds)
+    try:
+        yield
+    finally:
+        _deadline.reset(earlier)
 
 
 class Refused(Unavailable):
@@ -62,7 +81,11 @@ class Cluster:
             )
         self.address = f"{parts.scheme}://{parts.hostname}" + (f":{port}" if port else "")
         self._client = OpenSearch(
-            url, serializer=_Serializer(), pool_maxsize=_CONNECTIONS, max_retries=1
+            url,
+            serializer=_Serializer(),
+            pool_maxsize=_CONNECTIONS,
+            max_retries=1,
+            **client_options(),
         )
 
     def request(
@@ -76,6 +99,11 @@ class Cluster:
             raise Unavailable(
                 f"OpenSearch at {self.address} did not answer within {seconds:g} seconds.",
                 "Try again, or check the load on the cluster.",
+            ) from None
+        except exceptions.SSLError:
+            raise Unavailable(
+                f"No trusted TLS connection to {self.address} could be made.",
+                "If you issued its certificate, name your authority in SUMLENS_OPENSEARCH_CA.",
             ) from None
         except exceptions.ConnectionError as error:
             raise Unavailable(
@@ -98,6 +126,11 @@ class Cluster:
         )
 
     def search(self, index: str, body: Json, cached: bool = False) -> Json:
+        if time.monotonic() > _deadline.get():
+            raise TooLarge(
+                "The request takes longer than the service allows.",
+                "Narrow the subset, or run it as a command, which has no limit.",
+            )
         try:
             answer = self.request(
                 "POST",
@@ -109,6 +142,8 @@ class Cluster:
                 preference=index.lstrip("_"),  # the same copies each time, whose refreshes agree
             )
         except Refused as refusal:
+            if refusal.kind == "index_not_found_exception":
+                raise NotFound("The collection has just been deleted.", "Index it again.") from None
             if refusal.http_status == 400 or refusal.kind in _USERS_FAULTS:
                 raise InvalidInput(
                     f"OpenSearch cannot run this search: {refusal.reason}.",

@@ -84,8 +84,14 @@ class Collection:
         )
         self.refresh()
 
+    def generations(self) -> list[str]:
+        """Its index, and any that a rebuild is filling or has left."""
+        indexes = self.cluster.request("GET", f"/{self.alias}.*/_alias")
+        return [name for name in indexes if re.fullmatch(r"\.\d+\.\d+", name[len(self.alias) :])]
+
     def delete(self) -> None:
-        self.cluster.request("DELETE", f"/{self.ledger},{self.index}", ignore_unavailable="true")
+        indexes = ",".join([self.ledger, *self.generations()])
+        self.cluster.request("DELETE", f"/{indexes}", ignore_unavailable="true")
 
     def set_replay(self, prefix: str) -> None:
         """Link captures to this pywb or Wayback address, or with "" to none."""
@@ -165,15 +171,20 @@ def ensure_collection(
     try:
         return open_collection(cluster, name)
     except NotFound:
-        body: Json = collection_index() | {"aliases": {alias_of(name): {}}}
+        alias = alias_of(name)
+    create_index(cluster, f"{alias}.{FORMAT}.1", index_body(alias, shards, replicas))
+    return open_collection(cluster, name)
+
+
+def index_body(alias: str, shards: int, replicas: int | None) -> Json:
+    body: Json = collection_index() | {"aliases": {alias: {}}}
     body["mappings"]["_meta"]["birth"] = uuid4().hex
     body["settings"]["number_of_shards"] = shards
     if replicas is None:
         body["settings"]["auto_expand_replicas"] = "0-1"
     else:
         body["settings"]["number_of_replicas"] = replicas
-    create_index(cluster, f"{alias_of(name)}.{FORMAT}.1", body)
-    return open_collection(cluster, name)
+    return body
 
 
 def create_index(cluster: Cluster, index: str, body: Json) -> None:

@@ -51,17 +51,17 @@ class IndexedSubset(SearchedSubset):
         )
 
     def sample(self, size: int) -> Corpus:
-        return self.corpus_of(next(self._pages({"size": size} | self.tokens_source), []))
+        return self.corpus_of(next(self.pages({"size": size} | self.tokens_source), []))
 
     def stream(self) -> Iterator[Corpus]:
-        pages = self._pages({"size": self.extent.sample_size()} | self.tokens_source)
+        pages = self.pages({"size": self.extent.sample_size()} | self.tokens_source)
         return map(self.corpus_of, pages)
 
     def documents(self) -> Iterator[Document]:
-        for hits in self._pages({"size": min(_EXPORT_PAGE, self.extent.sample_size())}):
+        for hits in self.pages({"size": min(_EXPORT_PAGE, self.extent.sample_size())}):
             yield from map(records.document_of, hits)
 
-    def _pages(self, body: Json) -> Iterator[list[Json]]:
+    def pages(self, body: Json) -> Iterator[list[Json]]:
         """All hits in the order of their sample keys."""
         body = body | {"sort": ["sample_key"]}
         while hits := self.search(body)["hits"]["hits"]:

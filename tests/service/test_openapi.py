@@ -1,6 +1,7 @@
 """The service against its own OpenAPI document, with generated requests."""
 
 import os
+import re
 
 import pytest
 import schemathesis
@@ -41,7 +42,7 @@ CHECKS = [not_a_server_error, content_type_conformance, response_schema_conforma
 def test_no_server_error_and_no_mismatch(api, collection, path, verb):
     operation = api[path][verb]
     modes = [operation.as_strategy(generation_mode=mode) for mode in schemathesis.GenerationMode]
-    named = {"name": collection} if "{name}" in path else None
+    named = {"name": collection, "doc_id": "a"} if "{name}" in path else None
 
     @given(st.one_of(modes if verb == "post" or path.count("/") > 3 else modes[:1]))
     @settings(max_examples=int(os.environ.get("FUZZ_EXAMPLES", 6)))
@@ -59,7 +60,8 @@ def test_no_server_error_and_no_mismatch(api, collection, path, verb):
 
 def test_every_route_is_described(client):
     rules = {
-        rule.rule.replace("<name>", "{name}") for rule in client.application.url_map.iter_rules()
+        re.sub(r"<(?:\w+:)?(\w+)>", r"{\1}", rule.rule)
+        for rule in client.application.url_map.iter_rules()
     }
     described = client.get("/openapi.json").json["paths"]
     assert {rule for rule in rules if rule.startswith("/v1")} == set(described) - {

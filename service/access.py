@@ -1,0 +1,65 @@
+"""Who may read and who may write."""
+
+from dataclasses import dataclass, field
+
+from flask import request
+
+from sumlens.errors import Forbidden, InvalidInput, Unauthorized
+from sumlens.service.tokens import Token, all_tokens, find_token
+
+_ANYONE = Token("anyone", "", write=False, collections=[])
+
+
+@dataclass
+class Access:
+    exposed: bool = False  # it listens on more than loopback
+    public: bool = False  # anyone reads, and nobody writes
+    _guarded: bool = field(init=False)
+
+    def __post_init__(self) -> None:
+        tokens = all_tokens()
+        if self.exposed and not self.public and not tokens:
+            raise InvalidInput(
+                "On this address, anyone who can reach the service could read every collection.",
+                "Make a token with `sumlens tokens create NAME`, or pass --public-read-only.",
+                "host",
+            )
+        # Decided once, so that revoking the last token does not open the service.
+        self._guarded = self.exposed or any(not token.write for token in tokens)
+
+    def reader(self, collection: str | None = None) -> Token:
+        """The request's token, if it may read."""
+        if self.public:
+            return _ANYONE
+        tokens = all_tokens()
+        if not self._guarded and all(token.write for token in tokens):
+            return _ANYONE
+        return _checked(tokens, collection)
+
+    def writer(self, collection: str) -> Token:
+        tokens = all_tokens()
+        if self.public or not any(token.write for token in tokens):
+            raise Forbidden(
+                "Writing over HTTP is off.",
+                "Make a token with `sumlens tokens create NAME --write`, and serve without "
+                "--public-read-only.",
+            )
+        token = _checked(tokens, collection)
+        if not token.write:
+            raise Forbidden("This token can only read.", "Use one that was made with --write.")
+        return token
+
+
+def _checked(tokens: list[Token], collection: str | None) -> Token:
+    scheme, _, secret = request.headers.get("Authorization", "").partition(" ")
+    token = find_token(secret.strip(), tokens) if scheme.lower() == "bearer" else None
+    if token is None:
+        raise Unauthorized(
+            "The token is not valid." if secret else "This needs a token.",
+            "Send one as `Authorization: Bearer TOKEN`.",
+        )
+    if collection is not None and not token.covers(collection):
+        raise Forbidden(
+            "This token is not for that collection.", f"It is for: {', '.join(token.collections)}."
+        )
+    return token

@@ -1,0 +1,60 @@
+"""Bound the work in one process. Costly requests wait apart, so they cannot starve the rest."""
+
+import re
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from flask import request
+
+from sumlens.errors import Overloaded
+from sumlens.store.cluster import time_limit
+
+REQUEST_SECONDS = 120
+_WAIT_SECONDS = 20
+_LARGE_BODY = 1 << 20
+_COSTLY_OPTIONS = frozenset(("exhaustive", "raw", "sample_size"))
+
+
+class Gate:
+    def __init__(self, running: int, waiting: int) -> None:
+        self.capacity = running + waiting
+        self._running = threading.Semaphore(running)
+        self._present = threading.Semaphore(self.capacity)
+
+    @contextmanager
+    def entered(self) -> Iterator[None]:
+        with _held(self._present, 0), _held(self._running, _WAIT_SECONDS):
+            yield
+
+
+@contextmanager
+def _held(semaphore: threading.Semaphore, seconds: float) -> Iterator[None]:
+    if not semaphore.acquire(timeout=seconds):
+        raise Overloaded("Too many requests of this kind are waiting.", "Try again shortly.")
+    try:
+        yield
+    finally:
+        semaphore.release()
+
+
+class Admission:
+    def __init__(self) -> None:
+        self._usual = Gate(running=2, waiting=14)  # one computes while one waits for OpenSearch
+        self._costly = Gate(running=1, waiting=3)
+        # With threads to spare, a refusal and the health routes never wait.
+        self.threads = self._usual.capacity + self._costly.capacity + 4
+
+    @contextmanager
+    def admitted(self, costly: bool = False) -> Iterator[None]:
+        gate = self._costly if costly or _looks_costly() else self._usual
+        with gate.entered(), time_limit(REQUEST_SECONDS):
+            yield
+
+
+def _looks_costly() -> bool:
+    """A large body is left unread until its turn."""
+    if "Transfer-Encoding" in request.headers or (request.content_length or 0) > _LARGE_BODY:
+        return True
+    body = request.get_data(as_text=True)
+    return not _COSTLY_OPTIONS.isdisjoint([*request.args, *re.findall(r'"(\w+)"\s*:', body)])

@@ -1,0 +1,21 @@
+"""`sumlens reindex`."""
+
+import click
+from rich.console import Console
+
+from sumlens.cli.output import tell
+from sumlens.connection import connect
+from sumlens.indexer import reindexing
+from sumlens.store.collection import open_collection
+
+
+@click.command()
+@click.argument("collection")
+@click.option("--shards", type=click.IntRange(1, 1024), help="Default: as it has now.")
+@click.option("--replicas", type=click.IntRange(0, 16), help="Default: as it has now.")
+def reindex(collection: str, shards: int | None, replicas: int | None) -> None:
+    """Rebuild COLLECTION from its stored text, while it serves and takes writes."""
+    opened = open_collection(connect(), collection)
+    with Console(stderr=True).status(f"Rebuilding {collection}"):
+        reindexing.reindex(opened, shards, replicas)
+    tell(f"Rebuilt {collection}.")

@@ -1,0 +1,42 @@
+"""`sumlens tokens`."""
+
+import click
+
+from sumlens.cli.output import print_tables, tell
+from sumlens.service.tokens import create_token, revoke_token, stored_tokens
+from sumlens.table import Table
+
+
+@click.group()
+def tokens() -> None:
+    """Create, list and revoke the service's tokens."""
+
+
+@tokens.command()
+@click.argument("name")
+@click.option("--write", is_flag=True, help="It may also add, replace and delete documents.")
+@click.option(
+    "-c", "--collection", "collections", multiple=True, help="Only this one.  [repeatable]"
+)
+def create(name: str, write: bool, collections: tuple[str, ...]) -> None:
+    """Print a new token. Once there is a token for reading, reading needs one."""
+    click.echo(create_token(name, write, list(collections)))
+    tell("Keep it safe: only its hash is stored.")
+
+
+@tokens.command("list")
+def list_() -> None:
+    """Names and rights."""
+    rows = [
+        (token.name, "write" if token.write else "read", ", ".join(token.collections) or "all")
+        for token in stored_tokens()
+    ]
+    print_tables([Table("Tokens", ("Name", "May", "Collections"), rows)])
+
+
+@tokens.command()
+@click.argument("name")
+def revoke(name: str) -> None:
+    """A running service refuses it from now on."""
+    revoke_token(name)
+    tell(f"Revoked {name}.")

@@ -1,0 +1,40 @@
+"""What the environment says on signing in to OpenSearch, and on trusting it."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from opensearchpy import Urllib3AWSV4SignerAuth
+
+from sumlens.errors import InvalidInput
+
+
+def client_options() -> dict[str, Any]:
+    options: dict[str, Any] = {}
+    if authority := os.environ.get("SUMLENS_OPENSEARCH_CA"):
+        if not Path(authority).is_file():
+            raise InvalidInput(
+                "SUMLENS_OPENSEARCH_CA names no file.", "Give the path of a PEM file."
+            )
+        options["ca_certs"] = authority
+    if region := os.environ.get("SUMLENS_OPENSEARCH_AWS_REGION"):
+        # This signer is the one that matches the client's default connection class.
+        options["http_auth"] = Urllib3AWSV4SignerAuth(_aws_credentials(), region, "es")
+    elif user := os.environ.get("SUMLENS_OPENSEARCH_USER"):
+        options["http_auth"] = user, os.environ.get("SUMLENS_OPENSEARCH_PASSWORD", "")
+    return options
+
+
+def _aws_credentials() -> Any:
+    try:
+        from botocore.session import Session
+    except ImportError:
+        raise InvalidInput(
+            "Signing for AWS is not installed.", "Install Sumlens with its `aws` extra."
+        ) from None
+    credentials = Session().get_credentials()
+    if credentials is None:
+        raise InvalidInput(
+            "No AWS credentials were found.", "Set them as for the AWS command line."
+        )
+    return credentials

@@ -1,0 +1,28 @@
+"""Remove one document."""
+
+import msgspec
+
+from sumlens.captures import page_key
+from sumlens.errors import NotFound
+from sumlens.store.collection import Collection
+from sumlens.store.shelf import IndexedShelf
+from sumlens.store.writing import send_bulk, write_documents
+
+
+def remove_document(collection: Collection, doc_id: str) -> None:
+    """If it was a web page's newest version, the one before it becomes that."""
+    shelf = IndexedShelf(collection)
+    document = shelf.documents([doc_id]).get(doc_id) if len(doc_id) <= 512 else None
+    if document is None:
+        raise NotFound(f"There is no document {doc_id[:200]!r}.", "Check its id.", "id")
+    if document.captures and document.url:
+        versions = shelf.versions([page_key(document.url)])
+        others = [
+            (version.captures[-1], version.id) for version in versions if version.id != doc_id
+        ]
+        if others:  # first, so that a crash in between hides no page
+            (newest,) = shelf.documents([max(others)[1]]).values()
+            write_documents(collection, [msgspec.structs.replace(newest, superseded=False)])
+    action = msgspec.json.encode({"delete": {"_id": doc_id}}) + b"\n"
+    send_bulk(collection.cluster, collection.alias, {doc_id: action})
+    collection.refresh()

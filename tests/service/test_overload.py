@@ -1,0 +1,26 @@
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from threading import Event
+
+from sumlens.methods.topics import lda
+from sumlens.service import admission
+from sumlens.service.app import create_app
+
+
+def test_topics_wait_apart_and_cannot_starve_summaries(cluster, news, monkeypatch):
+    app, release, embed = create_app(cluster), Event(), lda.embed
+    monkeypatch.setattr(lda, "embed", lambda *given: release.wait(60) and embed(*given))
+    with ThreadPoolExecutor(6) as pool:
+        asked = [pool.submit(app.test_client().get, f"{news}/topics?seed={n}") for n in range(6)]
+        answers = as_completed(asked)
+        refusals = [next(answers).result() for _ in range(2)]  # one runs and three wait
+        summary = app.test_client().get(f"{news}/summary")
+        release.set()
+        assert [future.result().status_code for future in answers] == [200] * 4
+    assert [(r.status_code, r.headers["Retry-After"]) for r in refusals] == [(429, "2")] * 2
+    assert summary.status_code == 200
+
+
+def test_a_request_has_a_time_limit(cluster, news, monkeypatch):
+    monkeypatch.setattr(admission, "REQUEST_SECONDS", -1)
+    refusal = create_app(cluster).test_client().get(f"{news}/summary?exhaustive=true")
+    assert refusal.json["detail"] == "The request takes longer than the service allows."
