@@ -55,8 +55,8 @@ _BY_HEAD = {
     re.compile(rb'(\xef\xbb\xbf)?\s*(\[\s*)?\{\s*"'): "json_arrays.read_json",
     _TABLE_HEADER: "delimited.read_delimited",
 }
-_DAMAGE = (OSError, EOFError, UnicodeError, zlib.error, lzma.LZMAError)
 _DAMAGED_ARCHIVE = (tarfile.TarError, zipfile.BadZipFile)
+DAMAGE = (OSError, EOFError, UnicodeError, zlib.error, lzma.LZMAError, *_DAMAGED_ARCHIVE)
 
 
 def suffix_of(name: str) -> str:
@@ -73,8 +73,12 @@ def read_source(source: Source) -> Iterator[Item]:
         if isinstance(error, Bomb) and source.nesting:
             raise
         yield Failure(source.name, "", str(error))
-    except (*_DAMAGE, *_DAMAGED_ARCHIVE) as error:
-        yield Failure(source.name, "", f"It cannot be read to its end ({error}). Check the file.")
+    except DAMAGE as error:
+        yield Failure(source.name, "", damage_reason(error))
+
+
+def damage_reason(error: Exception) -> str:
+    return f"It cannot be read to its end ({str(error) or 'it is cut short'}). Check the file."
 
 
 def is_known(suffix: str) -> bool:

@@ -2,7 +2,7 @@
 
 import io
 import zlib
-from typing import IO, Any
+from typing import Any
 
 _MAGIC = b"\x1f\x8b\x08"
 _PIECE = 16_384
@@ -14,7 +14,7 @@ class DamagedMember(OSError):
 
 
 class GzipMembers(io.RawIOBase):
-    def __init__(self, packed: IO[bytes]) -> None:
+    def __init__(self, packed: io.BufferedIOBase) -> None:
         self._packed = packed
         self._input = self._last_fed = b""
         self._output = bytearray()
@@ -36,7 +36,7 @@ class GzipMembers(io.RawIOBase):
     def _advance(self) -> bool:
         if self._member is None:
             return self._start_member()
-        fed = self._input or self._packed.read(_PIECE)
+        fed = self._input or self._packed.read1(_PIECE)
         self._last_fed = fed or self._last_fed
         try:
             unpacked = self._member.decompress(fed, 1 << 20)
@@ -65,7 +65,7 @@ class GzipMembers(io.RawIOBase):
 
     def _start_member(self) -> bool:
         while (start := self._input.find(_MAGIC)) < 0:
-            piece = self._packed.read(_PIECE)
+            piece = self._packed.read1(_PIECE)
             skipped = self._input[:-2] if piece else self._input
             self._input = self._input[len(skipped) :] + piece
             self._note_skipped(skipped)

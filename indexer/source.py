@@ -8,7 +8,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import IO, Any
 
+from xxhash import xxh3_64_hexdigest
+
 from sumlens.indexer.options import ReadOptions
+from sumlens.indexer.records import MAX_ID_BYTES
 
 MAX_NESTING = 4  # compressed files and archives inside one another
 MAX_EXPANSION = 200  # times a file's own size, beyond the allowance
@@ -22,6 +25,15 @@ class Unreadable(Exception):
 
 class Bomb(Unreadable):
     """It ends the reading of the whole outer file, not only of one member."""
+
+
+def shortened(path: str) -> str:
+    """Short enough for an id. The middle of a longer path gives way to a hash of it all."""
+    written = path.encode(errors="backslashreplace")
+    if len(written) <= MAX_ID_BYTES:
+        return path
+    start, end = (part.decode(errors="ignore") for part in (written[:200], written[-200:]))
+    return f"{start}~{xxh3_64_hexdigest(written)}~{end}"
 
 
 @dataclass
@@ -62,7 +74,7 @@ class Source:
             stream=io.BufferedReader(peeked),
             head=peeked.head,
             name=self.name + tail,
-            doc_id=self.doc_id + tail,
+            doc_id=shortened(self.doc_id + tail),
             suffix=suffix,
             nesting=self.nesting + 1,
         )

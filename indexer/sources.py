@@ -15,7 +15,7 @@ from sumlens.indexer.formats import read_source, suffix_of
 from sumlens.indexer.options import DEFAULTS, ReadOptions
 from sumlens.indexer.report import Failure, Item, Skipped
 from sumlens.indexer.seen import Seen
-from sumlens.indexer.source import HEAD_BYTES, Expansion, Peeked, Source
+from sumlens.indexer.source import HEAD_BYTES, Expansion, Peeked, Source, shortened
 from sumlens.indexer.urls import is_url, read_named, read_urls
 
 STDIN = "-"
@@ -76,7 +76,8 @@ class _Walk:
             return
         read = read_named if location in self._named else read_source
         # The folder is hashed: the id is the same from any working directory, and shows no path.
-        doc_id = f"{xxh32_hexdigest(os.fsencode(path.resolve().parent))}/{_shown(path.name)}"
+        folder = xxh32_hexdigest(os.fsencode(path.resolve().parent))
+        doc_id = shortened(f"{folder}/{_shown(path.name)}")
         name, suffix = _shown(path), suffix_of(path.name)
         with path.open("rb") as stream:
             if not stream.seekable():

@@ -1,24 +1,27 @@
-"""Compressed files, tar and zip. Members are read as streams; none is written to disk."""
+"""Compressed files, tar and zip. Members are read as streams, never unpacked under their names."""
 
 import bz2
 import io
 import lzma
 import tarfile
-import zipfile
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 from typing import IO, Any, Self
 
 from sumlens.indexer.formats import read_source, suffix_of
 from sumlens.indexer.gzip_members import GzipMembers
+from sumlens.indexer.readers.zip_members import zip_members
 from sumlens.indexer.report import Failure, Item, Skipped
-from sumlens.indexer.source import Source, Unreadable
+from sumlens.indexer.seen import Seen
+from sumlens.indexer.source import Source, Unreadable, shortened
 
 _OPENERS: dict[bytes, Any] = {
     b"\x1f": lambda packed: io.BufferedReader(GzipMembers(packed)),
     b"B": bz2.open,
     b"\xfd": lzma.open,
 }
+_LONG_HEADERS = (b"L", b"K", b"x", b"X", b"g")  # GNU names and pax attributes
+_MOST_HEADER_BYTES = 1 << 20
 
 
 class _StrictHeader(tarfile.TarInfo):
@@ -28,10 +31,16 @@ class _StrictHeader(tarfile.TarInfo):
     def fromtarfile(cls, archive: tarfile.TarFile) -> Self:
         try:
             return super().fromtarfile(archive)
-        except tarfile.HeaderError as error:
+        except (tarfile.HeaderError, ValueError, IndexError, RecursionError) as error:
             if isinstance(error, tarfile.EOFHeaderError):  # type: ignore[attr-defined]
                 raise
             raise Unreadable(f"It cannot be read to its end ({error}). Check the file.") from None
+
+    def _proc_member(self, archive: tarfile.TarFile) -> Any:
+        # `tarfile` would read a header of any size into memory.
+        if self.type in _LONG_HEADERS and self.size > _MOST_HEADER_BYTES:
+            raise Unreadable(f"It has a header of over {_MOST_HEADER_BYTES:,} bytes. Check it.")
+        return super()._proc_member(archive)  # type: ignore[misc]
 
 
 def read_compressed(source: Source) -> Iterator[Item]:
@@ -40,35 +49,30 @@ def read_compressed(source: Source) -> Iterator[Item]:
 
 
 def read_tar(source: Source) -> Iterator[Item]:
+    names = Seen()
     with tarfile.open(
         fileobj=source.stream, mode="r|", tarinfo=_StrictHeader, errors="backslashreplace"
     ) as archive:
         while member := archive.next():
             archive.members.clear()  # type: ignore[attr-defined]  # or it would list them all
             if member.isfile() and (stream := archive.extractfile(member)):
-                yield from _read_member(source, member.name, stream)
+                yield from _read_member(source, names, member.name, stream)
             elif not member.isdir():
                 yield Skipped("link or special file")
 
 
 def read_zip(source: Source) -> Iterator[Item]:
-    with source.seekable() as file, zipfile.ZipFile(file) as archive:
-        for member in archive.infolist():
-            if member.is_dir():
-                continue
-            try:
-                stream = archive.open(member)
-            except (RuntimeError, zipfile.BadZipFile) as error:  # encrypted, or an unknown method
-                reason = f"It cannot be unpacked ({error}). Unpack it yourself first."
-                yield Failure(source.name, member.filename, reason)
-                continue
-            with stream:
-                yield from _read_member(source, member.filename, stream)
+    names = Seen()
+    for member in zip_members(source):
+        yield from [member] if isinstance(member, Failure) else _read_member(source, names, *member)
 
 
-def _read_member(source: Source, name: str, stream: IO[bytes]) -> Iterator[Item]:
+def _read_member(source: Source, names: Seen, name: str, stream: IO[bytes]) -> Iterator[Item]:
     path = PurePosixPath(name)
     if any(part.startswith(".") or part == "__MACOSX" for part in path.parts if part != ".."):
         yield Skipped("hidden file or folder")
-    else:
-        yield from read_source(source.inner(stream, str(path), suffix_of(name)))
+        return
+    shown = shortened(str(path))
+    if repeats := names.add(shown):  # an archive may hold a name twice; each is a document
+        shown += f"//{repeats + 1}"  # no path is spelled so
+    yield from read_source(source.inner(stream, shown, suffix_of(name)))

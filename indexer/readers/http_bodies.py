@@ -11,6 +11,8 @@ from sumlens.indexer.raw import MAX_RAW_BYTES
 from sumlens.indexer.source import Unreadable
 
 _CONTROL_BYTES = re.compile(rb"[\x00-\x08\x0e-\x1a]")
+# urllib3 passes on, as it is, what it has no decoder for.
+_RARE_CODINGS = ("zstd", "compress", "x-compress", "sdch", "dcb", "dcz")
 
 
 def dechunked(payload: bytes, transfer_encoding: str) -> bytes:
@@ -27,9 +29,15 @@ def decompressed(body: bytes, content_encoding: str) -> bytes:
     try:
         content = response.read(MAX_RAW_BYTES + 1, decode_content=True)
     except HTTPError:
-        if not _CONTROL_BYTES.search(body, 0, 2000) or body.startswith(b"%PDF"):
+        if not _looks_packed(body):
             return body  # stored unpacked, under its original header
         raise Unreadable(f"Its {coding} body is damaged. Check the archive.") from None
     if len(content) > MAX_RAW_BYTES:
         raise Unreadable(f"Its body unpacks to over {MAX_RAW_BYTES:,} bytes.")
+    if coding in _RARE_CODINGS and content == body and _looks_packed(body):
+        raise Unreadable(f"Its body is in the {coding} encoding, which cannot be unpacked here.")
     return content
+
+
+def _looks_packed(body: bytes) -> bool:
+    return bool(_CONTROL_BYTES.search(body, 0, 2000)) and not body.startswith((b"%PDF", b"PK"))

@@ -1,17 +1,17 @@
 """WARC, ARC, WET and WACZ. Damage costs the record that it is in, and reading goes on."""
 
 import re
-import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import IO, Any
 
 from warcio.exceptions import ArchiveLoadFailed
 from warcio.recordloader import ArcWarcRecordLoader
 from warcio.statusandheaders import StatusAndHeadersParserException
 
-from sumlens.indexer.formats import read_source
+from sumlens.indexer.formats import DAMAGE, damage_reason, read_source
 from sumlens.indexer.gzip_members import DamagedMember
 from sumlens.indexer.readers.web_records import read_record
+from sumlens.indexer.readers.zip_members import zip_members
 from sumlens.indexer.report import Failure, Item, Skipped
 from sumlens.indexer.source import Bomb, Source, Unreadable
 
@@ -23,6 +23,10 @@ _MOST_HEADER_BYTES = 1 << 20
 _BROKEN = (ArchiveLoadFailed, StatusAndHeadersParserException, EOFError, ValueError, AttributeError)
 
 
+class _Ended(Exception):
+    """The stream itself failed, and would fail again at each further read."""
+
+
 class _Counted:
     """Knows its place in the unpacked archive, and bounds what headers may take."""
 
@@ -32,19 +36,27 @@ class _Counted:
         self.header_bytes = 0
 
     def read(self, size: int) -> bytes:
-        piece = self._stream.read(size)
-        self.offset += len(piece)
-        return piece
+        return self._take(self._stream.read, size)
 
     def readline(self, size: int | None = None) -> bytes:
-        line = self._stream.readline(min(size or _MOST_HEADER_BYTES, _MOST_HEADER_BYTES))
-        self.offset += len(line)
+        most = min(size or _MOST_HEADER_BYTES, _MOST_HEADER_BYTES)
+        line = self._take(self._stream.readline, most)
         self.header_bytes += len(line)
         if self.header_bytes > _MOST_HEADER_BYTES:
             raise Unreadable(
                 f"Its headers are over {_MOST_HEADER_BYTES:,} bytes. Check the archive."
             )
         return line
+
+    def _take(self, read: Callable[[int], bytes], size: int) -> bytes:
+        try:
+            piece = read(size)
+        except DamagedMember:
+            raise
+        except DAMAGE as error:
+            raise _Ended(damage_reason(error)) from None
+        self.offset += len(piece)
+        return piece
 
 
 def read_web_archive(source: Source) -> Iterator[Item]:
@@ -72,6 +84,9 @@ def read_web_archive(source: Source) -> Iterator[Item]:
                 raise Unreadable("No record starts here. Check the archive.")
         except Bomb:
             raise
+        except _Ended as error:
+            yield Failure(source.name, place, str(error))
+            return
         except (Unreadable, DamagedMember, *_BROKEN) as error:
             if not lost:
                 reason = f"The record cannot be read ({str(error)[:200]}). Check the archive."
@@ -98,10 +113,11 @@ def _whole(record: Any, source: str, place: str) -> Item:
 
 
 def read_wacz(source: Source) -> Iterator[Item]:
-    with source.seekable() as file, zipfile.ZipFile(file) as package:
-        for member in package.infolist():
-            if member.filename.startswith("archive/") and not member.is_dir():
-                with package.open(member) as stream:
-                    yield from read_source(source.inner(stream, member.filename, ".warc"))
-            elif not member.is_dir():
-                yield Skipped("index or manifest of a WACZ")
+    for member in zip_members(source):
+        if isinstance(member, Failure):
+            yield member
+        elif member[0].startswith("archive/"):
+            name, stream = member
+            yield from read_source(source.inner(stream, name, ".warc"))
+        else:
+            yield Skipped("index or manifest of a WACZ")

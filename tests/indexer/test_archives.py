@@ -77,3 +77,46 @@ def test_equal_rows_without_ids_each_count_and_labels_tell_runs_apart(tmp_path):
     labelled, _ = load(tmp_path / "a.zip", content, {"shop": ["north"]})
     assert len({document.id for document in plain + labelled}) == 4
     assert labelled[0].fields == {"shop": "north"}
+
+
+def test_members_with_one_name_are_each_a_document(tmp_path):
+    content = tarred({"a.txt": b"First.", "./a.txt": b"Second."})
+    documents, report = load(tmp_path / "a.tar", content)
+    assert {d.id.partition("!")[2]: d.text for d in documents} == {
+        "a.txt": "First.",
+        "a.txt//2": "Second.",
+    }
+    assert report == Report()
+
+
+def test_a_path_too_long_for_an_id(tmp_path):
+    members = {f"{'é/' * 150}{n}/{'ü/' * 150}a.txt": f"Text {n}." for n in (1, 2)}
+    documents, report = load(tmp_path / "a.zip", zipped(members))
+    assert [document.text for document in documents] == ["Text 1.", "Text 2."]
+    assert all(d.id.endswith("/a.txt") and len(d.id.encode()) <= 512 for d in documents)
+    assert report == Report()
+
+
+def test_a_tar_header_is_not_read_whatever_its_size(tmp_path):
+    content = tarred({"a.txt": b"Kept.", "n" * 2_000_000: b"Lost."})
+    documents, report = load(tmp_path / "a.tar", content)
+    assert [document.text for document in documents] == ["Kept."]
+    assert [f.reason for f in report.failed] == [
+        "It has a header of over 1,048,576 bytes. Check it."
+    ]
+
+
+def test_a_zip_cut_anywhere_keeps_its_whole_members(tmp_path):
+    content = zipped({"a.txt": "Kept.", "b.txt": "Whole or not at all."})
+    for kept in range(content.index(b"PK\x03\x04", 1), len(content)):
+        documents, report = load(tmp_path / "a.zip", content[:kept])
+        assert [d.text for d in documents] in (["Kept."], ["Kept.", "Whole or not at all."])
+        assert report.failed
+
+
+def test_any_damaged_byte_of_a_zip_is_reported_or_harmless(tmp_path):
+    content = zipped({"a.txt": "Kept."})
+    for at in range(len(content)):
+        for byte in (b"\0", b"\xff"):
+            documents, report = load(tmp_path / "a.zip", content[:at] + byte + content[at + 1 :])
+            assert [d.text for d in documents] == ["Kept."] or report.failed or report.skipped

@@ -1,5 +1,7 @@
+import bz2
 import gzip
 import json
+import lzma
 import random
 import zipfile
 
@@ -182,3 +184,31 @@ def test_every_record_of_the_public_samples_is_accounted_for(shared_data):
         assert report.failed == []
         for document in documents:
             assert not any(sign in document.text for sign in ("HTTP/1.", "\x1f", "�", "Ã", "â€"))
+
+
+@pytest.mark.parametrize(
+    "pack", [lzma.compress, lambda whole: bz2.compress(whole[:1000]) + bz2.compress(whole[1000:])]
+)
+def test_a_cut_in_another_compression_ends_the_file(tmp_path, pack):
+    content = pack(b"".join(map(plain, range(20))))
+    numbers, (failure,) = scan(tmp_path / "a.warc", content[: len(content) * 2 // 3])
+    assert numbers == list(range(len(numbers))) != []
+    assert failure.place.startswith(f"record {len(numbers) + 1}, byte ")
+
+
+@pytest.mark.parametrize("method", [zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED])
+def test_a_cut_wacz_keeps_its_whole_records(tmp_path, method):
+    with zipfile.ZipFile(path := tmp_path / "a.wacz", "w", method) as package:
+        package.writestr("datapackage.json", "{}")
+        package.writestr("archive/data.warc.gz", by_record(map(plain, range(3))))
+    content = path.read_bytes()
+    numbers, failures = scan(path, content[: content.index(b"PK\x01\x02") - 100])
+    assert (numbers, failures[0].place[:8]) == ([0, 1], "record 3")
+
+
+def test_a_body_that_cannot_be_unpacked_is_not_taken_for_text(tmp_path):
+    packed = response(URL, "2020-01-01", b"\x1f\x9d\x90<\x01\x02", Content_Encoding="compress")
+    _, failures = scan(tmp_path / "a.warc", packed)
+    assert [failure.reason for failure in failures] == [
+        "Its body is in the compress encoding, which cannot be unpacked here."
+    ]
