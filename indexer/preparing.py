@@ -12,7 +12,7 @@ import msgspec
 from msgspec.structs import replace
 
 from sumlens.captures import version_id
-from sumlens.document import Document, fingerprint
+from sumlens.document import Document, fingerprint, size_of
 from sumlens.indexer.raw import Raw
 from sumlens.indexer.records import RecordReader, keep_roles_apart
 from sumlens.indexer.report import RECAPTURED, Capture, Failure, Item, Read, Report, Skipped
@@ -83,9 +83,8 @@ class Preparer(ExitStack):
             if key in memos and self._still_true(memos[key], stored):
                 chunk.memos[key] = memos[key]
             else:
-                chunk.extractions[key] = previous.extractions.get(key) or self._extractor.submit(
-                    raw
-                )
+                running = previous.extractions.get(key)
+                chunk.extractions[key] = running or self._extractor.submit(raw)
 
     def _meet_captures(self) -> None:
         if not self.met_captures:
@@ -94,7 +93,7 @@ class Preparer(ExitStack):
 
     def _still_true(self, memo: Memo, stored: dict[str, str]) -> bool:
         if memo.fingerprint:
-            return stored.get(memo.doc_id) == memo.fingerprint and memo.doc_id not in self._ids
+            return stored.get(memo.doc_id) == memo.fingerprint
         return bool(memo.skipped) or memo.doc_id in stored or memo.doc_id in self._ids
 
     def _finish(self, chunk: _Chunk) -> Iterator[Read]:
@@ -138,7 +137,10 @@ class Preparer(ExitStack):
 
     def _file(self, raw: Raw, chunk: _Chunk, place: int) -> list[Read]:
         key = chunk.keys[place]
-        if memo := chunk.memos.get(key):
+        memo = chunk.memos.get(key)
+        if memo and memo.doc_id in self._ids:  # this run has written over what the memo tells of
+            chunk.extractions[key] = self._extractor.submit(raw)
+        elif memo:
             if memo.skipped:
                 self._report.record(Skipped(memo.skipped))
             else:
@@ -235,7 +237,7 @@ def _chunks(items: Iterable[Item]) -> Iterator[_Chunk]:
         chunk.items.append(item)
         held = item.content if isinstance(item, Capture) else item
         if isinstance(held, Raw | Read):
-            size += len(held.content if isinstance(held, Raw) else held.document.text)
+            size += len(held.content) if isinstance(held, Raw) else size_of(held.document)
         if size >= _CHUNK_BYTES or len(chunk.items) >= _CHUNK_ITEMS:
             yield chunk
             chunk, size = _Chunk([]), 0

@@ -51,6 +51,12 @@ def fingerprint(document: Document) -> str:
     return xxh3_128_hexdigest(msgspec.json.encode(document, order="sorted"))
 
 
+def size_of(document: Document) -> int:
+    """Roughly its characters. A row with a short text can still have huge fields."""
+    rest = document.title, document.url, document.fields, document.captures
+    return len(document.text) + len(msgspec.json.encode(rest))
+
+
 def site_of(url: str) -> str | None:
     try:
         return (urlsplit(url).hostname or "").removeprefix("www.") or None

@@ -50,6 +50,7 @@ def show(name: str, as_json: bool) -> None:
 def export(name: str, output: BinaryIO) -> None:
     """Write the documents as JSON Lines that `sumlens index` reads."""
     everything = IndexedSubset(open_collection(connect(), name), Selection(captures="all"))
+    output.write(b"")  # opens the file, or an empty collection would leave an older export there
     for document in everything.documents():
         record = {"id": document.id, "text": document.text} | document.details()
         output.write(msgspec.json.encode(record) + b"\n")

@@ -30,8 +30,13 @@ def write_documents(collection: Collection, documents: Sequence[Document]) -> li
     changed = [d for d in documents if d.id not in known or known[d.id] != fingerprint(d)]
     errors: dict[str, str] = {}
     for lines in _bulks(changed):
-        # Without its alias, a deleted collection would come back without its mapping.
-        errors |= send_bulk(collection.cluster, collection.alias, lines, require_alias="true")
+        try:
+            # Without its alias, a deleted collection would come back without its mapping.
+            errors |= send_bulk(collection.cluster, collection.alias, lines, require_alias="true")
+        except Refused as refusal:
+            if refusal.http_status != 413 or len(lines) > 1:  # a huge document travels alone
+                raise
+            errors |= dict.fromkeys(lines, "It is larger than OpenSearch accepts. Split it.")
     outcomes = {d.id: Written("replaced" if d.id in known else "indexed") for d in changed}
     outcomes |= {doc_id: Written("failed", reason) for doc_id, reason in errors.items()}
     return [outcomes.get(document.id, Written("unchanged")) for document in documents]

@@ -10,6 +10,11 @@ import sumlens
 from sumlens.analysis import pipeline
 from sumlens.cli import main
 from sumlens.errors import InvalidInput
+from sumlens.indexer import indexing
+from sumlens.indexer.records import read_records
+from sumlens.indexer.report import Report
+from sumlens.store import writing
+from sumlens.store.cluster import Cluster, Refused
 
 
 def exported(name):
@@ -178,3 +183,43 @@ def test_one_document_is_not_taken_for_a_list(name, documents):
         sumlens.index(name, documents=documents)
     with pytest.raises(InvalidInput, match="Pass a list"):
         sumlens.summarize(documents)
+
+
+def test_large_fields_count_towards_the_size_of_a_batch():
+    rows = ({"id": n, "text": "Hi.", "raw": str(n) * 1_000_000} for n in range(4))
+    assert list(map(len, indexing._distinct_batches(read_records(rows), Report()))) == [2, 2]
+
+
+def test_the_last_of_an_id_stays_when_it_is_a_file_extracted_before(name, tmp_path):
+    (tmp_path / "a.md").write_text("From the file.")
+    sumlens.index(name, tmp_path / "a.md")
+    (doc_id,) = exported(name)
+    (tmp_path / "row.jsonl").write_text(json.dumps({"id": doc_id, "text": "From the row."}))
+    sumlens.index(name, tmp_path / "row.jsonl", tmp_path / "a.md")
+    assert texts(name) == ["From the file."]
+
+
+def test_a_document_too_large_for_the_cluster_fails_alone(name, monkeypatch):
+    request = Cluster.request
+
+    def limited(self, method, path, body=None, **params):
+        if isinstance(body, bytes) and len(body) > 5000:
+            refusal = Refused("Too large.", "")
+            refusal.http_status = 413
+            raise refusal
+        return request(self, method, path, body, **params)
+
+    monkeypatch.setattr(Cluster, "request", limited)
+    monkeypatch.setattr(writing, "_BULK_BYTES", 5000)
+    report = sumlens.index(name, documents=["Before.", "Long. " * 2000, "After."])
+    assert texts(name) == ["After.", "Before."]
+    assert [(f.place, f.reason) for f in report.failed] == [
+        ("#1", "It is larger than OpenSearch accepts. Split it.")
+    ]
+
+
+def test_the_export_of_nothing_replaces_an_older_file(name, tmp_path):
+    sumlens.index(name, documents=[])
+    (output := tmp_path / "out.jsonl").write_text("older")
+    CliRunner().invoke(main, ["collections", "export", name, "-o", str(output)])
+    assert output.read_text() == ""
