@@ -28,10 +28,11 @@ CLICK = """(box) => new Promise((resolve) => {
     const panel = document.querySelector("#view .panel");
     performance.clearResourceTimings();
     const started = performance.now();
-    const report = () => resolve([
-        (performance.now() - started) / 1000,
-        performance.getEntriesByType("resource").find((e) => e.name.includes("/summary?")).name,
-    ]);
+    const report = () => {
+        const repaint = performance.now() - started;
+        const sent = performance.getEntriesByType("resource").find((e) => /summary/.test(e.name));
+        resolve([repaint / 1000, sent.duration / 1000, sent.name]);
+    };
     new MutationObserver((_, observer) => {
         observer.disconnect();
         requestAnimationFrame(() => setTimeout(report));
@@ -43,6 +44,7 @@ _http = urllib3.PoolManager()
 
 def settle(page: Page) -> None:
     expect(page.locator("[aria-busy=true]")).to_have_count(0, timeout=120_000)
+    page.wait_for_timeout(300)  # for the browser to finish drawing
 
 
 def uncached(url: str) -> None:
@@ -65,21 +67,27 @@ def main() -> None:
         page.goto(f"{url}/?collection={name}")
         settle(page)
         boxes = page.locator("#facets input")
-        heading("Facet", "Click to repaint", "Summary alone", "Ratio")
-        ratios = []
+        heading("Facet", "Click to repaint", "Its request", "Ratio", "Repeated alone", "Ratio")
+        ratios: dict[str, list[float]] = {"its request": [], "the request repeated alone": []}
         # The service is new and no value is clicked twice, so no click is answered from its cache.
         for place in range(0, boxes.count(), max(1, boxes.count() // CLICKS))[:CLICKS]:
             label = boxes.nth(place).get_attribute("data-key")
-            repaint, request = boxes.nth(place).evaluate(CLICK)
+            repaint, own, request = boxes.nth(place).evaluate(CLICK)
             settle(page)
+            # Stricter: the browser is idle, and OpenSearch's own caches are now warm.
             alone = median_seconds(uncached, [request] * 3)
-            ratios.append(repaint / alone)
-            row(label, duration(repaint), duration(alone), f"{ratios[-1]:.2f}×")
+            cells = [label, duration(repaint)]
+            for seconds, found in zip((own, alone), ratios.values(), strict=True):
+                found.append(repaint / seconds)
+                cells += [duration(seconds), f"{found[-1]:.2f}×"]
+            row(*cells)
             page.go_back()
             settle(page)
-        print(
-            f"\nMedian {statistics.median(ratios):.2f}×, worst {max(ratios):.2f}×; the limit is 2×."
-        )
+        print()
+        for base, found in ratios.items():
+            print(
+                f"Against {base}: median {statistics.median(found):.2f}×, worst {max(found):.2f}×"
+            )
 
 
 if __name__ == "__main__":

@@ -41,7 +41,7 @@ export class Panel {
     this.element.setAttribute("aria-busy", "true");
     const run = async () => {
       try {
-        await after;
+        if (after) await after; // otherwise the request leaves before the rest is drawn
         const answers = await Promise.all([urls].flat().map((url) => get(url, signal)));
         if (!signal.aborted) this.#paint(paint(...answers));
       } catch (error) {

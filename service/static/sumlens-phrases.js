@@ -14,7 +14,7 @@
     :host { display: block; }
     :host([hidden]) { display: none; }
     ol { display: grid; gap: 3px; margin: 0; padding: 0; list-style: none; }
-    ol[aria-busy="true"] { opacity: 0.5; transition: opacity 0.2s 0.15s; }
+    ol[aria-busy="true"] { opacity: 0.5; transition: opacity 0s 0.3s; }
     button {
       --bar: var(--sumlens-bar, color-mix(in srgb, var(--sumlens-accent, #2b93a8) 22%, transparent));
       display: flex; justify-content: space-between; gap: 1em; width: 100%; padding: 0.3em 0.6em;
