@@ -4,13 +4,36 @@ VENV ?= .venv
 BIN := $(abspath $(VENV))/bin
 INSTALLED := build/installed
 
-.PHONY: demo test lint
+.PHONY: demo test lint test-faults test-two-nodes test-opensearch-2 bench
 
 demo: $(VENV)/.demo
 	"$(BIN)/sumlens" demo $(ARGS)
 
 test: $(VENV)/.dev
 	"$(BIN)/python" -m pytest $(ARGS)
+
+# The next three are too slow for every run.
+INTEGRATION := -m pytest --ignore=tests/node --ignore=tests/analysis --ignore=tests/browser
+
+test-faults: $(VENV)/.dev
+	"$(BIN)/python" -m pytest tests/cluster/test_faults.py $(ARGS)
+
+test-two-nodes: $(VENV)/.dev
+	"$(BIN)/python" tests/cluster/nodes.py "$(BIN)/python" $(INTEGRATION) $(ARGS)
+
+test-opensearch-2: $(VENV)/.dev
+	SUMLENS_OPENSEARCH_VERSION=2.19.1 "$(BIN)/python" $(INTEGRATION) $(ARGS)
+
+# sumgram pins an old urllib3, which Sumlens's own pin then replaces; so peers get their own folder.
+BENCHMARKS ?= main_job no_index quality views extraction web_archives attached
+bench: .venv-bench/.bench
+	for name in $(BENCHMARKS); do .venv-bench/bin/python benchmarks/$$name.py $(ARGS) || exit; done
+
+.venv-bench/.bench: pyproject.toml
+	$(PYTHON) -m venv .venv-bench
+	.venv-bench/bin/python -m pip install --quiet sumgram==1.0.4
+	.venv-bench/bin/python -m pip install --quiet --editable '.[bench]'
+	touch $@
 
 # Three top-level folders become subpackages only once installed, so types and imports are
 # checked there. setuptools would keep deleted modules in build/lib.
