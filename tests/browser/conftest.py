@@ -81,17 +81,17 @@ def service(cluster, other_site):
 
 # Not for the whole run: Playwright keeps an event loop running in this thread.
 @pytest.fixture(scope="module")
-def browser():
+def context():
     if not (path := shutil.which("chromium") or shutil.which("chromium-browser")):
         pytest.skip("there is no chromium on PATH")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
+        browser = playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
+        yield browser.new_context(permissions=["clipboard-read", "clipboard-write"])
 
 
 @pytest.fixture
-def page(browser, service, other_site):
+def page(context, service, other_site):
     """Fails its test on a script error, a policy violation, an alert or a request elsewhere."""
-    context = browser.new_context(permissions=["clipboard-read", "clipboard-write"])
     page, faults = context.new_page(), []
     ours = (f"{service}/", f"{other_site[0]}/", "data:")
     page.expose_function("violated", lambda directive: faults.append(directive))
@@ -102,7 +102,7 @@ def page(browser, service, other_site):
     page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
     page.on("request", lambda sent: sent.url.startswith(ours) or faults.append(sent.url))
     yield page
-    context.close()
+    page.close()
     assert faults == []
 
 
