@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 
+from sumlens.indexer.columns import ROLES, unused
 from sumlens.indexer.options import ReadOptions
 from sumlens.indexer.records import RecordReader
 from sumlens.indexer.report import Item
 from sumlens.store.cluster import Cluster
 from sumlens.store.foreign import ForeignIndex, Roles
+from sumlens.store.layout import Field
 
 _PAGE = 200
 
@@ -17,11 +19,14 @@ def read_index(cluster: Cluster, index: str, options: ReadOptions) -> Iterator[I
         index, options.text_field, options.title_field, options.url_field, options.date_field
     )
     foreign = ForeignIndex.completed(cluster, roles)
-    own = {
-        foreign.source_path(name) for name in (roles.text, foreign.roles.title, foreign.roles.date)
-    }
-    others = {n: f for n, f in foreign.fields.items() if f.kind == "other" and n not in own}
-    facets = others | foreign.layout(index).facets
+    roles = foreign.roles
+    own = {foreign.source_path(name) for name in (roles.text, roles.title, roles.url, roles.date)}
+    facets: dict[str, Field] = {}
+    for field in foreign.fields.values():
+        name = foreign.source_path(field.path)
+        if field.kind != "text" and name not in own:
+            # A field of theirs named like one of a document's own must not be lost under it.
+            facets[unused(name, {*ROLES, *foreign.fields}) if name in ROLES else name] = field
     reader = RecordReader(index)
 
     def items() -> Iterator[Item]:

@@ -213,3 +213,33 @@ def test_copying_an_index(theirs, name):
         "public": True,
         "stars": 3,
     }
+
+
+@pytest.fixture
+def odd(cluster):
+    index = f"odd-{uuid4().hex}"
+    properties = {
+        "body": {"type": "text"},
+        "title": {"type": "text", "index": False},
+        "id": {"type": "long"},
+        "shelf": {"type": "keyword", "doc_values": False},
+    }
+    cluster.request("PUT", f"/{index}", {"mappings": {"properties": properties}})
+    row = {"body": BODIES[3], "title": "Queues", "id": 7, "shelf": "B"}
+    cluster.request("PUT", f"/{index}/_doc/a", row, refresh="true")
+    yield index
+    cluster.request("DELETE", f"/{index}")
+
+
+def test_a_title_that_is_not_indexed_is_shown_but_not_searched(client, odd, name):
+    run("attach", name, "--index", odd, "--text-field", "body")
+    answer = client.get(f"/v1/collections/{name}/documents?q=ferry")
+    run("collections", "delete", "--yes", name)
+    assert answer.json["total"] == 1
+    assert "Queues" in answer.text
+
+
+def test_a_copy_keeps_their_id_field_and_keywords_without_doc_values(odd, name):
+    run("index", name, "--from-index", odd, "--text-field", "body")
+    row = json.loads(run("collections", "export", name).stdout)
+    assert (row["id"], row["id_2"], row["shelf"], row["title"]) == ("a", 7, "B", "Queues")

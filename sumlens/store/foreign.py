@@ -166,7 +166,10 @@ def _read_fields(cluster: Cluster, index: str) -> tuple[dict[str, Field], list[s
     for name, able in capabilities.items():
         if able["type"] not in ("object", "nested"):
             nested = max((nest for nest in nests if name.startswith(f"{nest}.")), default=None)
-            fields[name] = Field(name, _KINDS.get(able["type"], "other"), nested)  # type: ignore[arg-type]
+            kind = _KINDS.get(able["type"], "other")
+            if kind == "text" and not able["searchable"]:  # as a title, it would fail every search
+                kind = "other"
+            fields[name] = Field(name, kind, nested)  # type: ignore[arg-type]
             if fields[name].kind in ("keyword", "date") and able["aggregatable"]:
                 countable.append(name)
     return fields, countable
