@@ -1,6 +1,7 @@
 // Requests to the service.
 
 import { changed, subsetOf } from "./state.js";
+import { authorization } from "./token.js";
 
 // Relative to this file, so that the explorer also works behind a proxy's path prefix.
 export const COLLECTIONS = new URL("../v1/collections", import.meta.url).href;
@@ -20,7 +21,7 @@ export function address(state, route, parameters = {}) {
 }
 
 export async function get(url, signal) {
-  const response = await fetch(url, { signal }).catch(() => {
+  const response = await fetch(url, { signal, headers: authorization() }).catch(() => {
     throw new Problem("Sumlens did not answer.", "Check that it is still running.");
   });
   const body = await response.json().catch(() => null);

@@ -1,11 +1,28 @@
 // The menu that downloads an answer or copies its request.
 
 import { h } from "./dom.js";
+import { authorization, hasToken } from "./token.js";
 
 const quoted = (text) => `'${text.replaceAll("'", "'\\''")}'`;
 
 // Without --globoff, curl reads the brackets of an IPv6 host as a range.
-const curl = (url) => `curl --globoff ${quoted(url)}`;
+const curl = (url) =>
+  `curl --globoff ${hasToken() ? '-H "Authorization: Bearer $TOKEN" ' : ""}${quoted(url)}`;
+
+/** A link cannot send a token, so with one the file is fetched first. */
+async function download(event) {
+  if (!hasToken()) return;
+  event.preventDefault();
+  const { href, download: name } = event.currentTarget;
+  const response = await fetch(href, { headers: authorization() }).catch(() => null);
+  if (!response?.ok) {
+    event.target.textContent = "The download failed. Try again";
+    return;
+  }
+  const file = URL.createObjectURL(await response.blob());
+  h("a", { href: file, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(file), 60_000);
+}
 
 /** `tables` labels the answer's CSV tables, in the service's order. */
 export function exportMenu(url, title, tables = ["CSV"]) {
@@ -14,7 +31,7 @@ export function exportMenu(url, title, tables = ["CSV"]) {
     const link = new URL(url);
     link.searchParams.set("format", "csv");
     if (place) link.searchParams.set("table", place + 1);
-    return h("a", { href: link, download: `${file}.csv` }, `Download ${label}`);
+    return h("a", { href: link, download: `${file}.csv`, onclick: download }, `Download ${label}`);
   });
   const command = h("textarea", { readonly: true, rows: 3, "aria-label": "curl command" }, curl(url));
   const outcome = h("p.hint", { role: "status" });
@@ -32,7 +49,7 @@ export function exportMenu(url, title, tables = ["CSV"]) {
     h("summary", { "aria-label": `Export ${title}`, "data-key": "export" }, "Export"),
     h("div", {},
       csv,
-      h("a", { href: url, download: `${file}.json` }, "Download JSON"),
+      h("a", { href: url, download: `${file}.json`, onclick: download }, "Download JSON"),
       h("button", { onclick: copy }, "Copy as curl"),
       command,
       outcome));

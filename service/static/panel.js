@@ -2,6 +2,7 @@
 
 import { get } from "./api.js";
 import { fill, h } from "./dom.js";
+import { tokenForm } from "./token.js";
 
 const skeleton = () =>
   h("div.skeleton", { role: "status", "aria-label": "Loading" }, h("i"), h("i"), h("i"), h("i"));
@@ -10,7 +11,13 @@ const skeleton = () =>
 const withCode = (text) => text.split("`").map((part, at) => (at % 2 ? h("code", {}, part) : part));
 
 export function failure(error, retry) {
-  const lasting = error.status >= 400 && error.status < 500;
+  const lasting = error.status >= 400 && error.status < 500 && error.status !== 429;
+  if (error.status === 401) {
+    return h("div.notice", { role: "alert" },
+      h("strong", {}, error.message),
+      h("p", {}, "Ask whoever runs this service for one."),
+      tokenForm());
+  }
   return h("div.notice.failure", { role: "alert" },
     h("strong", {}, error.message),
     h("p", {}, withCode(error.fix ?? "")),

@@ -48,7 +48,7 @@
   }
 
   class SumlensPhrases extends HTMLElement {
-    static observedAttributes = ["service", "collection", "top", ...TEXTS, ...LISTS];
+    static observedAttributes = ["service", "collection", "token", "top", ...TEXTS, ...LISTS];
     #list = element("ol", "list");
     #status = element("p", "status");
     #query = null;
@@ -133,14 +133,16 @@
       const posted = parameters.query || parameters.ids;
       const pairs = Object.entries(parameters).flatMap(([key, values]) =>
         [values].flat().map((value) => [key, value]));
+      const token = this.getAttribute("token");
+      const headers = token ? { Authorization: `Bearer ${token}` } : {};
       const sent = posted
         ? fetch(url, {
           method: "POST",
-          headers: { "Content-Type": "application/json" },
+          headers: { ...headers, "Content-Type": "application/json" },
           body: JSON.stringify(parameters),
           signal,
         })
-        : fetch(`${url}?${new URLSearchParams(pairs)}`, { signal });
+        : fetch(`${url}?${new URLSearchParams(pairs)}`, { headers, signal });
       const response = await sent.catch(() => {
         throw new Error(`Sumlens did not answer. Is it running with --cors-origin ${location.origin}?`);
       });

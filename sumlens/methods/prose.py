@@ -4,11 +4,12 @@ from functools import cached_property
 
 import numpy as np
 
-from sumlens.analysis.arrays import Ints, Mask, after, run_sums
+from sumlens.analysis.arrays import Hashes, Ints, Mask, after, run_sums
 from sumlens.analysis.corpus import Corpus, Flag
 from sumlens.methods.noun_phrases import tagged
 
 _FEWEST_WORDS = 5
+_FEWEST_SLIDES = 4
 _LABEL_MARKS = frozenset(": | - – — -- _ > ( • *".split())  # "PARIS (Wire) - ", "UPDATE:"
 _QUOTES = frozenset("\" “ ” `` '' « » „ 「 」".split())
 
@@ -54,7 +55,7 @@ class Prose:
         lower_start = corpus.is_word[first] & (corpus.flags[first] & Flag.CAPITAL == 0)
         lower_start &= corpus.flags[first] & Flag.NUMBER == 0
         leans_back = tagged(corpus, "CCONJ", "PRON")[first]  # "But", "He"
-        opening = np.minimum(first[:, None] + np.arange(6), self.last[:, None])
+        opening = np.minimum(first[:, None] + np.arange(8), self.last[:, None])
         labelled = corpus.written_as(opening, _LABEL_MARKS).any(axis=1)
         # A piece of a longer quotation has only one of its marks.
         quotes = np.flatnonzero(corpus.forms_where(_QUOTES.__contains__))
@@ -77,10 +78,22 @@ class Prose:
         depicts = reports_the_past[docs] & (self.count(tagged(corpus, "AUX")) == 0)
         depicts &= corpus.sentence_numbers > 0
         depicts |= after(corpus.written_as(self.first, {"("}) & ~self.running)
-        keys = corpus.sentence_hashes + corpus.sentence_docs.astype(np.uint64)
-        _, kind_of, copies = np.unique(keys, return_inverse=True, return_counts=True)
-        captions: Mask = (dated | depicts) & present | (copies[kind_of] > 1)
-        return captions
+        captions: Mask = (dated | depicts) & present | (self._copies(corpus.sentence_hashes) > 1)
+        return captions | self._counts_slides()
+
+    def _counts_slides(self) -> Mask:
+        """It opens as others in its document do, but for a number: "Photo 3 of 12"."""
+        opening = np.minimum(self.first[:, None] + np.arange(4), self.last[:, None])
+        number = self.corpus.flags[opening] & Flag.NUMBER > 0
+        keys = (self.corpus.token_hashes[opening] * ~number).sum(axis=1)
+        numbered: Mask = number.any(axis=1) & (self._copies(keys) >= _FEWEST_SLIDES)
+        return numbered
+
+    def _copies(self, keys: Hashes) -> Ints:
+        """How many sentences of its document have each one's key."""
+        within = keys + self.corpus.sentence_docs.astype(np.uint64)
+        _, kind_of, copies = np.unique(within, return_inverse=True, return_counts=True)
+        return copies[kind_of]
 
     def quoted(self, sentences: Ints) -> Mask:
         edges = np.array([self.first[sentences], self.last[sentences]])

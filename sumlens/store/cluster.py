@@ -164,7 +164,10 @@ class Cluster:
 
     def _refusal(self, error: exceptions.TransportError) -> Refused:
         detail = error.info.get("error") if isinstance(error.info, dict) else None
-        detail = (detail.get("root_cause") or [detail])[0] if isinstance(detail, dict) else {}
+        whole_error = detail if isinstance(detail, dict) else {}
+        detail = (whole_error.get("root_cause") or [whole_error])[0]
+        while "failed to parse" in whole_error.get("reason", "") and "caused_by" in whole_error:
+            whole_error = detail = whole_error["caused_by"]  # the outer ones only name the clause
         reason = detail.get("reason") or str(error.error)[:200]
         denied = error.status_code in (401, 403)
         refusal = Refused(

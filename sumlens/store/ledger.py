@@ -9,7 +9,7 @@ from sumlens.mappings import ledger_index
 from sumlens.store.collection import Collection, create_index
 from sumlens.store.writing import get_many, send_bulk
 
-_PAGE = 1000
+_PAGE = 300  # each entry may bring in all the versions of a page
 
 
 class Ledger:

@@ -1,0 +1,17 @@
+import sumlens
+
+REPORT = [
+    "The storm flooded the harbour district and closed the coast road for days.",
+    "Engineers said the harbour district would need a new sea wall before winter.",
+    "Fishing crews lost their boats when the storm broke over the old pier.",
+]
+
+
+def test_slides_and_captions_come_last():
+    slides = [
+        f"Photo {n} of 9 The storm flooded harbour district street {n * 7}." for n in range(1, 6)
+    ]
+    caption = "A man walks through the harbour district beside the coast road."
+    text = "\n".join([REPORT[0], *slides, caption, *REPORT[1:]])
+    chosen = sumlens.digest([text], words=13).sentences
+    assert [each.sentence in REPORT for each in chosen] == [True]
