@@ -7,7 +7,7 @@ a summary's time. Only Sumlens's own processes ask for this; a program that impo
 import ctypes
 import platform
 
-_TRIM_THRESHOLD, _MMAP_THRESHOLD = -1, -3  # from malloc.h
+_TRIM_THRESHOLD, _MMAP_THRESHOLD, _ARENA_MAX = -1, -3, -8  # from malloc.h
 
 
 def keep_freed_memory() -> None:
@@ -15,3 +15,4 @@ def keep_freed_memory() -> None:
         mallopt = ctypes.CDLL(None).mallopt
         mallopt(_MMAP_THRESHOLD, 8 << 20)
         mallopt(_TRIM_THRESHOLD, 48 << 20)
+        mallopt(_ARENA_MAX, 1)  # or each thread would keep, and fault in, memory of its own

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Sequence
 from dataclasses import dataclass, replace
-from enum import IntEnum
 from functools import cached_property, lru_cache
 from itertools import chain, count
 
@@ -31,7 +30,9 @@ _UNUSUAL_BYTES = bytes(not bytes([byte]).isalnum() and byte != ord(" ") for byte
 _fold_often = lru_cache(50_000)(fold)
 
 
-class Flag(IntEnum):
+class Flag:
+    """Bits of a token's flags. Plain integers, since NumPy is slow to convert an enum."""
+
     SPACE = 1  # white space comes before the token
     SENTENCE = 2  # it starts a sentence
     PARAGRAPH = 4  # it starts a paragraph
@@ -67,7 +68,7 @@ class Corpus:
         copy._vocabulary = self._vocabulary
         return copy
 
-    def has(self, flag: Flag) -> Mask:
+    def has(self, flag: int) -> Mask:
         flagged: Mask = self.flags & np.uint8(flag) != 0
         return flagged
 

@@ -1,8 +1,9 @@
 """Find phrases and n-grams in a corpus, exactly."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -32,6 +33,15 @@ class Spans(NamedTuple):
     def where(self, keep: Mask) -> "Spans":
         kept = keep.nonzero()[0]
         return Spans(self.owner[kept], self.start[kept], self.end[kept], self.owner_count)
+
+    def by_owner(self) -> Iterator["Spans"]:
+        for first, stop in pairwise(offsets(self.counts()).tolist()):
+            yield Spans(
+                self.owner[first:stop],
+                self.start[first:stop],
+                self.end[first:stop],
+                self.owner_count,
+            )
 
     def of_owners(self, owners: Ints) -> "Spans":
         """Those of some owners, who are numbered anew in the order given."""

@@ -119,5 +119,5 @@ def _is_number(form: str) -> bool:
     return not form[0].isalpha() and form[-1:].replace("%", "0").isdigit()
 
 
-def _set(corpus: Corpus, flag: Flag, tokens: Mask) -> None:
+def _set(corpus: Corpus, flag: int, tokens: Mask) -> None:
     corpus.flags |= tokens * np.uint8(flag)

@@ -1,6 +1,8 @@
 """Exact counts over the whole subset, each asked for once."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 
 from sumlens.analysis.corpus import Phrase
 from sumlens.methods.sumgrams.ngrams import Ngrams
@@ -15,6 +17,19 @@ class Counter:
     def base(self, base: Phrase) -> int | None:
         """The count of an n-gram with stopwords ignored, where it can be exact."""
         return self.phrases[base] if len(base) == 1 else self._bases.get(base)
+
+    @contextmanager
+    def counting(self, phrases: Iterable[Phrase]) -> Iterator[None]:
+        """Let the store count these while the block runs, since waiting for it costs nothing."""
+        with ThreadPoolExecutor(1) as beside:
+            counted = (
+                None
+                if self._ngrams.evidence.complete
+                else beside.submit(self.count, phrases=list(phrases))
+            )
+            yield
+            if counted:
+                counted.result()
 
     def count(self, phrases: Iterable[Phrase] = (), bases: Iterable[Phrase] = ()) -> None:
         evidence, stream = self._ngrams.evidence, self._ngrams.stream

@@ -18,6 +18,7 @@ from sumlens.methods.sumgrams.tidying import Tidier
 from sumlens.methods.sumgrams.windows import glue_windows
 
 _MOST_CANDIDATES = 8000
+_SPARE = 6  # counted ahead, in case so many turn out to be boilerplate
 
 Ranking = Callable[[list[Gram]], list[Gram]]
 
@@ -76,9 +77,10 @@ class PhraseFinder:
         while True:
             grams = self.ngrams.top(take, self.least_votes, by_occurrences=True)
             exhausted = len(grams) < take or take >= most
-            free = exhausted or self.evidence.complete  # else each count costs a query
-            grams, hidden = self._glued(grams, tidier)
-            grams = self._counted(grams if free else grams[: take // 4 + 15])
+            # Unless the evidence is complete, each count costs a query.
+            counted = take if exhausted or self.evidence.complete else take // 4 + 15
+            grams, hidden = self._glued(grams, tidier, counted)
+            grams = self._counted(grams[:counted])
             grams = tidier.without_twins(order(self._merged(order(grams))))
             grams, stopped = self._apply_stop_phrases(grams)
             if exhausted or len(grams) >= self.wanted:
@@ -91,18 +93,26 @@ class PhraseFinder:
             stopped + [gram for gram in hidden if gram.votes >= cut],
         )
 
-    def _glued(self, grams: list[Gram], tidier: Tidier) -> Found:
+    def _glued(self, grams: list[Gram], tidier: Tidier, counted: int) -> Found:
         """Distinct whole phrases, the commonest in the evidence first, and those hidden."""
         glue_names(grams, self.evidence, self.options)
         glue_windows(grams, self.evidence, self.options, tidier.shape)
         grams = list({gram.words: gram for gram in reversed(grams)}.values())
         glued = [gram for gram in grams if gram.steps]
         unglued = [Gram(gram.base, gram.base_votes, gram.steps[0].before) for gram in glued]
-        tidier.judge(grams + unglued)
+        judged = grams + unglued
+        spans = self.evidence.find([gram.words for gram in judged])
+        tidier.judge(judged, spans)
+        likely = sorted((gram for gram in grams if not gram.hidden), key=_by_votes)[
+            : counted + _SPARE
+        ]
+        origins = [origin for gram, origin in zip(glued, unglued, strict=True) if gram in likely]
+        with self.counter.counting(gram.words for gram in likely + origins if not gram.hidden):
+            tidier.hide_boilerplate(judged, spans)
         for gram, origin in zip(glued, unglued, strict=True):
             gram.unglued = None if origin.hidden else origin
         grams += [gram.unglued for gram in glued if gram.hidden and gram.unglued]
-        grams.sort(key=lambda gram: (-gram.votes, -gram.salience, gram.words))
+        grams.sort(key=_by_votes)
         return Found([g for g in grams if not g.hidden], [g for g in grams if g.hidden])
 
     def _counted(self, grams: list[Gram]) -> list[Gram]:
@@ -138,6 +148,10 @@ class PhraseFinder:
             if any(in_order(phrase, gram.words) for phrase in self.ngrams.stopwords.phrases):
                 gram.hidden = "stopword"
         return Found([g for g in grams if not g.hidden], [g for g in grams if g.hidden])
+
+
+def _by_votes(gram: Gram) -> tuple[int, float, Phrase]:
+    return -gram.votes, -gram.salience, gram.words
 
 
 def _by_count(gram: Gram) -> tuple[int, float, Phrase]:

@@ -136,11 +136,11 @@ def parent_sentences(
         [
             ParentSentence(
                 corpus.sentence(sentence),
-                character_offsets(corpus, spans.where(spans.owner == owner), sentence),
+                character_offsets(corpus, own, sentence),
                 corpus.doc_ids[corpus.sentence_docs[sentence]],
                 int(corpus.sentence_numbers[sentence]),
             )
             for _, sentence in zip(range(count), _unrepeated(corpus, held, False), strict=False)
         ]
-        for owner, held in enumerate(np.split(sentences, bounds[1:])[:-1])
+        for own, held in zip(spans.by_owner(), np.split(sentences, bounds[1:]), strict=False)
     ]

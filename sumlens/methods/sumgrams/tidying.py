@@ -1,12 +1,13 @@
 """Hide what a person would not list: templates, dates, clauses and pieces of longer phrases."""
 
 from collections import defaultdict
-from itertools import permutations
+from functools import cached_property
+from itertools import compress, permutations
 from math import log, log1p
 
 import numpy as np
 
-from sumlens.analysis.arrays import Floats, Mask, offsets, ranges
+from sumlens.analysis.arrays import Floats, Mask, ranges
 from sumlens.analysis.corpus import Flag, Phrase
 from sumlens.analysis.lexicon import lexicon
 from sumlens.analysis.matching import Spans
@@ -36,7 +37,6 @@ class Tidier:
         corpus, content = evidence.corpus, ngrams.content
         self.evidence, self._content = evidence, ngrams.stream
         self.shape = NounPhrases(corpus, content)
-        self.boilerplate = Boilerplate(corpus)
         self._check_grammar = ngrams.stopwords.default  # without function words there is none
         self._proper = tagged(corpus, "PROPN")
         dated = corpus.listed(lambda lexicon: lexicon.calendar | lexicon.relative)
@@ -46,14 +46,18 @@ class Tidier:
         self._goes_on = np.append(tagged(corpus, "NOUN", "PROPN") & content & ~dated, False)
         self._goes_on[corpus.sentence_starts] = False
 
-    def judge(self, grams: list[Gram]) -> None:
-        """Note how often the evidence has each phrase, and why it is hidden if it is."""
-        spans = self.evidence.find([gram.words for gram in grams])
+    @cached_property
+    def boilerplate(self) -> Boilerplate:
+        return Boilerplate(self.evidence.corpus)
+
+    def hide_boilerplate(self, grams: list[Gram], spans: Spans) -> None:
+        for gram in compress(grams, self.boilerplate.hides(spans)):
+            gram.hidden = "boilerplate"
+
+    def judge(self, grams: list[Gram], spans: Spans) -> None:
+        """Note how often the evidence has each phrase, and whether its own words hide it."""
         bare = self._substance_before[spans.end] == self._substance_before[spans.start]
-        verdicts: dict[Reason, Mask] = {
-            "boilerplate": self.boilerplate.hides(spans),
-            "date or number": spans.share(bare) >= _MOSTLY,
-        }
+        verdicts: dict[Reason, Mask] = {"date or number": spans.share(bare) >= _MOSTLY}
         if self._check_grammar:
             verdicts["not a noun phrase"] = spans.share(self.shape.hold(spans)) < _MOSTLY
             verdicts["fragment"] = spans.share(~self._goes_on[spans.end]) < _WHOLE_SHARE
@@ -85,12 +89,10 @@ class Tidier:
         """Drop a phrase that overlaps a better one in the text, or names the same person."""
         corpus = self.evidence.corpus
         spans = self.evidence.find([gram.words for gram in ranked])
-        bounds = offsets(spans.counts()).tolist()
         twins = self._same_person([gram.words for gram in ranked])
         covered = np.zeros(len(corpus), bool)
         kept: dict[Phrase, Gram] = {}
-        for owner, gram in enumerate(ranked):
-            start, end = (column[bounds[owner] : bounds[owner + 1]] for column in spans[1:3])
+        for gram, (_, start, end, _) in zip(ranked, spans.by_owner(), strict=True):
             overlaps = np.count_nonzero(covered[start] | covered[end - 1]) >= _MOSTLY * len(start)
             if not overlaps and kept.keys().isdisjoint(twins[gram.words]):
                 covered[ranges(start, end - start)] = True
