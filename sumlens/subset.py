@@ -9,7 +9,7 @@ from xxhash import xxh3_64_intdigest
 from sumlens.analysis.corpus import Corpus, Phrase
 
 SAMPLE_TOKENS = 150_000
-MAX_SAMPLE_TOKENS = 1_500_000
+MAX_SAMPLE_TOKENS = 1_200_000  # keeps a service worker under 300 MB
 MAX_SAMPLE_DOCUMENTS = 10_000
 _FEWEST_SAMPLED = 100  # long documents overrun the budget, since each still votes only once
 

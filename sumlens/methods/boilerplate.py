@@ -204,9 +204,10 @@ class Boilerplate:
         closes = (spans.end > last) | self._is_mark(right)
         # "Share this Police closed the road": the label is followed by another's first word.
         labels = closes | (corpus.flags[right] & (Flag.CAPITAL | Flag.HEADLINE) == Flag.CAPITAL)
-        prefix = spans._replace(start=first)
+        labelling = spans.share(labels) >= _FIXED_SHARE
+        prefix = spans._replace(start=np.maximum(first, spans.start - _PASSAGE))
         fixed = spans.share(opens & closes) >= _FIXED_SHARE
-        fixed |= (spans.share(labels) >= _FIXED_SHARE) & self._mostly_alike(prefix)
+        fixed |= labelling & self._mostly_alike(prefix.where(labelling[spans.owner]))
         frame = spans._replace(
             start=np.maximum(spans.start - 2, self.prose.first[sentence]),
             end=np.minimum(spans.end + 2, self.prose.last[sentence] + 1),

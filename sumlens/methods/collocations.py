@@ -17,9 +17,9 @@ from sumlens.methods.applying import NewTexts, with_new_texts
 from sumlens.methods.association import Associations, Measure, Ngrams, usual_connectors
 from sumlens.methods.boilerplate import Boilerplate
 from sumlens.methods.evidence import Evidence
-from sumlens.methods.method import LARGE_SAMPLE_TOKENS, Method, Options, Result, Table, Top
+from sumlens.methods.method import Method, Options, Result, Table, Top
 from sumlens.methods.voting import Spelling, usual_spellings, usual_tags
-from sumlens.subset import Subset
+from sumlens.subset import MAX_SAMPLE_TOKENS, Subset
 
 _NPMI_THRESHOLD = 0.5
 _SAMPLE_TOKENS = 600_000
@@ -72,8 +72,8 @@ class Collocations(Result, kw_only=True):
 
 def collocations(subset: Subset, options: CollocationsOptions) -> Collocations:
     # Exact scores are worth a wait; once they are estimates anyway, less text will do.
-    fits = subset.extent.tokens <= LARGE_SAMPLE_TOKENS
-    evidence = Evidence.of(subset, options, LARGE_SAMPLE_TOKENS if fits else _SAMPLE_TOKENS)
+    fits = subset.extent.tokens <= MAX_SAMPLE_TOKENS
+    evidence = Evidence.of(subset, options, MAX_SAMPLE_TOKENS if fits else _SAMPLE_TOKENS)
     sample = evidence.corpus
     boilerplate = Boilerplate(sample)
     corpus = with_new_texts(sample, options.apply)

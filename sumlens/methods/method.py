@@ -10,7 +10,6 @@ from msgspec import Meta
 from sumlens.subset import MAX_SAMPLE_DOCUMENTS, Extent, Subset
 from sumlens.table import Table as Table
 
-LARGE_SAMPLE_TOKENS = 1_200_000  # for methods whose figures are statistics of the sample
 Top = Annotated[int, Meta(ge=1, le=1000, description="Phrases to return.")]
 
 

@@ -7,14 +7,14 @@ from sumlens.analysis.corpus import Phrase
 from sumlens.analysis.matching import all_words
 from sumlens.errors import InvalidInput
 from sumlens.methods.evidence import Evidence
-from sumlens.methods.method import LARGE_SAMPLE_TOKENS, Method, Table
+from sumlens.methods.method import Method, Table
 from sumlens.methods.sumgrams.contrast import Contrast, over_represented
 from sumlens.methods.sumgrams.describing import describe, describe_hidden
 from sumlens.methods.sumgrams.gram import Gram
 from sumlens.methods.sumgrams.models import RankedDocument, RankedSentence, Summary, SummaryOptions
 from sumlens.methods.sumgrams.phrases import PhraseFinder
 from sumlens.methods.sumgrams.sentences import rank_sentences
-from sumlens.subset import SAMPLE_TOKENS, Ranked, Subset
+from sumlens.subset import MAX_SAMPLE_TOKENS, SAMPLE_TOKENS, Ranked, Subset
 
 _SENTENCE_SOURCES = 10  # the best documents of a large subset, in which sentences are sought
 
@@ -22,7 +22,7 @@ _SENTENCE_SOURCES = 10  # the best documents of a large subset, in which sentenc
 def summarize(subset: Subset, options: SummaryOptions) -> Summary:
     contrast = _contrast(subset, options)
     # The raw method is asked for to reproduce results, so it is given time to read more.
-    budget = LARGE_SAMPLE_TOKENS if options.raw else SAMPLE_TOKENS
+    budget = MAX_SAMPLE_TOKENS if options.raw else SAMPLE_TOKENS
     finder = PhraseFinder(Evidence.of(subset, options, budget), options)
     shown, hidden = finder.find(
         partial(contrast.ranked, score=over_represented) if contrast else None
