@@ -4,7 +4,7 @@ from collections import defaultdict
 
 import numpy as np
 
-from sumlens.analysis.arrays import Floats
+from sumlens.analysis.arrays import Floats, offsets
 from sumlens.analysis.matching import Spans
 from sumlens.methods.boilerplate import Boilerplate
 from sumlens.methods.evidence import Evidence
@@ -16,6 +16,7 @@ from sumlens.periods import interval_for, period_of
 _TYPICAL = 3
 _SHORT_DOCUMENT = 20  # terms: too few to show that a document is typical
 _LABEL_WORDS = 3
+_EXAMPLES = 150_000  # uses by which the listed terms are spelled and judged, shared equally
 _DISTINCTION = 0.4
 
 
@@ -31,6 +32,8 @@ def listed_words(
     leaders = np.argsort(-relevance, axis=0, kind="stable")[: top + top // 2 + 5].T
     terms = np.unique(leaders)
     spans = spans.of_owners(terms)
+    place = np.arange(len(spans.owner)) - offsets(spans.counts())[spans.owner]
+    spans = spans.where(place < _EXAMPLES // len(terms))
     spellings = dict(zip(terms.tolist(), usual_spellings(boilerplate.corpus, spans), strict=True))
     hidden = set(terms[boilerplate.hides(spans)].tolist())
     listed = []
