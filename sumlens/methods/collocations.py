@@ -17,12 +17,12 @@ from sumlens.methods.applying import NewTexts, with_new_texts
 from sumlens.methods.association import Associations, Measure, Ngrams, usual_connectors
 from sumlens.methods.boilerplate import Boilerplate
 from sumlens.methods.evidence import Evidence
-from sumlens.methods.method import Method, Options, Result, Table, Top
+from sumlens.methods.method import Method, Options, Result, Top
 from sumlens.methods.voting import Spelling, usual_spellings, usual_tags
-from sumlens.subset import MAX_SAMPLE_TOKENS, Subset
+from sumlens.subset import Subset
+from sumlens.table import Table
 
 _NPMI_THRESHOLD = 0.5
-_SAMPLE_TOKENS = 600_000
 
 
 class CollocationsOptions(Options, kw_only=True):
@@ -71,9 +71,7 @@ class Collocations(Result, kw_only=True):
 
 
 def collocations(subset: Subset, options: CollocationsOptions) -> Collocations:
-    # Exact scores are worth a wait; once they are estimates anyway, less text will do.
-    fits = subset.extent.tokens <= MAX_SAMPLE_TOKENS
-    evidence = Evidence.of(subset, options, MAX_SAMPLE_TOKENS if fits else _SAMPLE_TOKENS)
+    evidence = Evidence.for_statistics(subset, options)
     sample = evidence.corpus
     boilerplate = Boilerplate(sample)
     corpus = with_new_texts(sample, options.apply)

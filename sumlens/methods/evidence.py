@@ -10,7 +10,9 @@ from sumlens.analysis.arrays import Ints
 from sumlens.analysis.corpus import Corpus, Phrase
 from sumlens.analysis.matching import Spans, Stream, all_words
 from sumlens.methods.method import Options, SubsetInfo
-from sumlens.subset import SAMPLE_TOKENS, Subset
+from sumlens.subset import MAX_SAMPLE_TOKENS, SAMPLE_TOKENS, Subset
+
+_ESTIMATING_TOKENS = 600_000
 
 
 @dataclass(eq=False)
@@ -21,6 +23,12 @@ class Evidence:
     @classmethod
     def of(cls, subset: Subset, options: Options, budget: int = SAMPLE_TOKENS) -> "Evidence":
         return cls(subset, subset.sample(subset.extent.sample_size(options.sample_size, budget)))
+
+    @classmethod
+    def for_statistics(cls, subset: Subset, options: Options) -> "Evidence":
+        """Exact figures are worth a wait; once they are estimates anyway, less text will do."""
+        fits = subset.extent.tokens <= MAX_SAMPLE_TOKENS
+        return cls.of(subset, options, MAX_SAMPLE_TOKENS if fits else _ESTIMATING_TOKENS)
 
     @property
     def complete(self) -> bool:

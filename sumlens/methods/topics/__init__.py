@@ -7,7 +7,7 @@ from sumlens.analysis.arrays import Floats
 from sumlens.methods.applying import with_new_texts
 from sumlens.methods.boilerplate import Boilerplate
 from sumlens.methods.evidence import Evidence
-from sumlens.methods.method import Method, Table
+from sumlens.methods.method import Method
 from sumlens.methods.topics import lda
 from sumlens.methods.topics.describing import describe, listed_words, timeline
 from sumlens.methods.topics.models import (
@@ -18,13 +18,14 @@ from sumlens.methods.topics.models import (
     TopicsOptions,
 )
 from sumlens.methods.topics.terms import Bags, bags_of
-from sumlens.subset import MAX_SAMPLE_TOKENS, Subset
+from sumlens.subset import Subset
+from sumlens.table import Table
 
 _TRIED_COUNTS = (1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 20)
 
 
 def topics(subset: Subset, options: TopicsOptions) -> Topics:
-    evidence = Evidence.of(subset, options, MAX_SAMPLE_TOKENS)
+    evidence = Evidence.for_statistics(subset, options)
     corpus, doc_count = with_new_texts(evidence.corpus, options.apply), len(evidence.corpus.doc_ids)
     boilerplate = Boilerplate(evidence.corpus)
     asked = _TRIED_COUNTS if options.count == "auto" else (options.count,)
