@@ -3,6 +3,7 @@
 from filelock import FileLock, Timeout
 
 from sumlens.analysis.pipeline import batches
+from sumlens.document import size_of
 from sumlens.errors import Conflict, SumlensError
 from sumlens.home import cache
 from sumlens.indexer.indexing import write_batches
@@ -36,10 +37,9 @@ def reindex(collection: Collection, shards: int | None = None, replicas: int | N
 
 def _copy_changes(rebuild: Rebuild) -> int:
     reads = (Read(document, "", "") for document in rebuild.changes())
+    pending = batches(reads, lambda read: size_of(read.document))
     copied = 0
-    for batch, outcomes in write_batches(
-        rebuild.draft, batches(reads, lambda r: len(r.document.text)), True
-    ):
+    for batch, outcomes in write_batches(rebuild.draft, pending, in_workers=True):
         for read, (outcome, reason) in zip(batch, outcomes, strict=True):
             if outcome == "failed":
                 raise SumlensError(

@@ -8,6 +8,7 @@ from news import NEWS
 
 import sumlens
 from sumlens.cli import main
+from sumlens.errors import Conflict
 from sumlens.indexer.reindexing import reindex
 from sumlens.store.collection import open_collection
 from sumlens.store.rebuilding import Rebuild
@@ -87,3 +88,23 @@ def test_a_newer_format_is_refused_untouched(cluster, name):
     assert "failed" in CliRunner().invoke(main, ["doctor"]).stdout
     cluster.request("PUT", mapping, {"_meta": {"product": "sumlens", "format": 1}})
     assert sumlens.summarize(collection=name).subset.documents == len(NEWS)
+
+
+def test_a_rebuild_never_swaps_in_the_draft_of_another(cluster, name):
+    sumlens.index(name, documents=NEWS)
+    first = Rebuild(open_collection(cluster, name), None, None)
+    Rebuild(open_collection(cluster, name), None, None)  # as if on another machine
+    with pytest.raises(Conflict, match="taken over"):
+        first.swap()
+    assert sumlens.summarize(collection=name).subset.documents == len(NEWS)
+
+
+def test_a_collection_opened_before_a_swap_keeps_its_later_writes(cluster, name, monkeypatch):
+    sumlens.index(name, documents=NEWS)
+    stale = open_collection(cluster, name)
+    with monkeypatch.context() as patch:  # as if killed just after the swap
+        patch.setattr(Rebuild, "delete_old", lambda self: None)
+        reindex(open_collection(cluster, name))
+    sumlens.index(name, documents=["One more."])
+    reindex(stale)
+    assert sumlens.summarize(collection=name).subset.documents == len(NEWS) + 1

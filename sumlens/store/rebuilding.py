@@ -4,14 +4,16 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import chain
 
 import msgspec
 
 from sumlens.document import Document, fingerprint
+from sumlens.errors import Conflict
 from sumlens.mappings import FORMAT
 from sumlens.selection import Selection
 from sumlens.store.cluster import Json
-from sumlens.store.collection import Collection, create_index, index_body
+from sumlens.store.collection import Collection, create_index, index_body, open_collection
 from sumlens.store.indexed import IndexedSubset
 from sumlens.store.records import document_of
 from sumlens.store.writing import send_bulk, stored_fingerprints
@@ -23,6 +25,7 @@ _SEARCHES_END_SECONDS = 1
 class Rebuild:
     def __init__(self, live: Collection, shards: int | None, replicas: int | None) -> None:
         """Starts by undoing whatever an interrupted rebuild left."""
+        live = open_collection(live.cluster, live.name)  # another may have swapped it since
         self._live, self._request = live, live.cluster.request
         self._allow_writes()
         self._delete_all_but(live.index)
@@ -37,27 +40,21 @@ class Rebuild:
         body = index_body(self.draft.alias, shards or int(settings["number_of_shards"]), replicas)
         body["mappings"]["_meta"]["replay"] = live.replay or ""
         create_index(live.cluster, self.draft.index, body)
+        self._draft_birth = body["mappings"]["_meta"]["birth"]
         self._copied_up_to = -1
 
     def changes(self) -> Iterator[Document]:
         """The documents written since the last call; at first, all."""
         stats = self._request("GET", f"/{self._live.index}/_stats/docs", level="shards")
-        copies = (
-            copy
-            for shard in stats["indices"][self._live.index]["shards"].values()
-            for copy in shard
-        )
+        copies = chain.from_iterable(stats["indices"][self._live.index]["shards"].values())
         # Each shard numbers its own writes. Up to the lowest checkpoint, a refresh shows them all.
-        since, self._copied_up_to = (
-            self._copied_up_to,
-            min(c["seq_no"]["local_checkpoint"] for c in copies),
-        )
+        since = self._copied_up_to
+        self._copied_up_to = min(copy["seq_no"]["local_checkpoint"] for copy in copies)
         self._live.refresh()
         changed = _everything(self._live).narrowed({"range": {"_seq_no": {"gt": since}}})
         size = min(_PAGE, changed.extent.sample_size())
-        for hits in changed.pages(
-            {"size": size, "_source": True, "stored_fields": ["fingerprint"]}
-        ):
+        body = {"size": size, "_source": True, "stored_fields": ["fingerprint"]}
+        for hits in changed.pages(body):
             yield from map(_as_given, hits)
 
     def drop_deleted(self) -> None:
@@ -83,6 +80,13 @@ class Rebuild:
             raise
 
     def swap(self) -> None:
+        # The lock is one machine's. A rebuild started on another replaces the draft.
+        mapping = self._request("GET", f"/{self.draft.index}/_mapping")[self.draft.index]
+        if mapping["mappings"]["_meta"]["birth"] != self._draft_birth:
+            raise Conflict(
+                f"Another rebuild of {self._live.name!r} has taken over from this one.",
+                "Let that one end. The collection is unchanged.",
+            )
         actions = [
             {"remove": {"index": self._live.index, "alias": self._live.alias}},
             {"remove": {"index": self.draft.index, "alias": self.draft.alias}},
