@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
 from flask import Flask, Response
@@ -18,10 +18,13 @@ from sumlens.service.admission import Admission
 from sumlens.service.caching import Answers
 from sumlens.service.endpoints import OF_COLLECTIONS, OF_POSTED, OfCollection, OfPosted
 from sumlens.service.exchange import Export, json_response, read_values, take, view_response
-from sumlens.store.catalog import AnyCollection, CollectionInfo, all_collections, describe, open_any
+from sumlens.service.tokens import Token
+from sumlens.store.catalog import CollectionInfo, all_collections, describe, open_any
 from sumlens.store.cluster import Cluster
 from sumlens.store.collection import ensure_collection, open_collection
 from sumlens.store.removing import remove_document
+
+T = TypeVar("T")
 
 
 class Collections(msgspec.Struct):
@@ -76,28 +79,28 @@ class Routes:
         return json_response(Collections([info for info in infos if token.covers(info.name)]))
 
     def _collection(self, name: str) -> Response:
+        token = self._access.reader(name)
         with self._admitted():
             read_values()
-            return json_response(describe(self._open(name)))
+            return json_response(describe(self._open(open_any, name, token)))
 
-    def _open(self, name: str) -> AnyCollection:
-        token = self._access.reader(name)
+    def _open(self, opener: Callable[[Cluster, str], T], name: str, token: Token) -> T:
         try:
-            return open_any(self._cluster, name)
+            return opener(self._cluster, name)
         except NotFound as error:
             if token.collections:  # the usual advice names other collections
                 raise NotFound(error.cause, "Index it first.", "collection") from None
             raise
 
     def _of_collection(self, endpoint: OfCollection, name: str) -> Response:
-        self._access.reader(name)
+        token = self._access.reader(name)
         with self._admitted(endpoint.costly):
             exportable = [Export] if endpoint.tables else []
             values = read_values(*exportable, *endpoint.models, *endpoint.refused)
             if endpoint.route == "documents" and "documents" in values:
                 return self._write(name, values)
             export = take(values, Export) if exportable else Export()
-            opened = self._open(name)
+            opened = self._open(open_any, name, token)
 
             def compute() -> Response:
                 result = endpoint.answer(lambda: opened, values)
@@ -116,13 +119,12 @@ class Routes:
         self._access.writer(name)
         (posted,) = parse(values, Posted)
         collection = ensure_collection(self._cluster, name)
-        return json_response(
-            index_items(collection, read_records(posted.documents), in_workers=False)
-        )
+        report = index_items(collection, read_records(posted.documents), in_workers=False)
+        return json_response(report)
 
     def _delete(self, name: str, doc_id: str) -> Response:
-        self._access.writer(name)
+        token = self._access.writer(name)
         with self._admitted():
             read_values()
-            remove_document(open_collection(self._cluster, name), doc_id)
+            remove_document(self._open(open_collection, name, token), doc_id)
         return json_response(Deleted(doc_id))

@@ -78,11 +78,10 @@ def serve(
 
 def _listen(host: str, port: int, literal: str) -> socket.socket:
     try:
-        return socket.create_server(
-            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
-        )
-    except OSError as error:
-        cause = str(error.strerror).partition(" (while")[0]  # os.strerror knows no lookup errors
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        return socket.create_server((host.encode("idna").decode(), port), family=family)
+    except (OSError, UnicodeError) as error:
+        cause = str(error.args[-1]).partition(" (while")[0]  # os.strerror knows no lookup errors
         raise Conflict(
             f"Cannot listen on {literal}:{port} ({cause}).", "Choose another --port or --host."
         ) from None

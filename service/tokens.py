@@ -10,6 +10,7 @@ from filelock import FileLock
 
 from sumlens.errors import Conflict, InvalidInput, NotFound
 from sumlens.home import home, write_private
+from sumlens.store.collection import alias_of
 
 _SHORTEST = 16
 _FROM_ENVIRONMENT = {"SUMLENS_READ_TOKEN": False, "SUMLENS_WRITE_TOKEN": True}
@@ -57,6 +58,10 @@ def stored_tokens() -> list[Token]:
 
 def create_token(name: str, write: bool, collections: list[str]) -> str:
     """The secret, which cannot be shown again."""
+    if not name or not name.isprintable():
+        raise InvalidInput(f"{name[:80]!r} cannot name a token.", "Use printable text.", "name")
+    for collection in collections:
+        alias_of(collection)  # or `-c a,b` would make a token that opens nothing
     secret = secrets.token_urlsafe(32)
     with _locked():
         tokens = stored_tokens()

@@ -116,3 +116,21 @@ def test_logs_and_metrics_hold_no_secret(news, tmp_path):
     assert (line["request_id"], line["path"], line["status"]) == ("r-1", f"{news}/facets", 200)
     assert '_count{method="GET",route="/v1/collections/<name>/facets",status="200"} 4.0' in metrics
     assert not any(word in log + errors + metrics for word in (secret, "private"))
+
+
+def test_a_limited_token_learns_no_other_name_by_deleting(client, news, name):
+    writer = token("loader", "--write", "-c", name)
+    refusal = client.delete(f"/v1/collections/{name}/documents/a", headers=writer)
+    assert (refusal.status_code, refusal.json["fix"]) == (404, "Index it first.")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["tokens", "create", "a", "-c", "news,sotu"], "is not a valid collection name"),
+        (["tokens", "create", "\udcff"], "cannot name a token"),
+        (["serve", "--host", "\udcff", "--port", "0"], "Cannot listen on"),
+    ],
+)
+def test_odd_names_are_refused_with_their_cause(arguments, cause):
+    assert cause in CliRunner().invoke(main, arguments).stderr
