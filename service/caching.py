@@ -13,6 +13,7 @@ from sumlens.errors import Unavailable
 from sumlens.store.catalog import AnyCollection
 
 _MOST_BYTES = 16 << 20
+_ENTRY_BYTES = 1000  # its key and headers, which outweigh a short answer
 _TRIES = 3
 _VERSION = version("sumlens")
 
@@ -56,9 +57,10 @@ class Answers:
         with self._lock:
             if tag not in self._kept and len(body) <= _MOST_BYTES // 8:
                 self._kept[tag] = body, list(response.headers)
-                self._size += len(body)
+                self._size += len(body) + _ENTRY_BYTES
             while self._size > _MOST_BYTES:
-                self._size -= len(self._kept.popitem(last=False)[1][0])
+                _, (oldest, _) = self._kept.popitem(last=False)
+                self._size -= len(oldest) + _ENTRY_BYTES
 
 
 def _tagged(response: Response, tag: str) -> Response:
