@@ -110,8 +110,11 @@ def _options(n: int, params: Mapping[str, Any]) -> dict[str, Any]:
     ignored = _FOR_THE_COMMAND | NO_MEANING.keys()
     options = {name: value for name, value in params.items() if name not in ignored}
     added = options.get("add_stopwords") or []
-    added = expand_stopwords(added.split(",") if isinstance(added, str) else sorted(added))
-    for file in options.pop("add_stopwords_file", None) or []:
+    added = expand_stopwords(
+        added.split(",") if isinstance(added, str) else sorted(map(str, added))
+    )
+    files = options.pop("add_stopwords_file", None) or []
+    for file in [files] if isinstance(files, str | Path) else files:
         added += _lines(Path(file))
     whole_lists = {"docs_rank_count": _ALL, "postings_count": _ALL}
     return whole_lists | options | {"base_ngram": n, "add_stopwords": added}

@@ -51,3 +51,10 @@ def test_no_documents_and_no_text():
     assert get_top_sumgrams([]) == {}
     with pytest.raises(SumlensError, match="has no text"):
         get_top_sumgrams([{"id": 1}])
+
+
+def test_one_stopword_file_need_not_be_in_a_list(tmp_path):
+    (tmp_path / "stop").write_text("flood\n")
+    params = {"add_stopwords_file": str(tmp_path / "stop")}
+    report = get_top_sumgrams([{"id": 1, "text": "The flood wall held."}], params=params)
+    assert report["params"]["add_stopwords"] == ["flood"]
