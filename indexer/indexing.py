@@ -32,9 +32,8 @@ def index_items(
     report = Report()
 
     def write(reads: Iterable[Read], counted: bool) -> None:
-        for batch, outcomes in write_batches(
-            collection, _distinct_batches(reads, report), in_workers
-        ):
+        pending = _distinct_batches(reads, report)
+        for batch, outcomes in write_batches(collection, pending, in_workers):
             for read, (outcome, reason) in zip(batch, outcomes, strict=True):
                 if outcome == "failed":
                     report.record(Failure(read.source, read.place, reason))

@@ -8,12 +8,12 @@ from contextlib import contextmanager
 from flask import request
 
 from sumlens.errors import Overloaded
-from sumlens.store.cluster import time_limit
+from sumlens.limits import limited
 
 REQUEST_SECONDS = 120
 _WAIT_SECONDS = 20
 _LARGE_BODY = 1 << 20
-_COSTLY_OPTIONS = frozenset(("exhaustive", "raw", "sample_size"))
+_COSTLY_OPTIONS = frozenset(("exhaustive", "include_postings", "raw", "sample_size"))
 
 
 class Gate:
@@ -48,7 +48,7 @@ class Admission:
     @contextmanager
     def admitted(self, costly: bool = False) -> Iterator[None]:
         gate = self._costly if costly or _looks_costly() else self._usual
-        with gate.entered(), time_limit(REQUEST_SECONDS):
+        with gate.entered(), limited(REQUEST_SECONDS):
             yield
 
 

@@ -8,9 +8,9 @@ from flask import Response, request
 from msgspec import Meta
 
 from sumlens.errors import InvalidInput
-from sumlens.methods.method import Table
 from sumlens.methods.spreadsheet import to_csv
 from sumlens.parameters import Model, from_strings, parameters_of, parse
+from sumlens.table import Table
 
 
 class Export(msgspec.Struct):
@@ -20,9 +20,8 @@ class Export(msgspec.Struct):
 
 def take(values: dict[str, Any], model: Model) -> Any:
     """Move a model's parameters out of the values, into an instance."""
-    return parse(
-        {name: values.pop(name) for name in parameters_of(model) if name in values}, model
-    )[0]
+    taken = {name: values.pop(name) for name in parameters_of(model) if name in values}
+    return parse(taken, model)[0]
 
 
 def view_response(

@@ -87,11 +87,8 @@ def document() -> Json:
     described.add_writes(paths)
     for posted in OF_POSTED:
         path = f"/v1/{posted.route}"
-        paths[path] = {
-            "post": described.operation(
-                path, "post", posted.help, posted.result, posted.models, True
-            )
-        }
+        post = described.operation(path, "post", posted.help, posted.result, posted.models, True)
+        paths[path] = {"post": post}
     return {
         "openapi": "3.1.0",
         "info": {
@@ -157,16 +154,11 @@ class _Describer:
             content["text/csv"] = {"schema": {"type": "string"}}
         problem = {"application/problem+json": {"schema": self._references[Problem]}}
         words = path.replace("{name}", "one").replace("{doc_id}", "one").strip("/").split("/")
+        other_tag = "posted documents" if models else "health"
         operation: Json = {
             "operationId": "_".join([verb, *words]),
             "summary": summary,
-            "tags": [
-                "collections"
-                if "collections" in words
-                else "posted documents"
-                if models
-                else "health"
-            ],
+            "tags": ["collections" if "collections" in words else other_tag],
             "parameters": [_NAME] * ("{name}" in path),
             "responses": {
                 "200": {"description": "The answer.", "content": content},

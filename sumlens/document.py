@@ -37,14 +37,8 @@ class Document(msgspec.Struct, omit_defaults=True):
 
     def details(self) -> dict[str, Any]:
         """Everything but the id and the text, as one record."""
-        known: dict[str, Any] = {
-            "title": self.title,
-            "url": self.url,
-            "date": self.date,
-            "language": self.language,
-        }
-        known |= {"captures": self.captures, "superseded": self.superseded}
-        return self.fields | {name: value for name, value in known.items() if value}
+        names = "title", "url", "date", "language", "captures", "superseded"
+        return self.fields | {name: value for name in names if (value := getattr(self, name))}
 
 
 def fingerprint(document: Document) -> str:

@@ -34,6 +34,7 @@ class Ranked(NamedTuple):
     doc_id: str
     score: int
     details: dict[str, Any]
+    tokens: int
 
 
 class Counts(NamedTuple):

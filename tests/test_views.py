@@ -12,8 +12,8 @@ from themes import articles, with_boilerplate
 
 import sumlens
 from sumlens.cli import main
-from sumlens.methods.method import Table
 from sumlens.methods.spreadsheet import to_csv
+from sumlens.table import Table
 
 RECORDS = with_boilerplate(articles()) + [each.record() for each in generate(60, seed=3)]
 QUESTIONS = [

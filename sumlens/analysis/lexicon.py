@@ -31,9 +31,8 @@ def reads_as_english(language: str) -> bool:
 @cache
 def lexicon(language: str) -> Lexicon:
     name = "en" if reads_as_english(language) else language
-    lists = (
-        tomllib.loads((_FOLDER / f"{name}.toml").read_text("utf-8")) if name in LANGUAGES else {}
-    )
+    text = (_FOLDER / f"{name}.toml").read_text("utf-8") if name in LANGUAGES else ""
+    lists = tomllib.loads(text)
     for kind in ("stopwords", "connectors"):
         lists[kind] = lists.get(kind, "") + " &"
     return Lexicon(**{kind: frozenset(map(fold, words.split())) for kind, words in lists.items()})

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, starmap
 from typing import NamedTuple
 
 import numpy as np
@@ -19,7 +19,10 @@ from sumlens.analysis.arrays import (
     ranges,
     run_heads,
 )
-from sumlens.analysis.corpus import Corpus, Flag, Phrase
+from sumlens.analysis.corpus import Corpus, Phrase
+from sumlens.limits import check_time
+
+_TRIED_AT_ONCE = 500_000  # places
 
 
 class Spans(NamedTuple):
@@ -36,12 +39,8 @@ class Spans(NamedTuple):
 
     def by_owner(self) -> Iterator["Spans"]:
         for first, stop in pairwise(offsets(self.counts()).tolist()):
-            yield Spans(
-                self.owner[first:stop],
-                self.start[first:stop],
-                self.end[first:stop],
-                self.owner_count,
-            )
+            own = slice(first, stop)
+            yield Spans(self.owner[own], self.start[own], self.end[own], self.owner_count)
 
     def of_owners(self, owners: Ints) -> "Spans":
         """Those of some owners, who are numbered anew in the order given."""
@@ -121,18 +120,27 @@ class Stream:
         places = np.flatnonzero(is_pivot.take(self.word_ids))
         by_word = np.sort(self.word_ids.take(places) << 32 | places)
         sizes = self.word_counts[pivot_words]
-        owner = np.repeat(np.arange(len(phrases)), sizes)
-        found = by_word[ranges(np.searchsorted(by_word, pivot_words << 32), sizes)]
-        first = (found & 0xFFFFFFFF) - pivots[owner]
+        begins = np.searchsorted(by_word, pivot_words << 32)
 
-        keep = (first >= 0) & (first + lengths[owner] <= len(self.tokens))
-        for step in range(wanted.shape[1]):
-            owner, first = owner[keep], first[keep]
-            here = self.word_ids.take(first + step, mode="clip")
-            keep = (here == wanted[:, step].take(owner)) | (lengths.take(owner) <= step)
+        def matches(low: int, high: int) -> tuple[Ints, Ints]:
+            check_time()
+            owner = np.repeat(np.arange(low, high), sizes[low:high])
+            found = by_word[ranges(begins[low:high], sizes[low:high])]
+            first = (found & 0xFFFFFFFF) - pivots[owner]
+            keep = (first >= 0) & (first + lengths[owner] <= len(self.tokens))
+            for step in range(wanted.shape[1]):
+                owner, first = owner[keep], first[keep]
+                here = self.word_ids.take(first + step, mode="clip")
+                keep = (here == wanted[:, step].take(owner)) | (lengths.take(owner) <= step)
+            keep &= self.runs[first] == self.runs[first + lengths[owner] - 1]
+            return owner[keep], first[keep]
+
+        # In a text of few distinct words, even the rarest has very many places.
+        cuts = np.flatnonzero(np.diff(np.cumsum(sizes) // _TRIED_AT_ONCE)) + 1
+        parts = starmap(matches, pairwise([0, *cuts.tolist(), len(phrases)]))
+        owner, first = map(np.concatenate, zip(*parts, strict=True))
         last = first + lengths[owner] - 1
-        keep &= self.runs[first] == self.runs[last]
-        return Spans(owner, self.tokens[first], self.tokens[last] + 1, len(phrases)).where(keep)
+        return Spans(owner, self.tokens[first], self.tokens[last] + 1, len(phrases))
 
 
 def all_words(corpus: Corpus) -> Stream:
@@ -141,25 +149,6 @@ def all_words(corpus: Corpus) -> Stream:
 
 def content_words(corpus: Corpus) -> Stream:
     return Stream.of(corpus, corpus.is_content)
-
-
-def character_offsets(corpus: Corpus, spans: Spans, sentence: int) -> list[tuple[int, int]]:
-    """Where the spans lie in a sentence's text, in order. Overlapping ones are joined."""
-    first, stop = corpus.sentence_starts[sentence : sentence + 2].tolist()
-    inside = (spans.start >= first) & (spans.start < stop)
-    sizes = np.array([len(corpus.forms[form]) for form in corpus.form_ids[first:stop].tolist()])
-    spaces = corpus.flags[first:stop] & Flag.SPACE
-    ends = np.cumsum(sizes + spaces) - int(spaces[0])
-    starts = (ends - sizes)[spans.start[inside] - first].tolist()
-    found: list[tuple[int, int]] = []
-    for start, end in sorted(
-        zip(starts, ends[spans.end[inside] - first - 1].tolist(), strict=True)
-    ):
-        if found and start < found[-1][1]:
-            found[-1] = found[-1][0], max(end, found[-1][1])
-        else:
-            found.append((start, end))
-    return found
 
 
 def document_scores(words: Stream, points: Mapping[Phrase, int]) -> Ints:

@@ -19,10 +19,8 @@ class UserPattern:
         self._seconds = _SECONDS
         # Counted repeats are unrolled when compiled, so nested ones could exhaust memory.
         counts = regex.findall(r"\{[\d\s,]+\}", pattern)
-        if (
-            prod(max(map(int, regex.findall(r"\d+", c)), default=1) or 1 for c in counts)
-            > _MOST_REPEATS
-        ):
+        repeats = (max([1, *map(int, regex.findall(r"\d+", count))]) for count in counts)
+        if prod(repeats) > _MOST_REPEATS:
             raise self._refusal("its repeat counts are too large")
         try:
             regex.compile(pattern)

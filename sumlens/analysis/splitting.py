@@ -31,14 +31,11 @@ class Splitting(msgspec.Struct, kw_only=True):
 
 class Splitter:
     def __init__(self, rules: Splitting) -> None:
-        self._token = (
-            UserPattern("token_pattern", rules.token_pattern) if rules.token_pattern else None
-        )
-        pattern = rules.sentence_pattern
-        if rules.sentence_tokenizer:
-            pattern = (
-                (pattern or _PLAIN_SENTENCE_END) if rules.sentence_tokenizer == "regex" else ""
-            )
+        token = rules.token_pattern
+        self._token = UserPattern("token_pattern", token) if token else None
+        pattern = "" if rules.sentence_tokenizer == "ssplit" else rules.sentence_pattern
+        if rules.sentence_tokenizer == "regex":
+            pattern = pattern or _PLAIN_SENTENCE_END
         self._sentence = UserPattern("sentence_pattern", pattern) if pattern else None
         self.has_token_pattern = self._token is not None
         self.blocks_are_sentences = self._sentence is not None

@@ -34,9 +34,8 @@ def stop_tokens(corpus: Corpus, listed: Mask) -> Mask:
     # Without tags, capitals show a name that starts with an article: "en El Salvador".
     capital = corpus.has(Flag.CAPITAL) & ~corpus.has(Flag.HEADLINE) & ~corpus.has(Flag.SENTENCE)
     in_name = capital & after(capital) & before(corpus.is_word)
-    in_name &= corpus.written_in(
-        lambda code: not reads_as_english(code) and code != "de"
-    )  # "Ihre Daten"
+    # In German they do not: "Ihre Daten".
+    in_name &= corpus.written_in(lambda code: not reads_as_english(code) and code != "de")
     return listed & ~(acronym | noun | in_name)
 
 

@@ -7,11 +7,11 @@ import msgspec
 
 from sumlens.cli.output import json_option, print_json, print_tables, tell
 from sumlens.connection import connect
-from sumlens.methods.method import Table
 from sumlens.selection import Selection
 from sumlens.store.catalog import CollectionInfo, all_collections, describe, open_any
 from sumlens.store.collection import Collection, open_collection
 from sumlens.store.indexed import IndexedSubset
+from sumlens.table import Table
 
 
 @click.group()
@@ -79,11 +79,8 @@ def delete(name: str, yes: bool) -> None:
     """Delete a collection and its documents. An attached index is left as it is."""
     collection = open_any(connect(), name)
     if not yes:
-        what = (
-            " and all its documents"
-            if isinstance(collection, Collection)
-            else ", leaving its index"
-        )
+        own = isinstance(collection, Collection)
+        what = " and all its documents" if own else ", leaving its index"
         click.confirm(f"Delete {name}{what}?", abort=True, err=True)
     collection.delete()
     tell(f"Deleted {name}.")
@@ -91,13 +88,7 @@ def delete(name: str, yes: bool) -> None:
 
 def print_infos(infos: list[CollectionInfo]) -> None:
     rows = [
-        (
-            info.name,
-            info.documents,
-            info.first_date or "",
-            info.last_date or "",
-            ", ".join(info.fields),
-        )
-        for info in infos
+        (i.name, i.documents, i.first_date or "", i.last_date or "", ", ".join(i.fields))
+        for i in infos
     ]
     print_tables([Table("Collections", ("Name", "Documents", "From", "To", "Fields"), rows)])

@@ -53,9 +53,8 @@ def _announce(url: str) -> None:
     # Without a desktop, `webbrowser` would start a text browser in this terminal.
     desktop = sys.platform == "darwin" or {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys()
     if desktop and sys.stderr.isatty():
-        threading.Thread(
-            target=webbrowser.open, args=(f"{url}/?collection={_NAME}",), daemon=True
-        ).start()
+        explorer = f"{url}/?collection={_NAME}"
+        threading.Thread(target=webbrowser.open, args=[explorer], daemon=True).start()
 
 
 def _addresses() -> list[dict[str, object]]:

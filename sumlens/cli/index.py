@@ -49,9 +49,10 @@ def index(
     (options,) = parse(given_values(flags, ReadOptions), ReadOptions)
     if bool(sources) == bool(from_index):
         raise click.UsageError("Give either SOURCES or --from-index.")
-    items = (
-        read_index(connect(), from_index, options) if from_index else read_sources(sources, options)
-    )
+    if from_index:
+        items = read_index(connect(), from_index, options)
+    else:
+        items = read_sources(sources, options)
     labels = options.labels()
     check_replay(replay or "")
     target = ensure_collection(connect(), collection, shards, replicas)
@@ -75,9 +76,8 @@ def index_with_progress(
 ) -> Report:
     console = Console(stderr=True)
     columns = SpinnerColumn(), TextColumn("{task.description}"), TimeElapsedColumn()
-    with Progress(
-        *columns, console=console, transient=True, disable=not console.is_terminal
-    ) as bar:
+    hidden = not console.is_terminal
+    with Progress(*columns, console=console, transient=True, disable=hidden) as bar:
         task = bar.add_task("Reading")
         return index_items(
             collection,

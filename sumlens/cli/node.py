@@ -6,8 +6,7 @@ from dataclasses import asdict
 import click
 
 from sumlens import node as local_node
-
-json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON alone on stdout.")
+from sumlens.cli.output import json_option
 
 
 @click.group()

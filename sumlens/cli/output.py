@@ -9,16 +9,15 @@ import msgspec
 
 if TYPE_CHECKING:
     from sumlens.indexer.report import Report
-    from sumlens.methods.method import SubsetInfo, Table
+    from sumlens.methods.method import SubsetInfo
+    from sumlens.table import Table
 
 # A document must not be able to send escape sequences to the terminal.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 _EXAMPLES = 5  # --json lists more
 
-json_option = click.option(
-    "--json", "as_json", is_flag=True, help="Print JSON, as HTTP returns it."
-)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON alone on stdout.")
 
 
 def printable(text: str) -> str:

@@ -5,9 +5,9 @@ from typing import Any
 import click
 
 from sumlens.cli.output import tell
-from sumlens.methods.method import Table
 from sumlens.methods.sumgrams.models import Summary
 from sumlens.sumgram_api import NO_MEANING, no_meaning
+from sumlens.table import Table
 
 _TABLE_LOOKS = ("ngram_printing_mw", "base_ngram_ansi_color")
 

@@ -1,19 +1,20 @@
 """The phrases of each value of a field, or of each period."""
 
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Annotated, Literal
 
 import msgspec
 from msgspec import Meta
 
+from sumlens.limits import Threads
 from sumlens.methods.evidence import Evidence
-from sumlens.methods.method import Method, Options, Result, SubsetInfo, Table
-from sumlens.methods.sumgrams.contrast import Contrast, over_represented
+from sumlens.methods.method import Method, Options, Result, SubsetInfo
+from sumlens.methods.sumgrams.contrast import Contrast
 from sumlens.methods.sumgrams.models import AddedStopwords, SummaryOptions
 from sumlens.methods.sumgrams.phrases import PhraseFinder
 from sumlens.methods.voting import usual_spellings
 from sumlens.subset import SAMPLE_TOKENS, Group, Subset
+from sumlens.table import Table
 
 
 class BreakdownOptions(Options, kw_only=True):
@@ -49,7 +50,7 @@ class Breakdown(Result, kw_only=True):
 
 def breakdown(subset: Subset, options: BreakdownOptions) -> Breakdown:
     extent = subset.extent
-    with ThreadPoolExecutor(2) as pool:  # one group is read while another is counted
+    with Threads(2) as pool:  # one group is read while another is counted
         describe = partial(_phrases, total=extent.documents, options=options)
         groups = list(pool.map(describe, subset.groups(options.by, options.groups)))
     sampled = min(sum(group.sampled for group in groups), extent.documents)
@@ -66,9 +67,7 @@ def _phrases(group: Group, total: int, options: BreakdownOptions) -> GroupPhrase
     value, subset = group
     # A group that is the whole subset has no rest to differ from.
     rank = options.rank if subset.extent.documents < total else "frequent"
-    ranking = None
-    if rank == "distinctive":
-        ranking = partial(Contrast(subset, subset.counterpart()).ranked, score=over_represented)
+    ranking = Contrast(subset, subset.counterpart()).distinctive if rank == "distinctive" else None
     evidence = Evidence.of(subset, options, SAMPLE_TOKENS // 2)
     summary = SummaryOptions(
         top_sumgram_count=options.top, add_stopwords=options.add_stopwords, rank=rank

@@ -6,13 +6,14 @@ import msgspec
 from msgspec import Meta
 
 from sumlens.methods.evidence import Evidence
-from sumlens.methods.method import Method, Options, Result, SubsetInfo, Table
+from sumlens.methods.method import Method, Options, Result, SubsetInfo
 from sumlens.methods.sumgrams.contrast import Contrast, Score, Shares
 from sumlens.methods.sumgrams.describing import describe_hidden
 from sumlens.methods.sumgrams.models import AddedStopwords, BaseNgram, SummaryOptions, Suppressed
 from sumlens.methods.sumgrams.phrases import PhraseFinder
 from sumlens.methods.voting import usual_spellings
 from sumlens.subset import Subset
+from sumlens.table import Table
 
 _APART = 1.5  # a phrase is shared until one side's rate is this many times the other's
 

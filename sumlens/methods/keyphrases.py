@@ -25,12 +25,13 @@ from sumlens.analysis.corpus import Corpus, Flag, Phrase
 from sumlens.analysis.matching import Spans
 from sumlens.methods.boilerplate import Boilerplate
 from sumlens.methods.evidence import Evidence
-from sumlens.methods.method import Method, Options, Result, Table, Top
+from sumlens.methods.method import Method, Options, Result, Top
 from sumlens.methods.noun_phrases import tagged
 from sumlens.methods.pagerank import pagerank
 from sumlens.methods.stems import stem_hashes
 from sumlens.methods.voting import elect_words, tally, usual_spellings
 from sumlens.subset import Subset
+from sumlens.table import Table
 
 _LONGEST = 5
 # Adjectives that point to a thing or appraise it, but do not say what kind of thing it is.

@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Meta
 
 from sumlens.subset import MAX_SAMPLE_DOCUMENTS, Extent, Subset
-from sumlens.table import Table as Table
+from sumlens.table import Table
 
 Top = Annotated[int, Meta(ge=1, le=1000, description="Phrases to return.")]
 

@@ -29,9 +29,8 @@ def tagged(corpus: Corpus, *tags: str) -> Mask:
 
 @cache
 def _tag_table(tags: tuple[str, ...]) -> bytes:
-    return bytes(
-        penn in tags or coarse in tags for penn, coarse in zip(PENN, COARSE, strict=True)
-    ).ljust(256, b"\0")
+    listed = (penn in tags or coarse in tags for penn, coarse in zip(PENN, COARSE, strict=True))
+    return bytes(listed).ljust(256, b"\0")
 
 
 def _untagged_verbs(corpus: Corpus) -> Mask:

@@ -4,7 +4,7 @@ import csv
 import io
 import re
 
-from sumlens.methods.method import Table
+from sumlens.table import Table
 
 # Where the list separator is a semicolon or a tab, a spreadsheet starts a new cell there too.
 _FORMULA = re.compile(r"(^|[;\t\r\n])(?=[\s\"]*[=+\-@＝＋－＠])")

@@ -109,9 +109,8 @@ def _decide(
     versions = map(read, spans.start[firsts].tolist(), spans.end[firsts].tolist())
     winners: dict[int, Winner] = {}
     won = np.zeros(len(owners), bool)
-    for owner, version, group in sorted(
-        zip(owners[leaders].tolist(), versions, leaders.tolist(), strict=True)
-    ):
+    leading = zip(owners[leaders].tolist(), versions, leaders.tolist(), strict=True)
+    for owner, version, group in sorted(leading):
         if owner not in winners:
             winners[owner] = Winner(version, int(most[owner]))
             won[group] = True

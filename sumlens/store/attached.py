@@ -4,6 +4,8 @@ analyzer."""
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+import numpy as np
+
 from sumlens.analysis.arrays import run_heads
 from sumlens.analysis.corpus import Corpus, Phrase, join
 from sumlens.analysis.matching import all_words
@@ -53,6 +55,9 @@ class AttachedSubset(SearchedSubset):
 
     def details_of(self, hit: Json) -> dict[str, Any]:
         return self._foreign.record(hit, self.layout.facets)
+
+    def length_of(self, hit: Json) -> int:
+        return self.collection.attachment.mean_tokens
 
     def corpus_of(self, hits: list[Json]) -> Corpus:
         share = _MOST_CHARACTERS // max(len(hits), 1)
@@ -113,7 +118,5 @@ class AttachedSubset(SearchedSubset):
             if new := [phrase for phrase in phrases if phrase not in self._written]:
                 spans = all_words(corpus).find(new)
                 firsts = spans.where(run_heads(spans.owner))
-                for owner, start, end in zip(
-                    *(column.tolist() for column in firsts[:3]), strict=True
-                ):
+                for owner, start, end in np.transpose(firsts[:3]).tolist():
                     self._written[new[owner]] = corpus.text(start, end).lower().replace("’", "'")

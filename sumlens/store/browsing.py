@@ -8,7 +8,9 @@ import numpy as np
 from msgspec import Meta
 
 from sumlens.analysis.arrays import distinct
-from sumlens.analysis.matching import Stream, character_offsets
+from sumlens.analysis.matching import Stream
+from sumlens.analysis.pipeline import batches
+from sumlens.analysis.quoting import quote
 from sumlens.errors import InvalidInput
 from sumlens.store.cluster import Json
 from sumlens.store.queries import parse_phrase, written_phrase_query
@@ -17,6 +19,7 @@ from sumlens.store.searched import SearchedSubset
 
 MAX_LISTED = 10_000  # OpenSearch's limit on from + size
 _SNIPPET = 200
+_TOKEN_CHARACTERS = 5
 # Noncharacters, so that no markup is ever put into a user's text.
 _OPEN, _CLOSE = "\ufdd0", "\ufdd1"
 _MARKED = re.compile(f"{_OPEN}([^{_OPEN}{_CLOSE}]*){_CLOSE}")
@@ -113,9 +116,8 @@ def list_contexts(subset: SearchedSubset, options: ContextsOptions) -> Contexts:
     holders = subset.narrowed(written_phrase_query(subset.layout, term, "term"))
     hits = _page(holders, options.page, options.size, {})
     phrase, contexts = parse_phrase(term, "term"), []
-    step = max(holders.extent.sample_size(len(hits)), 1)  # books come a few at a time
-    for first in range(0, len(hits), step):
-        some = hits[first : first + step]
+    # Books come a few at a time.
+    for some in batches(hits, lambda hit: _TOKEN_CHARACTERS * holders.length_of(hit)):
         corpus = holders.fetch([hit["_id"] for hit in some])
         # The phrase may hold punctuation, so every token takes part.
         spans = Stream(corpus, np.arange(len(corpus)), across_marks=True).find([phrase])
@@ -124,8 +126,7 @@ def list_contexts(subset: SearchedSubset, options: ContextsOptions) -> Contexts:
             by_doc.setdefault(corpus.doc_ids[corpus.sentence_docs[sentence]], []).append(sentence)
         contexts += [
             Context(
-                corpus.sentence(sentence),
-                character_offsets(corpus, spans, sentence),
+                *quote(corpus, spans, sentence),
                 hit["_id"],
                 int(corpus.sentence_numbers[sentence]),
                 holders.details_of(hit),

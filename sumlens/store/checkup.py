@@ -60,7 +60,7 @@ def _finding(name: str, check: Callable[[], Outcome]) -> Finding:
     except SumlensError as error:
         denied = isinstance(error, Refused) and error.http_status == 403
         return Finding(name, "warning" if denied else "failed", str(error))
-    except (KeyError, ValueError, TypeError):
+    except (KeyError, ValueError, TypeError, ZeroDivisionError):
         return Finding(name, "warning", "The cluster does not report it.")
 
 
@@ -68,12 +68,10 @@ def _version(cluster: Cluster) -> Outcome:
     version = cluster.request("GET", "/")["version"]
     if version.get("distribution") != "opensearch":
         return "warning", f"Version {version['number']} is not OpenSearch, and is untested."
+    release = f"OpenSearch {version['number']}"
     if tuple(map(int, version["number"].split(".")[:2])) < _OLDEST:
-        return (
-            "warning",
-            f"OpenSearch {version['number']} is older than the tested 2.19. Upgrade it.",
-        )
-    return "ok", f"OpenSearch {version['number']}"
+        return "warning", f"{release} is older than the tested 2.19. Upgrade it."
+    return "ok", release
 
 
 def _health(cluster: Cluster) -> Outcome:
@@ -85,20 +83,18 @@ def _disk(cluster: Cluster) -> Outcome:
     nodes = cluster.request("GET", "/_nodes/stats/fs")["nodes"].values()
     free = min(node["fs"]["total"]["available_in_bytes"] for node in nodes)
     detail = f"{free / 1e9:.1f} GB free on the fullest node."
-    return (
-        ("ok", detail) if free >= _LOW_DISK else ("warning", f"{detail} Writes stop when it fills.")
-    )
+    if free < _LOW_DISK:
+        return "warning", f"{detail} Writes stop when it fills."
+    return "ok", detail
 
 
 def _heap(cluster: Cluster) -> Outcome:
-    heaps = [
-        node["jvm"]["mem"] for node in cluster.request("GET", "/_nodes/stats/jvm")["nodes"].values()
-    ]
+    nodes = cluster.request("GET", "/_nodes/stats/jvm")["nodes"].values()
+    heaps = [node["jvm"]["mem"] for node in nodes]
     size = min(heap["heap_max_in_bytes"] for heap in heaps)
     # What is not in the old generation is mostly garbage.
-    kept = max(
-        h["pools"]["old"]["used_in_bytes"] / h["pools"]["old"]["max_in_bytes"] for h in heaps
-    )
+    old_pools = [heap["pools"]["old"] for heap in heaps]
+    kept = max(pool["used_in_bytes"] / pool["max_in_bytes"] for pool in old_pools)
     detail = (
         f"{size / 1e9:.1f} GB on the smallest node; the fullest old generation is {kept:.0%} used."
     )

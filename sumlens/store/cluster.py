@@ -1,11 +1,6 @@
 """Talk to OpenSearch. Every failure becomes a SumlensError, and a partial answer is a failure."""
 
 import logging
-import math
-import time
-from collections.abc import Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -13,7 +8,8 @@ import msgspec
 from opensearchpy import OpenSearch, exceptions
 from opensearchpy.serializer import JSONSerializer
 
-from sumlens.errors import InvalidInput, NotFound, TooLarge, Unavailable
+from sumlens.errors import InvalidInput, NotFound, Unavailable
+from sumlens.limits import check_time
 from sumlens.store.credentials import client_options
 
 Json = dict[str, Any]
@@ -24,19 +20,6 @@ _USERS_FAULTS = ("too_many_clauses", "too_many_nested_clauses", "illegal_state_e
 
 # The client logs each failed request with a traceback; the error raised here says it once.
 logging.getLogger("opensearch").setLevel(logging.ERROR)
-
-
-_deadline: ContextVar[float] = ContextVar("deadline", default=math.inf)
-
-
-@contextmanager
-def time_limit(seconds: float) -> Iterator[None]:
-    """No search starts after so long."""
-    earlier = _deadline.set(time.monotonic() + seconds)
-    try:
-        yield
-    finally:
-        _deadline.reset(earlier)
 
 
 class Refused(Unavailable):
@@ -126,11 +109,7 @@ class Cluster:
         )
 
     def search(self, index: str, body: Json, cached: bool = False) -> Json:
-        if time.monotonic() > _deadline.get():
-            raise TooLarge(
-                "The request takes longer than the service allows.",
-                "Narrow the subset, or run it as a command, which has no limit.",
-            )
+        check_time()
         try:
             answer = self.request(
                 "POST",
@@ -166,7 +145,7 @@ class Cluster:
         detail = error.info.get("error") if isinstance(error.info, dict) else None
         whole_error = detail if isinstance(detail, dict) else {}
         detail = (whole_error.get("root_cause") or [whole_error])[0]
-        while "failed to parse" in whole_error.get("reason", "") and "caused_by" in whole_error:
+        while "failed to parse" in str(whole_error.get("reason")) and "caused_by" in whole_error:
             whole_error = detail = whole_error["caused_by"]  # the outer ones only name the clause
         reason = detail.get("reason") or str(error.error)[:200]
         denied = error.status_code in (401, 403)

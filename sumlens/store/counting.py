@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, NamedTuple
 
 from sumlens.errors import InvalidInput
-from sumlens.periods import Interval, day_after, days_of, interval_for, periods_between
+from sumlens.periods import ALL_TIME, Interval, day_after, days_of, interval_for, periods_between
 from sumlens.store.cluster import Json
 from sumlens.store.layout import Field, inner, read_buckets
 from sumlens.store.queries import all_of
@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from sumlens.store.searched import SearchedSubset
 
 _ALL_VALUES = 1_000_000_000
+_YEARS = {"calendar_interval": "year", "format": "yyyy", "min_doc_count": 1}
 _MOST_BUCKETS = 60_000  # OpenSearch allows 65,535 in one answer
 
 
@@ -21,12 +22,11 @@ def facet_counts(
     """The commonest values of each field. Those of a date field are its years."""
 
     def ask(places: list[int], shard_size: int) -> dict[int, Json]:
-        years = {"calendar_interval": "year", "format": "yyyy", "min_doc_count": 1}
         terms = {"size": size, "shard_size": shard_size}
         aggs = {
-            str(at): fields[at].buckets(
-                *(("date_histogram", years) if fields[at].kind == "date" else ("terms", terms))
-            )
+            str(at): fields[at].buckets("date_histogram", _YEARS)
+            if fields[at].kind == "date"
+            else fields[at].buckets("terms", terms)
             for at in places
         }
         found = subset.search({"size": 0, "aggs": aggs})["aggregations"] if aggs else {}
@@ -58,10 +58,8 @@ def day_span(subset: "SearchedSubset") -> tuple[str, str] | None:
     if not first or not last:
         return None
     # Someone else's index may hold years that have no four digits.
-    first, last = (
-        first if first[:4].isdigit() else "0001",
-        last if last[:4].isdigit() else "9999-12-31",
-    )
+    first = first if first[:4].isdigit() else ALL_TIME[0]
+    last = last if last[:4].isdigit() else ALL_TIME[1]
     return max(first, subset.period[0]), min(last, subset.period[1])
 
 

@@ -17,13 +17,10 @@ MAX_VALUES = 10_000
 MAX_CHARACTERS = 2000
 
 _ANYWHERE = {"boost", "_name"}
-_MATCHING = {"query", "operator", "minimum_should_match", "fuzziness", "prefix_length", "lenient"}
-_MATCHING |= {
-    "zero_terms_query",
-    "slop",
-    "fuzzy_transpositions",
-    "auto_generate_synonyms_phrase_query",
-}
+_MATCHING = set(
+    """query operator minimum_should_match fuzziness prefix_length lenient zero_terms_query slop
+    fuzzy_transpositions auto_generate_synonyms_phrase_query""".split()
+)
 _ON_A_FIELD = {
     "match": _MATCHING,
     "match_phrase": _MATCHING,
@@ -77,9 +74,7 @@ class _Rebuilder:
             return {kind: {"field": self._field(name).path}}
         if kind == "ids":
             return {kind: {"values": _values(body.get("values"))}}
-        name, value = _only_entry(
-            {key: value for key, value in body.items() if key not in _ANYWHERE}
-        )
+        name, value = _only_entry({key: body[key] for key in body.keys() - _ANYWHERE})
         field = self._field(name)
         if kind == "terms":
             return {kind: {field.path: _values(value)}}
@@ -111,20 +106,15 @@ class _Rebuilder:
     def _fields(self, body: Json) -> list[str]:
         if "fields" not in body:
             return [field.path for field in self._layout.searched]
-        paths = []
-        for entry in _values(
-            [body["fields"]] if isinstance(body["fields"], str) else body["fields"]
-        ):
+        given, paths = body["fields"], []
+        known = self._layout.facets | self._layout.others
+        textual = [name for name, field in known.items() if field.kind in ("text", "keyword")]
+        for entry in _values([given] if isinstance(given, str) else given):
             name, caret, boost = str(entry).partition("^")
-            known = self._layout.facets | self._layout.others
-            names = [name]
-            if "*" in name:
-                names = [
-                    n
-                    for n, f in known.items()
-                    if f.kind in ("text", "keyword") and fnmatchcase(n, name)
-                ]
+            names = [n for n in textual if fnmatchcase(n, name)] if "*" in name else [name]
             paths += [self._field(each).path + caret + boost for each in names]
+            if len(paths) > MAX_CLAUSES:
+                break
         if not 0 < len(paths) <= MAX_CLAUSES:
             _refuse(f"searches {len(paths)} fields", f"Name from 1 to {MAX_CLAUSES}.")
         return paths

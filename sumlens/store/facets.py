@@ -76,9 +76,8 @@ class Trends(msgspec.Struct):
 def count_facets(subset: SearchedSubset, options: FacetsOptions) -> Facets:
     """The commonest values of each field, and the documents of each period, with exact counts."""
     names = options.field or [name for name in sorted(subset.layout.facets) if name != "url"][:50]
-    counts = facet_counts(
-        subset, [subset.layout.facet(name, "field") for name in names], options.size
-    )
+    fields = [subset.layout.facet(name, "field") for name in names]
+    counts = facet_counts(subset, fields, options.size)
     line = timeline(subset.over_time(), options.interval, [])
     periods = list(map(PeriodCount, line.periods, line.totals))
     extent = subset.extent

@@ -20,12 +20,15 @@ class IndexedSubset(SearchedSubset):
     counts_by_tokens = True
     tie_break = "id"
     highlighter = "fvh"  # reads the term vectors instead of analysing the text again
-    details_source = {"_source": records.DETAILS}
+    details_source = {"_source": records.DETAILS, "docvalue_fields": ["token_count"]}
     # Reading no stored field spares OpenSearch from decompressing the text.
     tokens_source = {"stored_fields": "_none_", "docvalue_fields": ["tokens"]}
 
     def details_of(self, hit: Json) -> dict[str, Any]:
         return records.details_of(hit, self.collection.replay)
+
+    def length_of(self, hit: Json) -> int:
+        return int(hit["fields"]["token_count"][0])
 
     def corpus_of(self, hits: list[Json]) -> Corpus:
         return records.corpus_of(hits)

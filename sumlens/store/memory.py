@@ -2,10 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from copy import copy
 from functools import partial
 from heapq import nsmallest
+from itertools import compress
 from typing import Any, Literal
 
 import numpy as np
@@ -17,6 +17,7 @@ from sumlens.analysis.pipeline import analyze_documents, batches, with_all_tags
 from sumlens.analysis.splitting import BUILT_IN, Splitter
 from sumlens.document import Document
 from sumlens.errors import InvalidInput
+from sumlens.limits import Threads
 from sumlens.periods import ALL_TIME, INTERVALS, period_of
 from sumlens.subset import Counts, Extent, Group, Ranked, largest_groups, sample_key
 
@@ -42,17 +43,15 @@ class MemorySubset:
         analyze = partial(analyze_documents, splitter=splitter, all_tags=self._tagged)
         groups = list(batches(ordered, lambda document: len(document.text)))
         if len(groups) > 1:
-            with ThreadPoolExecutor(_THREADS) as pool:
+            with Threads(_THREADS) as pool:
                 self._parts = list(pool.map(lambda group: analyze(group).afresh(), groups))
         else:
             self._parts = list(map(analyze, groups))
-        self._languages = dict(
-            zip(
-                (d.id for d in ordered),
-                (code for p in self._parts for code in p.languages),
-                strict=True,
-            )
-        )
+        self._languages = {
+            doc_id: language
+            for part in self._parts
+            for doc_id, language in zip(part.doc_ids, part.languages, strict=True)
+        }
         self.extent = Extent(
             len(ordered),
             sum(map(len, self._parts)),
@@ -139,14 +138,11 @@ class MemorySubset:
         return Counts(totals[0].tolist(), totals[1].tolist())
 
     def rank(self, points: Mapping[Phrase, int], limit: int) -> list[Ranked]:
-        scored = (
-            (-score, doc_id)
-            for part in self.stream()
-            for score, doc_id in zip(
-                document_scores(all_words(part), points).tolist(), part.doc_ids, strict=True
-            )
-            if score
-        )
+        scored: list[tuple[int, str, int]] = []
+        for part in self.stream():
+            scores = document_scores(all_words(part), points)
+            rows = zip((-scores).tolist(), part.doc_ids, np.diff(part.doc_starts), strict=True)
+            scored += compress(rows, scores.tolist())
         best = nsmallest(limit, scored)
-        details = self.details([doc_id for _, doc_id in best])
-        return [Ranked(doc_id, -score, details[doc_id]) for score, doc_id in best]
+        details = self.details([doc_id for _, doc_id, _ in best])
+        return [Ranked(i, -score, details[i], int(tokens)) for score, i, tokens in best]

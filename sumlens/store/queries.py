@@ -1,5 +1,6 @@
 """Query DSL for selections and phrases."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from sumlens.analysis.corpus import Phrase
@@ -96,18 +97,17 @@ def parse_phrase(text: str, parameter: str = "phrase") -> Phrase:
 
 
 def _filters(layout: Layout, selection: Selection) -> dict[Field, list[str]]:
+    given: Iterable[tuple[str, object]]
     if isinstance(selection.filter, dict):
-        given = list(selection.filter.items())
-    else:
-        given = [_split_filter(layout, item) for item in selection.filter]
+        given = selection.filter.items()
+    else:  # lazily, so that too long a list is refused before it is all read
+        given = (_split_filter(layout, item) for item in selection.filter)
     filters: dict[Field, list[str]] = {}
     for name, values in given:
         field = layout.facet(name, "filter")
         accepted = filters.setdefault(field, [])
-        accepted += map(
-            facet_value if layout.own else _as_given,
-            values if isinstance(values, list) else [values],
-        )
+        listed = values if isinstance(values, list) else [values]
+        accepted += map(facet_value if layout.own else _as_given, listed)
         most = 100 if field.kind == "date" else MAX_FILTER_VALUES
         if len(accepted) > most:
             raise InvalidInput(

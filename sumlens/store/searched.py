@@ -46,7 +46,7 @@ class SearchedSubset(ABC):
     @property
     @abstractmethod
     def details_source(self) -> Json:
-        """The part of a search that fetches what `details_of` reads."""
+        """The part of a search that fetches what `details_of` and `length_of` read."""
 
     @property
     @abstractmethod
@@ -55,6 +55,10 @@ class SearchedSubset(ABC):
 
     @abstractmethod
     def details_of(self, hit: Json) -> dict[str, Any]: ...
+
+    @abstractmethod
+    def length_of(self, hit: Json) -> int:
+        """In tokens; an estimate where the index does not keep it."""
 
     @abstractmethod
     def corpus_of(self, hits: list[Json]) -> Corpus: ...
@@ -116,7 +120,10 @@ class SearchedSubset(ABC):
         query = {"filter": self.query.clauses, "should": scored, "minimum_should_match": 1}
         body = {"query": {"bool": query}, "size": limit, "sort": ["_score", self.tie_break]}
         hits = self.collection.search(body | self.details_source)["hits"]["hits"]
-        return [Ranked(hit["_id"], round(hit["sort"][0]), self.details_of(hit)) for hit in hits]
+        return [
+            Ranked(hit["_id"], round(hit["sort"][0]), self.details_of(hit), self.length_of(hit))
+            for hit in hits
+        ]
 
     def narrowed(self, *clauses: Json) -> Self:
         part = copy(self)

@@ -93,12 +93,17 @@ def send_bulk(
                 continue
             del lines[doc_id]
             if error:
-                errors[doc_id] = _rejection(error.get("caused_by", error)["reason"])
+                errors[doc_id] = _rejection(_reason(error.get("caused_by", error)))
         if stall:
             raise _stalled(stall)
 
     _patiently(attempt)
     return errors
+
+
+def _reason(error: Json) -> str:
+    """A Java exception without a message has a null reason."""
+    return str(error.get("reason") or error.get("type"))
 
 
 def _rejection(reason: str) -> str:
@@ -109,7 +114,7 @@ def _rejection(reason: str) -> str:
 
 def _stalled(error: Json) -> Unavailable:
     return Unavailable(
-        f"OpenSearch does not accept writes: {error['reason']}.",
+        f"OpenSearch does not accept writes: {_reason(error)}.",
         "Check its disk space and health, then run the command again; nothing is indexed twice.",
     )
 

@@ -10,8 +10,9 @@ from sumlens.methods.digest import choosers, learning
 from sumlens.methods.digest.learning import DigestModel
 from sumlens.methods.digest.pool import Pool
 from sumlens.methods.evidence import Evidence
-from sumlens.methods.method import Method, Options, Result, Table
+from sumlens.methods.method import Method, Options, Result
 from sumlens.subset import Subset
+from sumlens.table import Table
 
 _CHOOSERS = {
     "coverage": choosers.coverage,

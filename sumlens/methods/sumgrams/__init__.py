@@ -1,20 +1,19 @@
 """Sumgrams (Nwala, Weigle and Nelson, 2018): frequent n-grams glued into whole phrases."""
 
-from concurrent.futures import ThreadPoolExecutor
-from functools import partial
-
 from sumlens.analysis.corpus import Phrase
 from sumlens.analysis.matching import all_words
 from sumlens.errors import InvalidInput
+from sumlens.limits import Threads
 from sumlens.methods.evidence import Evidence
-from sumlens.methods.method import Method, Table
-from sumlens.methods.sumgrams.contrast import Contrast, over_represented
+from sumlens.methods.method import Method
+from sumlens.methods.sumgrams.contrast import Contrast
 from sumlens.methods.sumgrams.describing import describe, describe_hidden
 from sumlens.methods.sumgrams.gram import Gram
 from sumlens.methods.sumgrams.models import RankedDocument, RankedSentence, Summary, SummaryOptions
 from sumlens.methods.sumgrams.phrases import PhraseFinder
 from sumlens.methods.sumgrams.sentences import rank_sentences
 from sumlens.subset import MAX_SAMPLE_TOKENS, SAMPLE_TOKENS, Ranked, Subset
+from sumlens.table import Table
 
 _SENTENCE_SOURCES = 10  # the best documents of a large subset, in which sentences are sought
 
@@ -24,11 +23,9 @@ def summarize(subset: Subset, options: SummaryOptions) -> Summary:
     # The raw method is asked for to reproduce results, so it is given time to read more.
     budget = MAX_SAMPLE_TOKENS if options.raw else SAMPLE_TOKENS
     finder = PhraseFinder(Evidence.of(subset, options, budget), options)
-    shown, hidden = finder.find(
-        partial(contrast.ranked, score=over_represented) if contrast else None
-    )
+    shown, hidden = finder.find(contrast.distinctive if contrast else None)
     points = {gram.words: len(shown) - place for place, gram in enumerate(shown)}
-    with ThreadPoolExecutor(1) as beside:  # each half waits for the store in its turn
+    with Threads(1) as beside:  # each half waits for the store in its turn
         sumgrams = beside.submit(describe, shown, finder, contrast)
         listed = 0 if options.no_rank_docs else options.docs_rank_count
         ranked = subset.rank(points, max(listed, _sentence_sources(finder)))
@@ -61,6 +58,16 @@ def _sentence_sources(finder: PhraseFinder) -> int:
     return extent.sample_size(max(_SENTENCE_SOURCES, options.sentences_rank_count))
 
 
+def _within_budget(ranked: list[Ranked]) -> list[str]:
+    """The longest documents have most phrases, so the best may be far longer than the mean."""
+    doc_ids, room = [], MAX_SAMPLE_TOKENS
+    for document in ranked:
+        if document.tokens <= room:
+            doc_ids.append(document.doc_id)
+            room -= document.tokens
+    return doc_ids or [document.doc_id for document in ranked[:1]]
+
+
 def _ranked_sentences(
     finder: PhraseFinder, points: dict[Phrase, int], ranked: list[Ranked], hidden: list[Gram]
 ) -> list[RankedSentence]:
@@ -69,8 +76,8 @@ def _ranked_sentences(
         return []
     words = evidence.words
     if not evidence.complete:
-        sources = ranked[: _sentence_sources(finder)]
-        words = all_words(evidence.subset.fetch([source.doc_id for source in sources]))
+        sources = _within_budget(ranked[: _sentence_sources(finder)])
+        words = all_words(evidence.subset.fetch(sources))
     return rank_sentences(
         words,
         points,

@@ -40,7 +40,7 @@ class Shares(NamedTuple):
 Score = Callable[[Shares], float]  # zero leaves a phrase out
 
 
-def over_represented(shares: Shares) -> float:
+def _over_represented(shares: Shares) -> float:
     return shares.log_likelihood() if shares.rate > shares.other_rate else 0
 
 
@@ -55,6 +55,9 @@ class Contrast:
         count = min(gram.count, self._total)
         other_count = self._other_counts[gram.words]
         return Shares(count, self._total, other_count, self.other.extent.documents)
+
+    def distinctive(self, grams: list[Gram]) -> list[Gram]:
+        return self.ranked(grams, _over_represented)
 
     def ranked(self, grams: list[Gram], score: Score) -> list[Gram]:
         new = sorted({gram.words for gram in grams} - self._other_counts.keys())

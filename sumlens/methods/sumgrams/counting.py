@@ -1,10 +1,10 @@
 """Exact counts over the whole subset, each asked for once."""
 
 from collections.abc import Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
 from sumlens.analysis.corpus import Phrase
+from sumlens.limits import Threads
 from sumlens.methods.sumgrams.ngrams import Ngrams
 
 
@@ -21,15 +21,13 @@ class Counter:
     @contextmanager
     def counting(self, phrases: Iterable[Phrase]) -> Iterator[None]:
         """Let the store count these while the block runs, since waiting for it costs nothing."""
-        with ThreadPoolExecutor(1) as beside:
-            counted = (
-                None
-                if self._ngrams.evidence.complete
-                else beside.submit(self.count, phrases=list(phrases))
-            )
+        if self._ngrams.evidence.complete:
             yield
-            if counted:
-                counted.result()
+            return
+        with Threads(1) as beside:
+            counted = beside.submit(self.count, phrases=list(phrases))
+            yield
+            counted.result()
 
     def count(self, phrases: Iterable[Phrase] = (), bases: Iterable[Phrase] = ()) -> None:
         evidence, stream = self._ngrams.evidence, self._ngrams.stream

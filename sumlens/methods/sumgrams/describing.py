@@ -3,13 +3,14 @@
 import numpy as np
 
 from sumlens.analysis.corpus import Phrase
+from sumlens.limits import check_entries
 from sumlens.methods.sumgrams.contrast import Contrast
 from sumlens.methods.sumgrams.gram import Gram
 from sumlens.methods.sumgrams.models import HistoryStep, Posting, Sumgram, Suppressed
 from sumlens.methods.sumgrams.phrases import PhraseFinder
 from sumlens.methods.sumgrams.scraps import join_scraps
 from sumlens.methods.sumgrams.sentences import parent_sentences
-from sumlens.methods.voting import Spelling, usual_spellings, usual_tags
+from sumlens.methods.voting import usual_spellings, usual_tags
 
 _MOST_SUPPRESSED = 100
 
@@ -20,14 +21,14 @@ def describe(grams: list[Gram], finder: PhraseFinder, contrast: Contrast | None)
     steps = [step for gram in grams for step in gram.steps]
     shown = [gram.words for gram in grams]
     counter.count([*shown, *(step.after for step in steps)], (gram.base for gram in grams))
+    if options.include_postings:
+        most = min(options.postings_count, evidence.subset.extent.documents)
+        check_entries(sum(min(counter.phrases[words], most) for words in shown), "postings_count")
 
-    phrases = list(
-        dict.fromkeys([*shown, *(p for step in steps for p in (step.before, step.after))])
-    )
+    passed = (words for step in steps for words in (step.before, step.after))
+    phrases = list(dict.fromkeys([*shown, *passed]))
     spans = evidence.find(phrases)
-    spelling: dict[Phrase, Spelling] = dict(
-        zip(phrases, usual_spellings(corpus, spans), strict=True)
-    )
+    spelling = dict(zip(phrases, usual_spellings(corpus, spans), strict=True))
     tags = {phrases[owner]: usual for owner, usual in usual_tags(corpus, spans).items()}
     preferred = None
     if finder.tidier:

@@ -11,7 +11,9 @@ from sumlens.methods.sumgrams.gram import Gram, in_order
 @dataclass(eq=False)
 class _Entry:
     gram: Gram
+    place: int
     core: Phrase
+    words: frozenset[str]  # of the core
     count: int  # the first holder's, so that a chain of replacements cannot halve it again
 
 
@@ -27,18 +29,20 @@ def merge(
     holders: dict[str, list[_Entry]] = defaultdict(list)
     for gram in ranked:
         core = core_of(gram)
-        near = sorted({e for word in core for e in holders[word] if e.core}, key=kept.index)
+        words = frozenset(core)
+        nested = {e for w in words for e in holders[w] if e.words <= words or words <= e.words}
+        near = sorted((entry for entry in nested if entry.core), key=lambda entry: entry.place)
         if any(in_order(core, e.core) and not _only_longer(gram, core, e, raw) for e in near):
             continue
         if not raw and any(sorted(core) == sorted(e.core) for e in near):
             continue  # "cases of measles" after "measles cases"
         parts = [entry for entry in near if in_order(entry.core, core)]
         if not parts:
-            kept.append(entry := _Entry(gram, core, gram.count))
+            kept.append(entry := _Entry(gram, len(kept), core, words, gram.count))
         elif gram.count >= share * parts[0].count:
             entry = parts[0]
             entry.gram.become(gram.words, "subset")
-            entry.core = core
+            entry.core, entry.words = core, words
             if not raw:
                 entry.gram.count = gram.count
                 entry.gram.votes, entry.gram.salience = gram.votes, gram.salience
@@ -46,7 +50,7 @@ def merge(
                 covered.core = ()
         else:
             continue
-        for word in core:
+        for word in words:
             holders[word].append(entry)
     return [entry.gram for entry in kept if entry.core]
 

@@ -66,9 +66,8 @@ def _names(evidence: Evidence, options: SummaryOptions, least_votes: float) -> l
     np.maximum.at(weights, counted.group, shares * counted.votes[counted.group])
     frequent = counted.votes >= least_votes
     firsts = counted.firsts[frequent]
-    phrases = map(
-        corpus.phrase, map(slice, spans.start[firsts].tolist(), spans.end[firsts].tolist())
-    )
+    places = map(slice, spans.start[firsts].tolist(), spans.end[firsts].tolist())
+    phrases = map(corpus.phrase, places)
     columns = (-weights[frequent]).tolist(), (-counted.votes[frequent]).tolist(), phrases
     joiners = set(corpus.phrase(np.flatnonzero(joiner)))
     ordered = sorted(zip(*columns, strict=True))

@@ -1,7 +1,9 @@
 """Step 1: choose the frequent n-grams of content words."""
 
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +13,7 @@ from sumlens.analysis.corpus import Corpus, Phrase, join
 from sumlens.analysis.matching import Stream
 from sumlens.analysis.tokenizer import words_of
 from sumlens.methods.evidence import Evidence
-from sumlens.methods.sumgrams.gram import Gram
+from sumlens.methods.sumgrams.gram import Gram, in_order
 from sumlens.methods.sumgrams.models import SummaryOptions
 from sumlens.methods.voting import elect_words
 from sumlens.subset import Subset
@@ -34,6 +36,20 @@ class Stopwords:
     @property
     def as_indexed(self) -> bool:
         return self.default and not self.words
+
+    def hide(self, words: Phrase) -> bool:
+        """Whether they hold a stop phrase."""
+        possible = (phrase for word in set(words) for phrase in self._by_rarest.get(word, ()))
+        return any(in_order(phrase, words) for phrase in possible)
+
+    @cached_property
+    def _by_rarest(self) -> dict[str, list[Phrase]]:
+        """Each stop phrase under that of its words which the fewest others have."""
+        uses = Counter(chain.from_iterable(self.phrases))
+        filed: dict[str, list[Phrase]] = {}
+        for phrase in self.phrases:
+            filed.setdefault(min(phrase, key=uses.__getitem__), []).append(phrase)
+        return filed
 
     def content(self, corpus: Corpus) -> Mask:
         content = corpus.is_content if self.default else corpus.is_word
@@ -80,9 +96,7 @@ class Ngrams:
 
     def top(self, count: int, least_votes: int, by_occurrences: bool) -> list[Gram]:
         """Each in its commonest spelling. Ties go by occurrences if asked, then by text."""
-        bases = (
-            self.chosen[:count] if self.chosen else self._top(count, least_votes, by_occurrences)
-        )
+        bases = (self.chosen or self._top(count, least_votes, by_occurrences))[:count]
         spans = self.stream.find(bases)
         spellings = elect_words(self.evidence.corpus, spans, self.evidence.voters).winners
         votes = spans.votes(self.evidence.voters).tolist()
@@ -96,9 +110,8 @@ class Ngrams:
         word_ids = self.stream.word_ids[first[running, None] + np.arange(self.size)]
         used, columns = np.unique(word_ids.T[::-1], return_inverse=True)
         words = self.evidence.corpus.words
-        alphabet = np.argsort(
-            sorted(range(len(used)), key=[words[w] for w in used.tolist()].__getitem__)
-        )
+        spelled = [words[word] for word in used.tolist()]
+        alphabet = np.argsort(sorted(range(len(used)), key=spelled.__getitem__))
         order = np.lexsort((*alphabet[columns], -weight[running]))[:count]
         return [tuple(map(words.__getitem__, row)) for row in word_ids[order].tolist()]
 

@@ -9,7 +9,7 @@ from sumlens.analysis.corpus import Phrase
 from sumlens.methods.evidence import Evidence
 from sumlens.methods.stems import stemmer_for
 from sumlens.methods.sumgrams.counting import Counter
-from sumlens.methods.sumgrams.gram import Gram, in_order, keeps_theme
+from sumlens.methods.sumgrams.gram import Gram, keeps_theme
 from sumlens.methods.sumgrams.merging import merge
 from sumlens.methods.sumgrams.models import SummaryOptions
 from sumlens.methods.sumgrams.names import glue_names
@@ -103,11 +103,10 @@ class PhraseFinder:
         judged = grams + unglued
         spans = self.evidence.find([gram.words for gram in judged])
         tidier.judge(judged, spans)
-        likely = sorted((gram for gram in grams if not gram.hidden), key=_by_votes)[
-            : counted + _SPARE
-        ]
+        showable = sorted((gram for gram in grams if not gram.hidden), key=_by_votes)
+        likely = set(showable[: counted + _SPARE])
         origins = [origin for gram, origin in zip(glued, unglued, strict=True) if gram in likely]
-        with self.counter.counting(gram.words for gram in likely + origins if not gram.hidden):
+        with self.counter.counting(gram.words for gram in (*likely, *origins) if not gram.hidden):
             tidier.hide_boilerplate(judged, spans)
         for gram, origin in zip(glued, unglued, strict=True):
             gram.unglued = None if origin.hidden else origin
@@ -145,7 +144,7 @@ class PhraseFinder:
     def _apply_stop_phrases(self, grams: list[Gram]) -> Found:
         """Hiding comes after merging, or a hidden phrase's pieces would take its place."""
         for gram in grams:
-            if any(in_order(phrase, gram.words) for phrase in self.ngrams.stopwords.phrases):
+            if self.ngrams.stopwords.hide(gram.words):
                 gram.hidden = "stopword"
         return Found([g for g in grams if not g.hidden], [g for g in grams if g.hidden])
 

@@ -1,12 +1,15 @@
 """Step 6: rank sentences by their overlap with the top phrases."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
 
 import numpy as np
 
 from sumlens.analysis.arrays import Floats, Ints, Mask, distinct, offsets
 from sumlens.analysis.corpus import Corpus, Phrase
-from sumlens.analysis.matching import Spans, Stream, character_offsets, document_scores
+from sumlens.analysis.matching import Spans, Stream, document_scores
+from sumlens.analysis.quoting import quote
+from sumlens.limits import check_entries
 from sumlens.methods.boilerplate import Boilerplate
 from sumlens.methods.prose import Prose
 from sumlens.methods.sumgrams.models import ParentSentence, RankedSentence
@@ -46,12 +49,11 @@ def rank_sentences(
     ranked = np.flatnonzero(allowed)
     ranked = ranked[np.lexsort((doc_ranks[ranked], -overlap[ranked], -merit[ranked], tier[ranked]))]
     fresh = _unrepeated(corpus, ranked[:_MOST_COMPARED], in_substance=boilerplate is not None)
-    chosen = [sentence for _, sentence in zip(range(count), fresh, strict=False)]
+    chosen = list(islice(fresh, count))
     shown = words.find(list(points))
     return [
         RankedSentence(
-            corpus.sentence(sentence),
-            character_offsets(corpus, shown, sentence),
+            *quote(corpus, shown, sentence),
             float(overlap[sentence]),
             corpus.doc_ids[corpus.sentence_docs[sentence]],
             int(doc_ranks[sentence]),
@@ -128,6 +130,8 @@ def parent_sentences(
     corpus: Corpus, spans: Spans, count: int, preferred: Mask | None
 ) -> list[list[ParentSentence]]:
     """For each phrase, distinct sentences that hold it; the preferred ones first."""
+    held_by = spans.votes(corpus.sentence_of)
+    check_entries(int(np.minimum(held_by, count).sum()), "parent_sentences_count")
     sentences = corpus.sentence_of[spans.start]
     if preferred is not None:
         sentences = sentences[np.lexsort((~preferred[sentences], spans.owner))]
@@ -135,12 +139,11 @@ def parent_sentences(
     return [
         [
             ParentSentence(
-                corpus.sentence(sentence),
-                character_offsets(corpus, own, sentence),
+                *quote(corpus, own, sentence),
                 corpus.doc_ids[corpus.sentence_docs[sentence]],
                 int(corpus.sentence_numbers[sentence]),
             )
-            for _, sentence in zip(range(count), _unrepeated(corpus, held, False), strict=False)
+            for sentence in islice(_unrepeated(corpus, held, in_substance=False), count)
         ]
         for own, held in zip(spans.by_owner(), np.split(sentences, bounds[1:]), strict=False)
     ]

@@ -21,6 +21,7 @@ from sumlens.methods.sumgrams.ngrams import Ngrams
 _OFFICES = TITLES | frozenset(
     "president senator governor chancellor mayor judge secretary speaker pope king queen".split()
 )
+_NAMESAKES = 40  # the best ranked are compared in pairs; thousands may end in one word
 _MOSTLY = 0.5
 _WHOLE_SHARE = 0.15  # "law enforcement" mostly goes on to a noun; "U.S. District" always does
 _LEAD_WEIGHT, _LEAD_SENTENCES = 3, 3
@@ -40,9 +41,8 @@ class Tidier:
         self._check_grammar = ngrams.stopwords.default  # without function words there is none
         self._proper = tagged(corpus, "PROPN")
         dated = corpus.listed(lambda lexicon: lexicon.calendar | lexicon.relative)
-        self._substance_before = np.append(
-            0, np.cumsum(content & ~dated & ~corpus.has(Flag.NUMBER), dtype=np.int32)
-        )
+        substance = content & ~dated & ~corpus.has(Flag.NUMBER)
+        self._substance_before = np.append(0, np.cumsum(substance, dtype=np.int32))
         self._goes_on = np.append(tagged(corpus, "NOUN", "PROPN") & content & ~dated, False)
         self._goes_on[corpus.sentence_starts] = False
 
@@ -105,7 +105,7 @@ class Tidier:
         for phrase in phrases:
             if len(phrase) > 1:
                 by_surname[phrase[-1]].append(phrase)
-        pairs = [pair for group in by_surname.values() for pair in permutations(group, 2)]
+        pairs = [p for group in by_surname.values() for p in permutations(group[:_NAMESAKES], 2)]
         found = self.evidence.find([titled[:-1] + named[-2:] for titled, named in pairs])
         proper = self._proper
         joined = found.where(proper[found.end - 3] & proper[found.end - 2] & proper[found.end - 1])

@@ -93,11 +93,8 @@ class Window:
         if self.shape:
             votes = agreeing.votes(self.evidence.voters)
             usable = agreeing.share(self.shape.hold(agreeing)) >= 0.5
-            added = [*range(left), *range(-right, 0)]
-            tokens = (
-                np.where(np.array(added) < 0, agreeing.end[:, None], agreeing.start[:, None])
-                + added
-            )
+            added = np.array([*range(left), *range(-right, 0)])
+            tokens = np.where(added < 0, agreeing.end[:, None], agreeing.start[:, None]) + added
             joined = agreeing.share(~corpus.is_content[tokens].all(axis=1)) >= 0.5
             for owner in winners:
                 usable[owner] &= self.grams[owner].survives_as(votes[owner], joined[owner])
