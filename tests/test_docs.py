@@ -1,0 +1,201 @@
+"""The manual's examples run, and it names every command and route."""
+
+import gzip
+import json
+import re
+import shlex
+from pathlib import Path
+from uuid import uuid4
+
+import click
+import openpyxl
+import pytest
+from click.testing import CliRunner
+from themes import articles
+from warcs import by_record, page, response
+
+import sumlens
+from sumlens.cli import main
+from sumlens.service.app import create_app
+from sumlens.store import collection
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+MANUAL = "\n".join(path.read_text("utf-8") for path in PAGES)
+SERVICE = "http://127.0.0.1:8080"
+NOT_RUN = {
+    r"://(?!127\.0\.0\.1:8080/)": "it names another host",
+    r"\.urls\b": "it fetches the hosts that its file names",
+    r"^sumlens (serve|demo)\b": "it serves until it is stopped",
+}
+SUBJECTS = "railroad, tariff, slavery, hurricane, election and the Panama Canal"
+
+
+def examples_of(path):
+    """Python blocks whole, and of shell blocks each `sumlens` or `curl` command."""
+    for kind, block in re.findall(r"^```(\w*)\n(.*?)^```", path.read_text("utf-8"), re.M | re.S):
+        if kind == "python":
+            yield kind, block
+        elif kind in ("sh", "console"):
+            prompt = r"\$ " if kind == "console" else ""
+            command = r"""(?:\w+=\$\()?(?:sumlens|curl) (?:'[^']*'|"[^"]*"|[^\n'"#])*"""
+            for found in re.findall(f"^{prompt}({command})", block.replace("\\\n", ""), re.M):
+                yield "sh", found.strip()
+
+
+def records():
+    years = 1850, 1860, 1943, 1995, 2016, 2019, 2020
+    return [
+        record
+        | {
+            "text": record["text"] + f" They spoke of the {SUBJECTS}." * (n % 4 > 0),
+            "date": str(years[n % len(years)]),
+            "party": ("Whig", "Republican", "Democratic")[n % 3],
+            "source": ("Reuters", "Bugle")[n % 2],
+            "topic": ("immigration", "weather", "trade")[n % 3],
+        }
+        for n, record in enumerate(articles(42))
+    ]
+
+
+def pdf(text):
+    content = f"BT /F1 10 Tf 20 700 Td ({text}) Tj ET"
+    font = "<</F1 <</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>"
+    return (
+        "%PDF-1.4\n1 0 obj <</Type/Catalog/Pages 2 0 R>> endobj\n"
+        "2 0 obj <</Type/Pages/Kids[3 0 R]/Count 1>> endobj\n"
+        "3 0 obj <</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Contents 4 0 R"
+        f"/Resources <</Font {font}>>>> endobj\n"
+        f"4 0 obj <</Length {len(content)}>> stream\n{content}\nendstream endobj\n"
+        "trailer <</Root 1 0 R>>\n%%EOF"
+    ).encode()
+
+
+def write_stand_ins():
+    texts = [record["text"] for record in records()[:6]]
+    crawl = by_record([response("http://quay.example/", "2020-01-01", page("the flood wall"))])
+    lessons = "".join(json.dumps({"text": t, "summary": t.split(".")[0]}) + "\n" for t in texts)
+    files = {
+        f"{folder}/{number}.txt": text.encode()
+        for folder in ("articles", "notes", "before", "after")
+        for number, text in enumerate(texts)
+    } | {
+        "more.jsonl.gz": gzip.compress(json.dumps({"text": texts[0]}).encode()),
+        "crawl.warc.gz": crawl,
+        "crawls/a.warc.gz": crawl,
+        "page.html": page("the ferry"),
+        "report.pdf": pdf("The flood wall held all night."),
+        "reviews.csv": b"text\nThe ferry was late.\n",
+        "answers.csv": b"What went wrong?,date\nThe ferry was late.,01/02/2024\n",
+        "examples.jsonl": lessons.encode(),
+    }
+    for name, content in files.items():
+        Path(name).parent.mkdir(exist_ok=True)
+        Path(name).write_bytes(content)
+    book = openpyxl.Workbook()
+    for text in ("text", *texts):
+        book.active.append([text])
+    book.save("reviews.xlsx")
+
+
+@pytest.fixture(scope="module")
+def their_index(cluster):
+    """The examples' collections go under a prefix of their own, and so does this index."""
+    prefix, index = f"docs-{uuid4().hex[:12]}-", f"theirs-{uuid4().hex[:12]}"
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(collection, "PREFIX", prefix)
+        assert collection.alias_of("news") == f"{prefix}news"
+        try:
+            for name in ("sotu", "news"):
+                sumlens.index(name, documents=records())
+            cluster.request("PUT", f"/{index}", {"settings": {"number_of_replicas": 0}})
+            cluster.request("PUT", f"/{index}/_doc/1", {"body": SUBJECTS}, refresh="true")
+            yield index
+        finally:
+            made = [index, *cluster.request("GET", f"/{prefix}*/_alias")]
+            cluster.request("DELETE", f"/{','.join(made)}", ignore_unavailable="true")
+
+
+def curl(client, arguments):
+    """Only ever asks the application under test."""
+    flags = [
+        click.Argument(["url"]),
+        click.Option(["-H", "headers"], multiple=True),
+        click.Option(["-X", "verb"]),
+        click.Option(["--json", "body"]),
+        click.Option(["-s"], is_flag=True),
+    ]
+    given = click.Command("curl", params=flags).make_context("curl", arguments).params
+    answer = client.open(
+        given["url"].removeprefix(SERVICE),
+        method=given["verb"] or ("POST" if given["body"] else "GET"),
+        headers=[header.split(": ", 1) for header in given["headers"]],
+        data=given["body"],
+    )
+    assert answer.status_code == 200, answer.text
+    return answer.text
+
+
+def run(client, program, *arguments):
+    if program == "curl":
+        return curl(client, list(arguments))
+    result = CliRunner().invoke(main, arguments, catch_exceptions=False)
+    assert result.exit_code == 0, result.output
+    return result.stdout
+
+
+def check_usage(program, name=None, *arguments):
+    """Parses a command's flags, and does nothing."""
+    if program == "sumlens":
+        command = main.get_command(None, name)
+        if isinstance(command, click.Group):
+            command, arguments = command.commands[arguments[0]], arguments[1:]
+        command.make_context(name, list(arguments))
+
+
+@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
+def test_the_examples_run(path, cluster, their_index, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("SUMLENS_HOME", str(tmp_path / "home"))
+    write_stand_ins()
+    client, variables = create_app(cluster).test_client(), {}
+    for kind, example in examples_of(path):
+        print(example)
+        if any(re.search(pattern, example) for pattern in NOT_RUN):
+            if kind == "sh":
+                check_usage(*shlex.split(example))
+        elif kind == "python":
+            exec(example, {"__name__": __name__})
+        else:
+            assignment = re.fullmatch(r"(\w+)=\$\((.*)\)", example)
+            line = assignment[2] if assignment else example
+            line = re.sub(r"\$(\w+)", lambda used: variables[used[1]], line)
+            printed = run(client, *shlex.split(line.replace("articles-public", their_index)))
+            if assignment:
+                variables[assignment[1]] = printed.strip()
+
+
+def test_examples_are_found():
+    kinds = [text.split()[0] for _, text in examples_of(ROOT / "docs/interfaces.md")]
+    assert kinds == ["sumlens", "curl", "curl", "sumlens", "sumlens", "sumlens", "import"]
+
+
+def test_every_command_is_named():
+    names = []
+    for name in main.list_commands(None):
+        inner = getattr(main.get_command(None, name), "commands", [""])
+        names += [f"sumlens {name} {each}".strip() for each in inner]
+    assert [name for name in names if not re.search(rf"{name}\b", MANUAL)] == []
+
+
+def test_every_route_is_named(cluster):
+    rules = [rule.rule for rule in create_app(cluster).url_map.iter_rules()]
+    paths = (re.sub(r"<(?:text:doc_)?(\w+)>", r"{\1}", rule) for rule in rules)
+    # A view's routes are given by their last part. Files that a page loads are not routes to name.
+    ends = {
+        re.sub(r"^(/v1/collections/\{name\}|/v1)?/(?=.)", "", path)
+        for path in paths
+        if not path.startswith(("/static/", "/docs/"))
+    }
+    named = [end for end in ends if re.search(rf"[`/ ]{re.escape(end)}[`?]", MANUAL)]
+    assert ends - set(named) == set()
