@@ -1,5 +1,6 @@
 """Who may read and who may write."""
 
+import time
 from dataclasses import dataclass, field
 
 from flask import request
@@ -14,30 +15,32 @@ _ANYONE = Token("anyone", "", write=False, collections=[])
 class Access:
     exposed: bool = False  # it listens on more than loopback
     public: bool = False  # anyone reads, and nobody writes
-    _guarded: bool = field(init=False)
+    _started: float = field(default_factory=time.time)
 
     def __post_init__(self) -> None:
-        tokens = all_tokens()
+        tokens = self._tokens()
         if self.exposed and not self.public and not tokens:
             raise InvalidInput(
                 "On this address, anyone who can reach the service could read every collection.",
                 "Make a token with `sumlens tokens create NAME`, or pass --public-read-only.",
                 "host",
             )
-        # Decided once, so that revoking the last token does not open the service.
-        self._guarded = self.exposed or any(not token.write for token in tokens)
+
+    def _tokens(self) -> list[Token]:
+        """Those revoked since the start still count as issued, or revoking would open the door."""
+        return [t for t in all_tokens() if t.revoked is None or t.revoked >= self._started]
 
     def reader(self, collection: str | None = None) -> Token:
         """The request's token, if it may read."""
         if self.public:
             return _ANYONE
-        tokens = all_tokens()
-        if not self._guarded and all(token.write for token in tokens):
+        tokens = self._tokens()
+        if not self.exposed and all(token.write for token in tokens):
             return _ANYONE
         return _checked(tokens, collection)
 
     def writer(self, collection: str) -> Token:
-        tokens = all_tokens()
+        tokens = self._tokens()
         if self.public or not any(token.write for token in tokens):
             raise Forbidden(
                 "Writing over HTTP is off.",

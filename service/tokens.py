@@ -3,6 +3,7 @@
 import hashlib
 import os
 import secrets
+import time
 from pathlib import Path
 
 import msgspec
@@ -21,6 +22,7 @@ class Token(msgspec.Struct):
     sha256: str
     write: bool  # a token that writes also reads
     collections: list[str]  # none means all
+    revoked: float | None = None  # when; the entry stays, so that a running service stays shut
 
     def covers(self, collection: str) -> bool:
         return not self.collections or collection in self.collections
@@ -42,7 +44,9 @@ def all_tokens() -> list[Token]:
 
 def find_token(secret: str, tokens: list[Token]) -> Token | None:
     digest = _hash(secret)
-    return next((token for token in tokens if secrets.compare_digest(token.sha256, digest)), None)
+    return next(
+        (t for t in tokens if not t.revoked and secrets.compare_digest(t.sha256, digest)), None
+    )
 
 
 def stored_tokens() -> list[Token]:
@@ -65,7 +69,7 @@ def create_token(name: str, write: bool, collections: list[str]) -> str:
     secret = secrets.token_urlsafe(32)
     with _locked():
         tokens = stored_tokens()
-        if any(token.name == name for token in tokens):
+        if any(token.name == name and not token.revoked for token in tokens):
             raise Conflict(
                 f"There is a token named {name!r}.", "Revoke it, or choose another name."
             )
@@ -76,9 +80,11 @@ def create_token(name: str, write: bool, collections: list[str]) -> str:
 def revoke_token(name: str) -> None:
     with _locked():
         tokens = stored_tokens()
-        if not any(token.name == name for token in tokens):
+        named = [token for token in tokens if token.name == name and not token.revoked]
+        if not named:
             raise NotFound(f"There is no token named {name!r}.", "See `sumlens tokens list`.")
-        _store([token for token in tokens if token.name != name])
+        named[0].revoked = time.time()
+        _store(tokens)
 
 
 def _hash(secret: str) -> str:

@@ -30,6 +30,7 @@ def list_() -> None:
     rows = [
         (token.name, "write" if token.write else "read", ", ".join(token.collections) or "all")
         for token in stored_tokens()
+        if not token.revoked
     ]
     print_tables([Table("Tokens", ("Name", "May", "Collections"), rows)])
 

@@ -15,3 +15,8 @@ def test_slides_and_captions_come_last():
     text = "\n".join([REPORT[0], *slides, caption, *REPORT[1:]])
     chosen = sumlens.digest([text], words=13).sentences
     assert [each.sentence in REPORT for each in chosen] == [True]
+
+
+def test_a_digest_quotes_no_encoded_data():
+    text = f"The storm flooded the harbour {'QUJD' * 5000} district. {REPORT[1]}"
+    assert [each.sentence for each in sumlens.digest([text]).sentences] == [REPORT[1]]

@@ -76,6 +76,15 @@ def test_a_token_reads_only_its_collections(cluster, news, name):
     assert [client.get(own, headers=given).status_code for given in (reader, {})] == [401, 401]
 
 
+def test_revoking_the_only_token_keeps_a_running_service_shut(cluster, news):
+    client = create_app(cluster).test_client()
+    assert client.get(news).status_code == 200
+    token("guest")
+    CliRunner().invoke(main, ["tokens", "revoke", "guest"])
+    assert client.get(news).status_code == 401
+    assert create_app(cluster).test_client().get(news).status_code == 200
+
+
 def test_public_means_anyone_reads_and_nobody_writes(cluster, news):
     writer = token("loader", "--write")
     client = create_app(cluster, access=Access(exposed=True, public=True)).test_client()

@@ -75,7 +75,7 @@ def train(examples: Iterable[Example]) -> DigestModel:
             "Give texts of several sentences, with summaries that use their words.",
             "examples",
         )
-    fitted = LogisticRegression(C=10, max_iter=1000).fit(np.vstack(features), labels)
+    fitted = LogisticRegression(max_iter=1000).fit(np.vstack(features), labels)
     return DigestModel("sumlens-digest", 1, Weights(*fitted.coef_[0].round(6).tolist()))
 
 

@@ -25,6 +25,7 @@ from sumlens.methods.stems import stem_hashes, stemmer_for
 
 _MOST_CANDIDATES = 400
 _READABLE_WORDS = 50
+_LONGEST_TOKEN = 500  # a longer one is encoded data, not a word or an address
 _MOST_DIMENSIONS = 1000
 _QUERY_BOOST = 2  # for each word of the query
 _FEWEST_CONTENT_WORDS = 5
@@ -119,6 +120,7 @@ class Pool:
         """The most readable of the sentences that fit, and of those the most typical."""
         usable = self.own & self.corpus.first_of_its_kind & (self.lengths <= self.budget)
         usable &= self.prose.word_counts > 0
+        usable &= self.prose.count(self.corpus.token_lengths > _LONGEST_TOKEN) == 0
         if self.lengths[usable & self.on_query & self.prose.running].sum() >= 3 * self.budget:
             usable &= self.on_query
         # Common words would make "Let's make it happen" the most typical sentence of long texts.

@@ -7,7 +7,7 @@ from math import log, log1p
 
 import numpy as np
 
-from sumlens.analysis.arrays import Floats, Mask, ranges
+from sumlens.analysis.arrays import Floats, Mask, offsets, ranges
 from sumlens.analysis.corpus import Flag, Phrase
 from sumlens.analysis.lexicon import lexicon
 from sumlens.analysis.matching import Spans
@@ -42,7 +42,7 @@ class Tidier:
         self._proper = tagged(corpus, "PROPN")
         dated = corpus.listed(lambda lexicon: lexicon.calendar | lexicon.relative)
         substance = content & ~dated & ~corpus.has(Flag.NUMBER)
-        self._substance_before = np.append(0, np.cumsum(substance, dtype=np.int32))
+        self._substance_before = offsets(substance)
         self._goes_on = np.append(tagged(corpus, "NOUN", "PROPN") & content & ~dated, False)
         self._goes_on[corpus.sentence_starts] = False
 
