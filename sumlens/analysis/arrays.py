@@ -1,4 +1,7 @@
-"""Array types and the few index tricks that the analysis and the methods share."""
+"""Array types and the few index tricks that the analysis and the methods share.
+
+They call methods and ufuncs directly: on a short text, NumPy's wrappers cost more than the work.
+"""
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
@@ -31,19 +34,19 @@ def each(test: Callable[[T], object], items: Sequence[T]) -> Mask:
 def offsets(lengths: Ints | Mask | Sequence[int]) -> Ints:
     """Where each of consecutive runs starts, and where the last one ends."""
     starts = np.zeros(len(lengths) + 1, np.int64)
-    np.cumsum(lengths, out=starts[1:])
+    np.add.accumulate(np.asarray(lengths), dtype=np.int64, out=starts[1:])
     return starts
 
 
 def owners(starts: Ints) -> Ints:
     """For each item, which of the runs given by `offsets` holds it."""
-    return np.repeat(np.arange(len(starts) - 1), np.diff(starts))
+    return np.arange(len(starts) - 1).repeat(starts[1:] - starts[:-1])
 
 
 def ranges(starts: Ints, lengths: Ints) -> Ints:
     """The concatenation of `range(start, start + length)`."""
     bounds = offsets(lengths)
-    return np.repeat(starts - bounds[:-1], lengths) + np.arange(bounds[-1])
+    return (starts - bounds[:-1]).repeat(lengths) + np.arange(bounds[-1])
 
 
 def run_sums(values: Mask, starts: Ints) -> Ints:
@@ -72,14 +75,14 @@ def distinct(values: NDArray[Any]) -> NDArray[Any]:
 
 def before(mask: Mask) -> Mask:
     """Whether the previous item is true."""
-    shifted = np.zeros_like(mask)
+    shifted = np.zeros(mask.shape, bool)
     shifted[1:] = mask[:-1]
     return shifted
 
 
 def after(mask: Mask) -> Mask:
     """Whether the next item is true."""
-    shifted = np.zeros_like(mask)
+    shifted = np.zeros(mask.shape, bool)
     shifted[:-1] = mask[1:]
     return shifted
 

@@ -238,7 +238,7 @@ def join(parts: Sequence[Corpus]) -> Corpus:
 
 def span_hashes(items: Hashes, starts: Ints, lengths: Ints) -> Hashes:
     """A hash of each of consecutive, non-empty spans. It groups spans; it never counts them."""
-    weights = np.arange(1, 2 * len(items), 2) - np.repeat(2 * starts, lengths)
+    weights = np.arange(1, 2 * len(items), 2) - (2 * starts).repeat(lengths)
     return np.add.reduceat(items * weights.view(np.uint64), starts)
 
 

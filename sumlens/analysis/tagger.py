@@ -46,6 +46,7 @@ COARSE: tuple[str, ...] = (
     "PUNCT",
 )
 # fmt: on
+_AT_ONCE = 300  # with more, one feature at a time stays in the processor's cache
 
 
 def tag(
@@ -90,14 +91,21 @@ class Model:
         of_types, of_tokens = block.features(self._lexicon, unsure)
         scores = np.zeros((len(unsure), self._weights.shape[1]), np.int16)
         for offset, keys in zip(OFFSETS, of_types, strict=True):
-            type_scores = np.zeros((keys.shape[1], scores.shape[1]), np.int16)
-            for rows in self._rows[keys]:
-                type_scores += self._weights.take(rows, axis=0)
+            type_scores = self._summed(self._rows[keys])
             scores += type_scores.take(block.around(unsure, offset), axis=0)
-        for keys in of_tokens:
-            scores += self._weights.take(self._rows[keys], axis=0)
+        scores += self._summed(self._rows[np.stack(list(of_tokens))])
         tags[unsure] = scores.argmax(axis=1) + 1
         return tags
+
+    def _summed(self, rows: Keys) -> NDArray[np.int16]:
+        """The scores of each column of feature rows."""
+        if rows.shape[1] <= _AT_ONCE:
+            total: NDArray[np.int16] = self._weights.take(rows, axis=0).sum(axis=0, dtype=np.int16)
+            return total
+        total = np.zeros((rows.shape[1], self._weights.shape[1]), np.int16)
+        for row in rows:
+            total += self._weights.take(row, axis=0)
+        return total
 
 
 @cache

@@ -207,7 +207,8 @@ def keyphrases(subset: Subset, options: KeyphrasesOptions) -> Keyphrases:
     corpus = evidence.corpus
     boilerplate = Boilerplate(corpus) if len(corpus.doc_ids) > 1 else None
     terms = _Terms(corpus, ~boilerplate.tokens if boilerplate else corpus.is_word)
-    scored = _best(terms, options, evidence.voters) if terms.count else {}
+    enough = 2 * options.top + 10 if boilerplate else options.top  # some may be hidden
+    scored = _best(terms, options.method, enough, evidence.voters) if terms.count else {}
     phrases, spans = list(scored), evidence.find(list(scored))
     hidden = (
         _hidden(evidence, boilerplate, phrases, spans)
@@ -255,10 +256,9 @@ def _described(evidence: Evidence, scored: dict[Phrase, float], spans: Spans) ->
     ]
 
 
-def _best(terms: _Terms, options: KeyphrasesOptions, voters: Ints) -> dict[Phrase, float]:
-    """More than enough phrases in their commonest wording, best first. Ties go by text."""
-    spans, scores = _METHODS[options.method](terms)
-    enough = 2 * options.top + 10
+def _best(terms: _Terms, method: str, enough: int, voters: Ints) -> dict[Phrase, float]:
+    """The best phrases in their commonest wording, in order. Ties go by text."""
+    spans, scores = _METHODS[method](terms)
     substance = offsets(~terms.insubstantial)
     bare = spans.share(substance[spans.end] == substance[spans.start]) >= 0.5  # "last week"
     scores = np.where(bare, 0, scores).round(12)

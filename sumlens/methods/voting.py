@@ -46,10 +46,12 @@ def tally(
     keys = span_hashes(values(ranges(spans.start, lengths)), bounds[:-1], lengths)
     order, heads = group_hashes(mix(keys, spans.owner.view(np.uint64)))
     group = np.empty(len(order), np.int64)
-    group[order] = np.cumsum(heads) - 1
+    group[order] = heads.cumsum() - 1
     ballots = order if voting is None else order[voting[order]]
     ballots = ballots[run_heads(group[ballots], voters[spans.start[ballots]])]
-    return Tally(group, order[heads], np.bincount(group[ballots], minlength=heads.sum()))
+    return Tally(
+        group, order[heads], np.bincount(group[ballots], minlength=np.count_nonzero(heads))
+    )
 
 
 def elect_words(
@@ -90,7 +92,10 @@ def usual_spellings(corpus: Corpus, spans: Spans) -> list[Spelling]:
         words = corpus.phrase(slice(start, end))
         ngram = display.lower().replace("’", "'")
         # A script without spaces may be cut otherwise when the phrase stands alone.
-        spellings.append(Spelling(display, ngram if words_of(ngram) == words else " ".join(words)))
+        spaced = " ".join(words)
+        spellings.append(
+            Spelling(display, ngram if ngram != spaced and words_of(ngram) == words else spaced)
+        )
     return spellings
 
 
