@@ -46,7 +46,8 @@ def owners(starts: Ints) -> Ints:
 def ranges(starts: Ints, lengths: Ints) -> Ints:
     """The concatenation of `range(start, start + length)`."""
     bounds = offsets(lengths)
-    return (starts - bounds[:-1]).repeat(lengths) + np.arange(bounds[-1])
+    shifts: Ints = starts - bounds[:-1]
+    return shifts.repeat(lengths) + np.arange(bounds[-1])
 
 
 def run_sums(values: Mask, starts: Ints) -> Ints:
