@@ -14,7 +14,7 @@ from sumlens.indexer.preparing import Labels
 from sumlens.indexer.records import read_records
 from sumlens.indexer.report import Item, Report
 from sumlens.methods.method import Method
-from sumlens.parameters import Model, parameters_of, parse
+from sumlens.parameters import Model, all_parameters, parameters_of, parse
 from sumlens.selection import CaptureChoice, OtherSelection, Selection, other_selection
 from sumlens.store.memory import MemorySubset
 from sumlens.subset import Subset
@@ -74,7 +74,7 @@ def ask_items(
     A bad document goes into the `report`. Without one, the caller is there to mend it: an error.
     """
     started = time.perf_counter()
-    own = {name for model in document_models(method) for name in parameters_of(model)}
+    own = all_parameters(document_models(method)).keys()
     for model in (Selection, OtherSelection):
         _refuse(values.keys() - own, model, "Only a collection has subsets.", "a collection")
     options, splitting, choice = parse(values, *document_models(method))
@@ -96,7 +96,7 @@ def ask_items(
 
 def ask_posted(method: AnyMethod, values: Mapping[str, Any]) -> Any:
     models = (Posted, PostedOther) if method.compares else (Posted,)
-    names = [name for model in models for name in parameters_of(model)]
+    names = all_parameters(models)
     posted = parse({name: values[name] for name in names if name in values}, *models)
     sides = [read_records(*msgspec.structs.astuple(side)) for side in posted]
     return ask_items(method, sides, {k: v for k, v in values.items() if k not in names})

@@ -98,8 +98,12 @@ def from_strings(values: Mapping[str, list[str]], *models: Model) -> dict[str, A
     return {name: _typed(known[name], texts) for name, texts in values.items()}
 
 
+def all_parameters(models: tuple[Model, ...]) -> dict[str, Parameter]:
+    return {name: each for model in models for name, each in parameters_of(model).items()}
+
+
 def _known(values: Mapping[str, Any], models: tuple[Model, ...]) -> dict[str, Parameter]:
-    known = {name: each for model in models for name, each in parameters_of(model).items()}
+    known = all_parameters(models)
     for name in values:
         if name not in known:
             alike = get_close_matches(name[:80], known, 2) or [k for k in known if name in k]

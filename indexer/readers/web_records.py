@@ -2,11 +2,11 @@
 
 import re
 from base64 import b32encode
-from datetime import UTC, datetime
 from email.message import Message
 from hashlib import sha1
 from typing import Any
 
+from sumlens.indexer.dates import read_capture
 from sumlens.indexer.raw import KINDS_BY_MEDIA_TYPE, MAX_RAW_BYTES, Kind, Raw
 from sumlens.indexer.readers.http_bodies import dechunked, decompressed
 from sumlens.indexer.report import Capture, Skipped
@@ -31,7 +31,7 @@ def read_record(record: Any, source: str, place: str) -> Capture | Skipped:
         return Skipped("robots.txt")
     if skipped := _by_status(record):
         return skipped
-    time = _time(header("WARC-Date", ""))
+    time = read_capture(header("WARC-Date", "").strip())
     if time is None:
         raise Unreadable("Its WARC-Date cannot be read. Check the archive.")
 
@@ -72,7 +72,7 @@ def _by_status(record: Any) -> Skipped | None:
 def _referred_to(record: Any, url: str) -> list[str]:
     header = record.rec_headers.get_header
     aliases = list(filter(None, [header("WARC-Refers-To")]))
-    if time := _time(header("WARC-Refers-To-Date", "")):
+    if time := read_capture(header("WARC-Refers-To-Date", "").strip()):
         aliases.append(time_alias(header("WARC-Refers-To-Target-URI", url).strip("<>"), time))
     return aliases
 
@@ -86,15 +86,6 @@ def _digests(*written: str) -> list[str]:
     ]
     empty = b32encode(sha1(b"").digest()).decode()
     return [value.rstrip("=") for value in values if value not in ("", empty)]
-
-
-def _time(written: str) -> str | None:
-    try:
-        moment = datetime.fromisoformat(written.strip())
-        moment = moment.astimezone(UTC) if moment.tzinfo else moment
-    except (ValueError, OverflowError):
-        return None
-    return moment.replace(tzinfo=None).isoformat(timespec="seconds") + "Z"
 
 
 def _charset(content_type: str) -> str | None:

@@ -128,6 +128,11 @@ class Corpus:
         firsts = np.searchsorted(self.sentence_starts, self.doc_starts[:-1])
         return np.arange(len(self.sentence_docs)) - firsts[self.sentence_docs]
 
+    @property
+    def sentences_to_end(self) -> Ints:
+        """By sentence: its place from the end of its document, where the last is 1."""
+        return np.bincount(self.sentence_docs)[self.sentence_docs] - self.sentence_numbers
+
     @cached_property
     def run_of(self) -> Ints:
         """Words share a run when no punctuation or sentence end stands between them."""

@@ -5,7 +5,7 @@ from typing import Any, BinaryIO
 
 import click
 
-from sumlens.parameters import Model, Parameter, from_strings, parameters_of
+from sumlens.parameters import Model, Parameter, all_parameters, from_strings
 
 _SHORT = {
     "q": "-q",
@@ -20,8 +20,7 @@ _LONG = {"q": "query", "query": "dsl", "other_q": "other_query", "other_query": 
 
 
 def flags_for(*models: Model) -> list[click.Parameter]:
-    parameters = {name: each for model in models for name, each in parameters_of(model).items()}
-    return list(map(_flag, parameters.values()))
+    return list(map(_flag, all_parameters(models).values()))
 
 
 def _flag(parameter: Parameter) -> click.Option:

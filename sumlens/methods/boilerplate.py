@@ -46,9 +46,7 @@ class Signatures(NamedTuple):
         name |= before(name) & after(name) & ~opens & ~corpus.is_content
         # Sums ignore the order of words, which never tells a template from another sentence.
         exact, frame = (np.add.reduceat(v, prose.first) for v in (masked, masked * ~name))
-        following = (
-            np.bincount(corpus.sentence_docs)[corpus.sentence_docs] - corpus.sentence_numbers
-        )
+        following = corpus.sentences_to_end
         at_edge = (corpus.sentence_numbers < _EDGE_SENTENCES) | (following <= _EDGE_SENTENCES)
         has_frame = prose.count(corpus.is_word & ~name) >= 2
         return cls(exact, np.where(has_frame & (at_edge | ~prose.running), frame, np.uint64(0)))

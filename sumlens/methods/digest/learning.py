@@ -83,7 +83,7 @@ def _features(pool: Pool) -> Floats:
     """Candidates by the fields of `Weights`."""
     corpus, prose = pool.corpus, pool.prose
     words = np.maximum(prose.word_counts, 1)
-    following = np.bincount(corpus.sentence_docs)[corpus.sentence_docs] - corpus.sentence_numbers
+    following = corpus.sentences_to_end
     named = corpus.has(Flag.CAPITAL) & ~corpus.has(Flag.SENTENCE) & corpus.is_content
     cue = np.zeros(pool.total)
     cue[corpus.sentence_of[all_words(corpus).find(_CUES).start]] = 1

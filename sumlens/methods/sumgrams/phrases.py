@@ -27,6 +27,10 @@ class Found(NamedTuple):
     shown: list[Gram]
     hidden: list[Gram]
 
+    @classmethod
+    def of(cls, grams: list[Gram]) -> "Found":
+        return cls([g for g in grams if not g.hidden], [g for g in grams if g.hidden])
+
 
 class PhraseFinder:
     def __init__(self, evidence: Evidence, options: SummaryOptions) -> None:
@@ -112,7 +116,7 @@ class PhraseFinder:
             gram.unglued = None if origin.hidden else origin
         grams += [gram.unglued for gram in glued if gram.hidden and gram.unglued]
         grams.sort(key=_by_votes)
-        return Found([g for g in grams if not g.hidden], [g for g in grams if g.hidden])
+        return Found.of(grams)
 
     def _counted(self, grams: list[Gram]) -> list[Gram]:
         counted = grams + [gram.unglued for gram in grams if gram.unglued]
@@ -146,7 +150,7 @@ class PhraseFinder:
         for gram in grams:
             if self.ngrams.stopwords.hide(gram.words):
                 gram.hidden = "stopword"
-        return Found([g for g in grams if not g.hidden], [g for g in grams if g.hidden])
+        return Found.of(grams)
 
 
 def _by_votes(gram: Gram) -> tuple[int, float, Phrase]:
