@@ -14,8 +14,11 @@ from sumlens.store.collection import open_collection
 @click.option("--shards", type=click.IntRange(1, 1024), help="Default: as it has now.")
 @click.option("--replicas", type=click.IntRange(0, 16), help="Default: as it has now.")
 def reindex(collection: str, shards: int | None, replicas: int | None) -> None:
-    """Rebuild COLLECTION from its stored text, while it serves and takes writes."""
-    opened = open_collection(connect(), collection)
+    """Rebuild COLLECTION from its stored text, while it serves and takes writes.
+
+    This also brings a collection of an older format up to date.
+    """
+    opened = open_collection(connect(), collection, to_rebuild=True)
     with Console(stderr=True).status(f"Rebuilding {collection}"):
         reindexing.reindex(opened, shards, replicas)
     tell(f"Rebuilt {collection}.")

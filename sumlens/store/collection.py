@@ -116,7 +116,8 @@ def _by_index(cluster: Cluster, answer: Json, part: str) -> dict[str, Json]:
         raise cluster.foreign_answer() from None
 
 
-def open_collection(cluster: Cluster, name: str) -> Collection:
+def open_collection(cluster: Cluster, name: str, to_rebuild: bool = False) -> Collection:
+    """An older format opens only `to_rebuild` it."""
     if name in attached_names():
         raise Conflict(
             f"The collection {name!r} is attached to an index that Sumlens only reads.",
@@ -146,10 +147,12 @@ def open_collection(cluster: Cluster, name: str) -> Collection:
             "Choose another collection name.",
             "collection",
         )
-    if meta["format"] != FORMAT:
+    older = meta["format"] < FORMAT
+    if meta["format"] != FORMAT and not (older and to_rebuild):
+        fix = f"Run `sumlens reindex {name}`." if older else "Upgrade Sumlens."
         raise Conflict(
             f"The collection {name!r} has format {meta['format']}; this Sumlens reads {FORMAT}.",
-            "Upgrade Sumlens. The collection was left untouched.",
+            f"{fix} The collection was left untouched.",
             "collection",
         )
     fields = sorted(map(unquote, mapping["properties"]["facets"].get("properties", {})))

@@ -25,7 +25,8 @@ _SEARCHES_END_SECONDS = 1
 class Rebuild:
     def __init__(self, live: Collection, shards: int | None, replicas: int | None) -> None:
         """Starts by undoing whatever an interrupted rebuild left."""
-        live = open_collection(live.cluster, live.name)  # another may have swapped it since
+        # Another rebuild may have swapped it since it was opened.
+        live = open_collection(live.cluster, live.name, to_rebuild=True)
         self._live, self._request = live, live.cluster.request
         self._allow_writes()
         self._delete_all_but(live.index)

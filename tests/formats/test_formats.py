@@ -1,0 +1,131 @@
+"""What a release stored must open in every later one. Each numbered folder is one format's record.
+
+A folder holds the requests that made a collection of `sources()`, and the files of a home.
+"""
+
+import json
+import shutil
+from pathlib import Path
+
+import msgspec
+import pytest
+from click.testing import CliRunner
+from news import NEWS
+from warcs import by_record, page, response, revisit
+from xxhash import xxh3_64_hexdigest
+
+import sumlens
+from sumlens.analysis.lexicon import LANGUAGES, lexicon
+from sumlens.analysis.tagger import PENN
+from sumlens.cli import main
+from sumlens.mappings import FORMAT
+from sumlens.service.tokens import find_token, stored_tokens
+from sumlens.store.collection import open_collection
+from sumlens.store.records import corpus_of, document_of, index_records
+
+FOLDERS = sorted(Path(__file__).parent.glob("[0-9]*"))
+CURRENT = Path(__file__).with_name(str(FORMAT))
+SCRIPTS = [
+    {"id": "de", "text": "Die Straße am 3. Mai ist wegen der Flut in Köln gesperrt."},
+    {"id": "fr", "text": "L’Union européenne n'a pas répondu à la lettre du U.S.-led groupe."},
+    {"id": "zh", "text": "北京大学的学生今天参观了故宫博物院。"},
+]
+QUAY = "http://quay.example/"
+CRAWL = by_record(
+    [response(QUAY, "2020-01-01", page("the wall")), response(QUAY, "2020-02-01", page("the pier"))]
+)
+
+
+def sources(folder):
+    (folder / "crawl.warc.gz").write_bytes(CRAWL)
+    return {"documents": NEWS + SCRIPTS}, folder / "crawl.warc.gz"
+
+
+def run(*arguments):
+    return CliRunner().invoke(main, list(map(str, arguments)))
+
+
+def records_in(folder):
+    return list(map(json.loads, (folder / "records.jsonl").read_bytes().splitlines()))
+
+
+@pytest.fixture(params=FOLDERS, ids=lambda folder: folder.name)
+def stored(request, cluster, name):
+    """The name of a collection as that format's release left it, migrated if it is older."""
+    folder, alias = request.param, f"sumlens-{name}"
+    bodies = json.loads((folder / "indexes.json").read_bytes())
+    collection = bodies["collection"] | {"aliases": {alias: {}}}
+    cluster.request("PUT", f"/{alias}.{folder.name}.1", collection)
+    cluster.request("PUT", f"/{alias}.ledger", bodies["ledger"])
+    for record in records_in(folder):
+        index, key = (
+            (f"{alias}.ledger", record["key"]) if "key" in record else (alias, record["id"])
+        )
+        cluster.request("PUT", f"/{index}/_doc/{key}", record, refresh="true")
+    if folder != CURRENT:
+        assert run("reindex", name).exit_code == 0
+    return name
+
+
+def test_a_stored_collection_answers_as_a_new_one(stored, new_name, tmp_path):
+    given, crawl = sources(tmp_path)
+    sumlens.index(new := new_name(), crawl, **given)
+    assert run("collections", "export", stored).stdout == run("collections", "export", new).stdout
+    summary = sumlens.summarize(collection=stored, sample_size=4, min_df=1)
+    assert (
+        summary.top_sumgrams
+        == sumlens.summarize(collection=new, sample_size=4, min_df=1).top_sumgrams
+    )
+    best = sumlens.summarize(collection=stored).top_sumgrams[0]
+    assert (best.display, best.term_freq) == ("Corpus Christi", 3)
+
+
+def test_a_stored_collection_knows_its_documents_and_captures(stored, tmp_path):
+    given, crawl = sources(tmp_path)
+    report = sumlens.index(stored, crawl, **given)
+    assert (report.indexed, report.replaced, report.unchanged) == (0, 0, 9)
+    crawl.write_bytes(by_record([revisit(QUAY, "2020-03-01", page("the wall"))]))
+    sumlens.index(stored, crawl)
+    (newest,) = sumlens.summarize(collection=stored, q="ferries").ranked_docs
+    assert newest.doc_details["captures"] == ["2020-01-01T12:00:00Z", "2020-03-01T12:00:00Z"]
+
+
+@pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: folder.name)
+def test_stored_tokens_attachments_and_models_open(folder, cluster, tmp_path, monkeypatch):
+    monkeypatch.setenv("SUMLENS_HOME", str(shutil.copytree(folder / "home", tmp_path / "home")))
+    token = find_token("the secret of this test", stored_tokens())
+    assert (token.name, token.write, token.collections) == ("loader", True, ["news"])
+    assert "There is no index 'their-articles'" in run("collections", "show", "theirs").stderr
+    model = json.loads((folder / "digest-model.json").read_bytes())
+    digest = sumlens.digest([NEWS[1]], model=model)
+    assert [each.sentence for each in digest.sentences] == [NEWS[1]["text"]]
+
+
+def meaning(record):
+    """The order of a blob's forms depends on its batch, and a fingerprint on what was given."""
+    corpus = corpus_of([{"fields": {"tokens": [record["tokens"]]}}])
+    tokens = corpus.text(0, len(corpus)), corpus.tags.tolist(), corpus.flags.tolist(), corpus.days
+    return record | {"tokens": tokens, "fingerprint": None}
+
+
+def test_a_change_to_what_is_stored_raises_the_format():
+    records = [record for record in records_in(CURRENT) if "key" not in record]
+    documents = [document_of({"_source": record}) for record in records]
+    written = json.loads(msgspec.json.encode(list(index_records(documents))))
+    assert list(map(meaning, written)) == list(map(meaning, records))
+    lists = [PENN, *(sorted(lexicon(language).stopwords) for language in LANGUAGES)]
+    assert (FORMAT, xxh3_64_hexdigest(msgspec.json.encode(lists))) == (1, "5b7342c446812e3f")
+
+
+def test_an_older_format_is_refused_until_it_is_rebuilt(cluster, name):
+    sumlens.index(name, documents=NEWS)
+    expected = run("collections", "export", name).stdout, sumlens.summarize(collection=name)
+    # OpenSearch's own update drops every field that is derived from the text.
+    cluster.request("POST", f"/sumlens-{name}/_update_by_query", refresh="true")
+    older = {"_meta": {"product": "sumlens", "format": FORMAT - 1}}
+    cluster.request("PUT", f"/sumlens-{name}/_mapping", older)
+    assert f"Run `sumlens reindex {name}`." in run("summarize", "-c", name).stderr
+    assert run("reindex", name).exit_code == 0
+    assert open_collection(cluster, name).format == FORMAT
+    assert run("collections", "export", name).stdout == expected[0]
+    assert sumlens.summarize(collection=name).top_sumgrams == expected[1].top_sumgrams
