@@ -223,9 +223,13 @@ def odd(cluster):
         "title": {"type": "text", "index": False},
         "id": {"type": "long"},
         "shelf": {"type": "keyword", "doc_values": False},
+        "labels": {"type": "flat_object"},
+        "desk": {"properties": {"name": {"type": "keyword"}, "motto": {"type": "text"}}},
+        "raw": {"type": "object", "enabled": False},
     }
     cluster.request("PUT", f"/{index}", {"mappings": {"properties": properties}})
     row = {"body": BODIES[3], "title": "Queues", "id": 7, "shelf": "B"}
+    row |= {"labels": {"pier": "3"}, "desk": {"name": "City", "motto": "On"}, "raw": {"a": 1}}
     cluster.request("PUT", f"/{index}/_doc/a", row, refresh="true")
     yield index
     cluster.request("DELETE", f"/{index}")
@@ -243,3 +247,12 @@ def test_a_copy_keeps_their_id_field_and_keywords_without_doc_values(odd, name):
     run("index", name, "--from-index", odd, "--text-field", "body")
     row = json.loads(run("collections", "export", name).stdout)
     assert (row["id"], row["id_2"], row["shelf"], row["title"]) == ("a", 7, "B", "Queues")
+
+
+def test_a_copy_keeps_flat_objects_and_names_what_it_leaves(odd, name):
+    report = json.loads(
+        run("index", name, "--from-index", odd, "--text-field", "body", "--json").stdout
+    )
+    row = json.loads(run("collections", "export", name).stdout)
+    assert (row["labels"], row["desk.name"]) == ({"pier": "3"}, "City")
+    assert [remark.split()[1] for remark in report["notes"]] == ["desk.motto", "raw"]

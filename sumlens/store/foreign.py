@@ -180,7 +180,7 @@ def _values_at(source: object, path: str) -> Iterator[Any]:
     if isinstance(source, list):
         for each in source:
             yield from _values_at(each, path)
-    elif isinstance(source, dict):
+    elif isinstance(source, dict) and path:
         for key, value in source.items():
             if path == key or path.startswith(f"{key}."):
                 yield from _values_at(value, path[len(key) + 1 :])
