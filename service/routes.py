@@ -1,4 +1,4 @@
-"""The routes. They parse, call and format; they decide nothing."""
+"""The routes: each checks access, parses, calls and formats."""
 
 from collections.abc import Callable
 from functools import partial

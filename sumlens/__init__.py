@@ -15,11 +15,10 @@ _MODULES = {"index": "sumlens.api", "get_top_sumgrams": "sumlens.sumgram_api"}
 
 def __getattr__(name: str) -> Any:
     # The functions are found on first use, so that `sumlens --help` imports no NumPy.
-    from sumlens.methods import METHODS
+    from sumlens.methods import VIEWS
 
-    views = {registration.command: registration for registration in METHODS}
-    if name in views:
-        function = import_module("sumlens.api").function_for(views[name])
+    if name in VIEWS:
+        function = import_module("sumlens.api").function_for(VIEWS[name])
     elif name in _MODULES:
         function = getattr(import_module(_MODULES[name]), name)
     else:

@@ -38,9 +38,14 @@ def offsets(lengths: Ints | Mask | Sequence[int]) -> Ints:
     return starts
 
 
-def owners(starts: Ints) -> Ints:
-    """For each item, which of the runs given by `offsets` holds it."""
-    return np.arange(len(starts) - 1).repeat(starts[1:] - starts[:-1])
+def owners(lengths: Ints) -> Ints:
+    """For each item, which of consecutive runs of these lengths holds it."""
+    return np.arange(len(lengths)).repeat(lengths)
+
+
+def gaps(starts: Ints) -> Ints:
+    """The lengths of the runs given by `offsets`."""
+    return starts[1:] - starts[:-1]
 
 
 def ranges(starts: Ints, lengths: Ints) -> Ints:

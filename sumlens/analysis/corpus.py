@@ -15,6 +15,7 @@ from sumlens.analysis.arrays import (
     Ints,
     Mask,
     each,
+    gaps,
     number,
     offsets,
     owners,
@@ -107,7 +108,7 @@ class Corpus:
 
     @cached_property
     def doc_of(self) -> Ints:
-        return owners(self.doc_starts)
+        return owners(gaps(self.doc_starts))
 
     @cached_property
     def sentence_starts(self) -> Ints:
@@ -116,7 +117,7 @@ class Corpus:
 
     @cached_property
     def sentence_of(self) -> Ints:
-        return owners(self.sentence_starts)
+        return owners(gaps(self.sentence_starts))
 
     @cached_property
     def sentence_docs(self) -> Ints:
@@ -143,7 +144,7 @@ class Corpus:
     @cached_property
     def sentence_hashes(self) -> Hashes:
         starts = self.sentence_starts
-        return span_hashes(self.token_hashes, starts[:-1], np.diff(starts))
+        return span_hashes(self.token_hashes, starts[:-1], gaps(starts))
 
     @cached_property
     def first_of_its_kind(self) -> Mask:
@@ -178,7 +179,7 @@ class Corpus:
 
     def written_in(self, test: Callable[[str], bool]) -> Mask:
         """The tokens of documents whose language passes the test."""
-        return np.repeat(np.fromiter(map(test, self.languages), bool), np.diff(self.doc_starts))
+        return np.repeat(np.fromiter(map(test, self.languages), bool), gaps(self.doc_starts))
 
     def listed(self, kind: Callable[[Lexicon], frozenset[str]]) -> Mask:
         """The tokens of one word class, by the lexicon of each document's language."""
@@ -207,7 +208,7 @@ class Corpus:
 
     def take(self, docs: Sequence[int]) -> "Corpus":
         chosen = np.asarray(docs, np.int64)
-        lengths = np.diff(self.doc_starts)[chosen]
+        lengths = gaps(self.doc_starts)[chosen]
         tokens = ranges(self.doc_starts[chosen], lengths)
         used = np.bincount(self.form_ids[tokens], minlength=len(self.forms)) > 0
         return Corpus(
@@ -233,7 +234,7 @@ def join(parts: Sequence[Corpus]) -> Corpus:
         [doc_id for part in parts for doc_id in part.doc_ids],
         [language for part in parts for language in part.languages],
         [days for part in parts for days in part.days],
-        offsets(np.concatenate([no_ints, *(p.doc_starts[1:] - p.doc_starts[:-1] for p in parts)])),
+        offsets(np.concatenate([no_ints, *(gaps(p.doc_starts) for p in parts)])),
         forms,
         np.concatenate([no_ints, *form_ids]),
         np.concatenate([no_bytes, *(part.tags for part in parts)]),

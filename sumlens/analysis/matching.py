@@ -16,6 +16,7 @@ from sumlens.analysis.arrays import (
     distinct,
     mix,
     offsets,
+    owners,
     ranges,
     run_heads,
 )
@@ -42,12 +43,11 @@ class Spans(NamedTuple):
             own = slice(first, stop)
             yield Spans(self.owner[own], self.start[own], self.end[own], self.owner_count)
 
-    def of_owners(self, owners: Ints) -> "Spans":
+    def of_owners(self, chosen: Ints) -> "Spans":
         """Those of some owners, who are numbered anew in the order given."""
         sizes = self.counts()
-        places = ranges(offsets(sizes)[owners], sizes[owners])
-        owner = np.repeat(np.arange(len(owners)), sizes[owners])
-        return Spans(owner, self.start[places], self.end[places], len(owners))
+        places = ranges(offsets(sizes)[chosen], sizes[chosen])
+        return Spans(owners(sizes[chosen]), self.start[places], self.end[places], len(chosen))
 
     def counts(self) -> Ints:
         return np.bincount(self.owner, minlength=self.owner_count)
@@ -124,7 +124,7 @@ class Stream:
 
         def matches(low: int, high: int) -> tuple[Ints, Ints]:
             check_time()
-            owner = np.repeat(np.arange(low, high), sizes[low:high])
+            owner = low + owners(sizes[low:high])
             found = by_word[ranges(begins[low:high], sizes[low:high])]
             first = (found & 0xFFFFFFFF) - pivots[owner]
             keep = (first >= 0) & (first + lengths[owner] <= len(self.tokens))

@@ -89,6 +89,11 @@ def fold(form: str) -> str:
     return unicodedata.normalize("NFC", form.casefold().translate(_PLAIN)).removesuffix(".")
 
 
+def lowered(phrase: str) -> str:
+    """As a user would type it in a search."""
+    return phrase.lower().replace("’", "'")
+
+
 def words_of(text: str) -> tuple[str, ...]:
     """The folded words of a phrase, with "" for each punctuation mark inside it."""
     forms = _forms(text)

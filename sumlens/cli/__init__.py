@@ -7,14 +7,13 @@ from typing import Any
 import click
 
 from sumlens.errors import InvalidInput, SumlensError
-from sumlens.methods import METHODS
+from sumlens.methods import VIEWS
 
-_VIEWS = {registration.command: registration for registration in METHODS}
 _COMMANDS = {
     "demo": "Index a real sample, print summaries and serve them.",
     "index": "Add files, folders, archives and URLs to a collection.",
     "attach": "Make a collection of an existing index, which is only read.",
-    **{name: registration.help for name, registration in _VIEWS.items()},
+    **{name: registration.help for name, registration in VIEWS.items()},
     "train": "Train a digest model on your own examples.",
     "serve": "Run the HTTP service.",
     "collections": "List, show, export, merge and delete collections.",
@@ -34,10 +33,10 @@ class _Commands(click.Group):
         return list(_COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name in _VIEWS:
+        if cmd_name in VIEWS:
             from sumlens.cli.views import command_for
 
-            return command_for(_VIEWS[cmd_name])
+            return command_for(VIEWS[cmd_name])
         if cmd_name not in _COMMANDS:
             return None
         command: click.Command = getattr(import_module(f"{__name__}.{cmd_name}"), cmd_name)

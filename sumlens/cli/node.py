@@ -1,12 +1,9 @@
 """`sumlens node`: start, stop and inspect the local OpenSearch."""
 
-import json
-from dataclasses import asdict
-
 import click
 
 from sumlens import node as local_node
-from sumlens.cli.output import json_option
+from sumlens.cli.output import json_option, print_json
 
 
 @click.group()
@@ -28,7 +25,7 @@ def stop(as_json: bool) -> None:
     """Stop the node and wait for it to end. Its data is kept."""
     stopped = local_node.stop()
     if as_json:
-        click.echo(json.dumps({"stopped": stopped}))
+        print_json({"stopped": stopped})
     else:
         click.echo("Stopped the local node." if stopped else "The local node was not running.")
 
@@ -43,7 +40,7 @@ def status(as_json: bool) -> None:
 def _print_status(as_json: bool) -> None:
     found = local_node.status()
     if as_json:
-        click.echo(json.dumps(asdict(found)))
+        print_json(found)
         return
     if not found.running:
         click.echo("The local node is not running.")

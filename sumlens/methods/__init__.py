@@ -34,3 +34,4 @@ METHODS = (
         "compare", "compare", "compare", "What sets two subsets apart, and what they share."
     ),
 )
+VIEWS = {registration.command: registration for registration in METHODS}

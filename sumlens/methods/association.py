@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from sumlens.analysis.arrays import Floats, Hashes, Ints, Mask, group_hashes, mix, run_sums
+from sumlens.analysis.arrays import Floats, Hashes, Ints, Mask, group_hashes, mix, owners, run_sums
 from sumlens.analysis.corpus import Corpus
 from sumlens.analysis.matching import Spans
 
@@ -109,7 +109,7 @@ class Associations:
         counts, sizes = run_sums(whole, bounds), np.diff(bounds)
         kept = counts >= self._least
         examples, places = places[bounds[:-1][kept]], places[np.repeat(kept, sizes)]
-        owner = np.repeat(np.arange(len(examples)), sizes[kept])
+        owner = owners(sizes[kept])
         start, end = self._tokens[places], self._tokens[places + size - 1] + 1
         return _Groups(Spans(owner, start, end, len(examples)), places, examples, counts[kept])
 

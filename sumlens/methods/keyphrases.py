@@ -146,7 +146,7 @@ def _grouped(terms: _Terms, spans: Spans) -> tuple[Spans, Ints]:
 
 def _sums(values: Floats, spans: Spans, examples: Ints) -> Floats:
     start, lengths = spans.start[examples], (spans.end - spans.start)[examples]
-    return sums_by(owners(offsets(lengths)), values[ranges(start, lengths)], len(start))
+    return sums_by(owners(lengths), values[ranges(start, lengths)], len(start))
 
 
 def _textrank(terms: _Terms) -> Scored:

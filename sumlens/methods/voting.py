@@ -19,7 +19,7 @@ from sumlens.analysis.arrays import (
 from sumlens.analysis.corpus import Corpus, Flag, Phrase, span_hashes
 from sumlens.analysis.matching import Spans
 from sumlens.analysis.tagger import PENN
-from sumlens.analysis.tokenizer import words_of
+from sumlens.analysis.tokenizer import lowered, words_of
 
 
 class Winner(NamedTuple):
@@ -90,7 +90,7 @@ def usual_spellings(corpus: Corpus, spans: Spans) -> list[Spelling]:
     for owner, start, end in zip(*(column.tolist() for column in examples[:3]), strict=True):
         (display,) = election.winners[owner].version
         words = corpus.phrase(slice(start, end))
-        ngram = display.lower().replace("’", "'")
+        ngram = lowered(display)
         # A script without spaces may be cut otherwise when the phrase stands alone.
         spaced = " ".join(words)
         spellings.append(

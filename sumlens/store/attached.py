@@ -10,6 +10,7 @@ from sumlens.analysis.arrays import run_heads
 from sumlens.analysis.corpus import Corpus, Phrase, join
 from sumlens.analysis.matching import all_words
 from sumlens.analysis.pipeline import analyze_documents, batches
+from sumlens.analysis.tokenizer import lowered
 from sumlens.document import Document
 from sumlens.selection import Selection
 from sumlens.store.attachments import AttachedCollection
@@ -119,4 +120,4 @@ class AttachedSubset(SearchedSubset):
                 spans = all_words(corpus).find(new)
                 firsts = spans.where(run_heads(spans.owner))
                 for owner, start, end in np.transpose(firsts[:3]).tolist():
-                    self._written[new[owner]] = corpus.text(start, end).lower().replace("’", "'")
+                    self._written[new[owner]] = lowered(corpus.text(start, end))

@@ -13,6 +13,7 @@ from sumlens.analysis.arrays import (
     after,
     group_hashes,
     offsets,
+    owners,
     ranges,
     run_heads,
     run_sums,
@@ -54,7 +55,7 @@ def bags_of(corpus: Corpus, boilerplate: Boilerplate, topic_count: int) -> Bags:
 
     sizes = np.diff(bounds)
     uses = order[np.repeat(kept, sizes)]
-    term = np.repeat(np.arange(kept.sum()), sizes[kept])
+    term = owners(sizes[kept])
     shape = len(docs), int(kept.sum())
     counts = csr_matrix((np.ones(len(uses), np.float32), (passage[uses], term)), shape)
     spans = Spans(term, start[uses], end[uses], shape[1])
@@ -158,4 +159,4 @@ def _passages(docs: Ints, doc_count: int, learned_docs: int, topic_count: int) -
     )
     parts = np.maximum(sizes // wanted, 1)
     within = (np.arange(len(docs)) - offsets(sizes)[docs]) * parts[docs] // sizes[docs]
-    return offsets(parts)[docs] + within, np.repeat(np.arange(doc_count), parts)
+    return offsets(parts)[docs] + within, owners(parts)
