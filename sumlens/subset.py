@@ -23,11 +23,10 @@ class Extent(NamedTuple):
 
     def sample_size(self, asked: int | None = None, budget: int = SAMPLE_TOKENS) -> int:
         """How many documents to sample: `asked`, or as many as fill a budget of tokens."""
-        per_token = self.documents / max(self.tokens, 1)
-        wanted = asked or max(ceil(budget * per_token), _FEWEST_SAMPLED)
-        return min(
-            self.documents, wanted, ceil(MAX_SAMPLE_TOKENS * per_token), MAX_SAMPLE_DOCUMENTS
-        )
+        mean = max(self.tokens, 1) / max(self.documents, 1)
+        wanted = asked or max(ceil(budget / mean), _FEWEST_SAMPLED)
+        fitting = self.documents if self.tokens <= MAX_SAMPLE_TOKENS else MAX_SAMPLE_TOKENS // mean
+        return min(self.documents, wanted, max(int(fitting), 1), MAX_SAMPLE_DOCUMENTS)
 
 
 class Ranked(NamedTuple):

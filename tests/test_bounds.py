@@ -18,6 +18,7 @@ from sumlens.methods import sumgrams
 from sumlens.methods.sumgrams.gram import Gram
 from sumlens.methods.sumgrams.merging import merge
 from sumlens.store.indexed import IndexedSubset
+from sumlens.subset import Extent
 
 FILLER = " ".join(f"w{n}" for n in range(4000))
 
@@ -66,7 +67,7 @@ def test_sentences_are_sought_within_a_budget_of_tokens(name, monkeypatch):
     books = [{"id": f"book-{n}", "text": " ".join(r["text"] for r in short)} for n in range(5)]
     sumlens.index(name, documents=short + books)
     fetched, fetch = [], IndexedSubset.fetch
-    monkeypatch.setattr(sumgrams, "MAX_SAMPLE_TOKENS", 4000)  # one book, and not two
+    monkeypatch.setattr(sumgrams, "_SOURCE_TOKENS", 4000)  # one book, and not two
     monkeypatch.setattr(IndexedSubset, "fetch", lambda s, ids: fetched.extend(ids) or fetch(s, ids))
     summary = sumlens.summarize(collection=name, sample_size=20)
     assert [doc.doc_id for doc in summary.ranked_docs[:5]] == [book["id"] for book in books]
@@ -91,3 +92,19 @@ def test_only_the_service_refuses_too_many_entries(client, monkeypatch, asked, p
     refusal = client.post("/v1/summary", json={"documents": articles(30)} | asked)
     assert (refusal.status_code, refusal.json["parameter"]) == (413, parameter)
     assert len(sumlens.summarize(articles(30), **asked).top_sumgrams) == 5
+
+
+def test_among_phrases_of_every_book_exhaustive_keeps_the_most_used(name):
+    common = " ".join(f"They saw the u{n} v{n}." for n in range(600))
+    uses = " ".join(f"A Red Cross van left w{n} at noon." for n in range(20))
+    sumlens.index(name, documents=[{"id": n, "text": f"{common} {uses}"} for n in range(3)])
+    summary = sumlens.summarize(
+        collection=name, sample_size=1, exhaustive=True, top_sumgram_count=1
+    )
+    assert [(g.ngram, g.term_freq) for g in summary.top_sumgrams] == [("red cross van", 3)]
+
+
+@pytest.mark.parametrize(("books", "sampled"), [(4, 4), (8, 4), (1000, 4)])
+def test_a_sample_of_books_stays_within_its_tokens(books, sampled):
+    assert Extent(books, books * 290_000).sample_size() == sampled
+    assert Extent(books, books * 2_000_000).sample_size() == 1

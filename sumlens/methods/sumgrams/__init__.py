@@ -16,6 +16,7 @@ from sumlens.subset import MAX_SAMPLE_TOKENS, SAMPLE_TOKENS, Ranked, Subset
 from sumlens.table import Table
 
 _SENTENCE_SOURCES = 10  # the best documents of a large subset, in which sentences are sought
+_SOURCE_TOKENS = 2 * SAMPLE_TOKENS  # they are held beside the sample
 
 
 def summarize(subset: Subset, options: SummaryOptions) -> Summary:
@@ -60,7 +61,7 @@ def _sentence_sources(finder: PhraseFinder) -> int:
 
 def _within_budget(ranked: list[Ranked]) -> list[str]:
     """The longest documents have most phrases, so the best may be far longer than the mean."""
-    doc_ids, room = [], MAX_SAMPLE_TOKENS
+    doc_ids, room = [], _SOURCE_TOKENS
     for document in ranked:
         if document.tokens <= room:
             doc_ids.append(document.doc_id)

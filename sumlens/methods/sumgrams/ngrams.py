@@ -72,6 +72,10 @@ class NgramTable(NamedTuple):
         bounds = np.append(np.flatnonzero(heads), len(heads))
         return cls(places[bounds[:-1]], run_sums(ballots, bounds), np.diff(bounds))
 
+    def weights(self, by_occurrences: bool) -> Ints:
+        """They order by votes, then perhaps by occurrences, and can be added."""
+        return self.votes << 32 | self.occurrences if by_occurrences else self.votes << 32
+
 
 @dataclass(eq=False)
 class Ngrams:
@@ -103,10 +107,8 @@ class Ngrams:
         return [Gram(bases[at], votes[at], spelling.version) for at, spelling in spellings.items()]
 
     def _top(self, count: int, least_votes: int, by_occurrences: bool) -> list[Phrase]:
-        first, votes, occurrences = self._table
-        weight = votes << 32 | occurrences if by_occurrences else votes << 32
-        cut = np.partition(weight, -count)[-count] if count < len(weight) else 0
-        running = np.flatnonzero(weight >= max(cut, least_votes << 32))
+        first, weight = self._table.first, self._table.weights(by_occurrences)
+        running = np.flatnonzero(weight >= max(_least_of_best(weight, count), least_votes << 32))
         word_ids = self.stream.word_ids[first[running, None] + np.arange(self.size)]
         used, columns = np.unique(word_ids.T[::-1], return_inverse=True)
         words = self.evidence.corpus.words
@@ -136,9 +138,10 @@ def _heavy_hitters(
 ) -> tuple[Hashes, np.ndarray]:
     """Hashes of the commonest n-grams, and for each the id of a document that has it.
 
-    When the table is full the rarest half is forgotten, so memory is bounded.
+    Ties go by occurrences, as in a sample. When the table is full the rarest are forgotten, so
+    memory is bounded.
     """
-    hashes, votes, doc_ids = np.zeros(0, np.uint64), np.zeros(0, np.int64), np.zeros(0, object)
+    hashes, weights, doc_ids = np.zeros(0, np.uint64), np.zeros(0, np.int64), np.zeros(0, object)
     for part in subset.stream():
         stream = Stream.of(part, stopwords.content(part))
         table = NgramTable.of(stream, size, part.doc_of)
@@ -146,10 +149,17 @@ def _heavy_hitters(
         hashes = np.append(hashes, stream.ngram_hashes(table.first, size))
         order = np.argsort(hashes, kind="stable")  # two sorted runs: this is a merge
         heads = np.flatnonzero(run_heads(hashes[order]))
-        votes = np.add.reduceat(np.append(votes, table.votes)[order], heads)
-        hashes, doc_ids = hashes[order[heads]], np.append(doc_ids, holders)[order[heads]]
-        if len(hashes) > 2 * _TRACKED:
-            kept = np.sort(np.argsort(-votes, kind="stable")[:_TRACKED])
-            hashes, votes, doc_ids = hashes[kept], votes[kept], doc_ids[kept]
-    top = np.argsort(-votes, kind="stable")[:count]
+        weights = np.add.reduceat(np.append(weights, table.weights(True))[order], heads)
+        kept = np.flatnonzero(weights > _least_of_best(weights, _TRACKED))
+        firsts = order[heads[kept]]
+        hashes, weights, doc_ids = (
+            hashes[firsts],
+            weights[kept],
+            np.append(doc_ids, holders)[firsts],
+        )
+    top = np.argsort(-weights, kind="stable")[:count]
     return hashes[top], doc_ids[top]
+
+
+def _least_of_best(weights: Ints, count: int) -> int:
+    return int(np.partition(weights, -count)[-count]) if count < len(weights) else 0
