@@ -6,8 +6,8 @@ import tarfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from importlib import import_module
 from pathlib import PurePosixPath
+from pkgutil import resolve_name
 
 from sumlens.indexer.report import Failure, Item
 from sumlens.indexer.source import Bomb, Source, Unreadable
@@ -15,23 +15,23 @@ from sumlens.indexer.source import Bomb, Source, Unreadable
 Reader = Callable[[Source], Iterator[Item]]
 
 COMPRESSED = (".gz", ".bz2", ".xz")
-# "module.function" under `readers`; a module is imported when its format is first met.
+# "module:function" under `readers`; a module is imported when its format is first met.
 _BY_SUFFIX = {
-    ".txt": "text.read_text",
-    **dict.fromkeys((".json", ".jsonl", ".ndjson"), "json_arrays.read_json"),
-    **dict.fromkeys((".csv", ".tsv", ".tab"), "delimited.read_delimited"),
-    **dict.fromkeys((".xlsx", ".xlsm", ".xls"), "xlsx.read_xlsx"),
-    ".parquet": "parquet.read_parquet",
-    **dict.fromkeys((".warc", ".arc", ".wet", ".wat"), "web_archives.read_web_archive"),
-    ".wacz": "web_archives.read_wacz",
-    **dict.fromkeys((".html", ".htm", ".xhtml"), "documents.read_html"),
-    **dict.fromkeys((".md", ".markdown"), "documents.read_markdown"),
-    ".pdf": "documents.read_pdf",
-    ".docx": "documents.read_docx",
-    ".epub": "documents.read_epub",
-    ".tar": "archives.read_tar",
-    ".tgz": "archives.read_tar",
-    ".zip": "archives.read_zip",
+    ".txt": "text:read_text",
+    **dict.fromkeys((".json", ".jsonl", ".ndjson"), "json_arrays:read_json"),
+    **dict.fromkeys((".csv", ".tsv", ".tab"), "delimited:read_delimited"),
+    **dict.fromkeys((".xlsx", ".xlsm", ".xls"), "xlsx:read_xlsx"),
+    ".parquet": "parquet:read_parquet",
+    **dict.fromkeys((".warc", ".arc", ".wet", ".wat"), "web_archives:read_web_archive"),
+    ".wacz": "web_archives:read_wacz",
+    **dict.fromkeys((".html", ".htm", ".xhtml"), "documents:read_html"),
+    **dict.fromkeys((".md", ".markdown"), "documents:read_markdown"),
+    ".pdf": "documents:read_pdf",
+    ".docx": "documents:read_docx",
+    ".epub": "documents:read_epub",
+    ".tar": "archives:read_tar",
+    ".tgz": "archives:read_tar",
+    ".zip": "archives:read_zip",
 }
 # Compression is told by its bytes, since browsers unpack downloads and keep their names.
 _COMPRESSION = re.compile(rb"\x1f\x8b\x08|BZh[1-9]1AY&SY|\xfd7zXZ\0")
@@ -43,17 +43,17 @@ _TABLE_HEADER = re.compile(
     rb'"?(text|body|content)"?([,;\t][\w".-]{0,40}){0,200}\r?\n)'
 )
 _BY_HEAD = {
-    re.compile(rb"WARC/[01]\.|filedesc://"): "web_archives.read_web_archive",
-    re.compile(rb"(?s).{257}ustar"): "archives.read_tar",
-    re.compile(rb"%PDF-\d"): "documents.read_pdf",
-    re.compile(_HTML): "documents.read_html",
-    re.compile(rb"(?s)PK\x03\x04.{26}mimetypeapplication/epub"): "documents.read_epub",
-    re.compile(_DOCX): "documents.read_docx",
-    re.compile(rb"(?s)PK\x03\x04.{26,8000}?xl/(workbook|worksheets/|_rels/)"): "xlsx.read_xlsx",
-    re.compile(rb"PAR1\x15"): "parquet.read_parquet",
-    re.compile(rb"PK\x03\x04"): "archives.read_zip",
-    re.compile(rb'(\xef\xbb\xbf)?\s*(\[\s*)?\{\s*"'): "json_arrays.read_json",
-    _TABLE_HEADER: "delimited.read_delimited",
+    re.compile(rb"WARC/[01]\.|filedesc://"): "web_archives:read_web_archive",
+    re.compile(rb"(?s).{257}ustar"): "archives:read_tar",
+    re.compile(rb"%PDF-\d"): "documents:read_pdf",
+    re.compile(_HTML): "documents:read_html",
+    re.compile(rb"(?s)PK\x03\x04.{26}mimetypeapplication/epub"): "documents:read_epub",
+    re.compile(_DOCX): "documents:read_docx",
+    re.compile(rb"(?s)PK\x03\x04.{26,8000}?xl/(workbook|worksheets/|_rels/)"): "xlsx:read_xlsx",
+    re.compile(rb"PAR1\x15"): "parquet:read_parquet",
+    re.compile(rb"PK\x03\x04"): "archives:read_zip",
+    re.compile(rb'(\xef\xbb\xbf)?\s*(\[\s*)?\{\s*"'): "json_arrays:read_json",
+    _TABLE_HEADER: "delimited:read_delimited",
 }
 _DAMAGED_ARCHIVE = (tarfile.TarError, zipfile.BadZipFile)
 DAMAGE = (OSError, EOFError, UnicodeError, zlib.error, lzma.LZMAError, *_DAMAGED_ARCHIVE)
@@ -87,17 +87,16 @@ def is_known(suffix: str) -> bool:
 
 def reader_name(source: Source) -> str:
     if _COMPRESSION.match(source.head):
-        name = "archives.read_compressed"
+        name = "archives:read_compressed"
     else:
         sniffed = (name for start, name in _BY_HEAD.items() if start.match(source.head))
-        plain = "text.read_lines" if source.suffix == "-" else "text.read_text"
+        plain = "text:read_lines" if source.suffix == "-" else "text:read_text"
         if source.suffix == "-" and source.options.text_field:
-            plain = "delimited.read_delimited"
+            plain = "delimited:read_delimited"
         name = _BY_SUFFIX.get(source.suffix) or next(sniffed, plain)
     return name
 
 
 def _reader_for(source: Source) -> Reader:
-    module, function = reader_name(source).split(".")
-    reader: Reader = getattr(import_module(f"sumlens.indexer.readers.{module}"), function)
+    reader: Reader = resolve_name(f"{__package__}.readers.{reader_name(source)}")
     return reader

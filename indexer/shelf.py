@@ -25,7 +25,7 @@ class Shelf(Protocol):
 
     def documents(self, doc_ids: Sequence[str]) -> dict[str, Document]: ...
 
-    def versions(self, pages: Sequence[str]) -> list[Document]:
+    def versions(self, page_keys: Sequence[str]) -> list[Document]:
         """All captured documents of these pages. Their texts may be left out."""
 
     def lock(self) -> AbstractContextManager[Any]: ...
@@ -61,8 +61,8 @@ class MemoryShelf:
     def documents(self, doc_ids: Sequence[str]) -> dict[str, Document]:
         return {doc_id: self.held[doc_id] for doc_id in doc_ids if doc_id in self.held}
 
-    def versions(self, pages: Sequence[str]) -> list[Document]:
-        return [self.held[doc_id] for page in pages for doc_id in sorted(self._pages[page])]
+    def versions(self, page_keys: Sequence[str]) -> list[Document]:
+        return [self.held[doc_id] for key in page_keys for doc_id in sorted(self._pages[key])]
 
     def lock(self) -> AbstractContextManager[Any]:
         return nullcontext()

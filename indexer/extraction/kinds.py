@@ -1,6 +1,6 @@
 """Choose the extractor for a kind of document, and turn its troubles into outcomes."""
 
-from importlib import import_module
+from pkgutil import resolve_name
 from typing import Any
 
 from sumlens.indexer.raw import Raw
@@ -12,14 +12,14 @@ Outcome = Record | Skipped | Failure
 
 NO_TEXT = Skipped("no text")
 NOT_TEXT = Skipped("not text")
-# "module.function"; a module is imported when its kind is first met.
+# "module:function"; a module is imported when its kind is first met.
 _BY_KIND = {
-    "html": "pages.extract_page",
-    "text": "plain.extract_text",
-    "markdown": "markdown.extract_markdown",
-    "pdf": "pdf.extract_pdf",
-    "docx": "zipped.extract_docx",
-    "epub": "zipped.extract_epub",
+    "html": "pages:extract_page",
+    "text": "plain:extract_text",
+    "markdown": "markdown:extract_markdown",
+    "pdf": "pdf:extract_pdf",
+    "docx": "zipped:extract_docx",
+    "epub": "zipped:extract_epub",
 }
 _IN_THE_EXTRA = ("docx", "pypdfium2")
 
@@ -28,9 +28,8 @@ def extract(raw: Raw) -> Outcome:
     """In this process, with no limits."""
     if not raw.content:
         return NO_TEXT
-    module, function = _BY_KIND[raw.kind].split(".")
     try:
-        found: Record | Skipped = getattr(import_module(f"{__package__}.{module}"), function)(raw)
+        found: Record | Skipped = resolve_name(f"{__package__}.{_BY_KIND[raw.kind]}")(raw)
     except Unreadable as error:
         return Failure(raw.source, raw.place, str(error))
     except Exception as error:  # noqa: BLE001 - parsers raise anything on a damaged file

@@ -20,8 +20,8 @@ _SUFFIXES = {
     "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet": ".xlsx",
 }
 _KINDS_BY_READER: dict[str, Kind] = {
-    "text.read_text": "text",
-    **{f"documents.read_{kind}": kind for kind in KINDS_BY_MEDIA_TYPE.values()},
+    "text:read_text": "text",
+    **{f"documents:read_{kind}": kind for kind in KINDS_BY_MEDIA_TYPE.values()},
 }
 # Scripts call whatever they send HTML, unless they are told otherwise.
 _NEVER_HTML = (b"%PDF-", b"PK\x03\x04", b"\x1f\x8b", b"WARC/")

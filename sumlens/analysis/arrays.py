@@ -17,6 +17,8 @@ Mask = NDArray[np.bool_]
 Bytes = NDArray[np.uint8]
 Hashes = NDArray[np.uint64]
 
+LOW_BYTES = np.array([(1 << 8 * count) - 1 for count in range(9)], np.uint64)  # masks, by count
+
 T = TypeVar("T", bound=Hashable)
 
 
@@ -105,10 +107,23 @@ def mix(first: Hashes, second: Hashes) -> Hashes:
 def group_hashes(hashes: Hashes) -> tuple[Ints, Mask]:
     """A stable order that brings equal hashes together, and where each group starts in it."""
     # Sorting with each place in the low bits is several times faster than an argsort.
-    bits = np.uint64(len(hashes).bit_length())
-    packed = np.sort(hashes >> bits << bits | np.arange(len(hashes), dtype=np.uint64))
-    order = (packed & (np.uint64(1) << bits) - np.uint64(1)).view(np.int64)
+    bits = len(hashes).bit_length()
+    packed = hashes >> bits << bits | np.arange(len(hashes), dtype=np.uint64)
+    packed.sort()
+    order = (packed & (1 << bits) - 1).view(np.int64)
     return order, run_heads(packed >> bits)
+
+
+def groups_of(order: Ints, heads: Mask) -> Ints:
+    """Each item's group, given an order of the items and where each group starts in it."""
+    groups = np.empty(len(order), np.int64)
+    groups[order] = heads.cumsum() - 1
+    return groups
+
+
+def kinds_of(hashes: Hashes) -> Ints:
+    """Consecutive numbers from 0, which equal hashes share."""
+    return groups_of(*group_hashes(hashes))
 
 
 def sums_by(groups: Ints, values: Floats | Mask, count: int = 0) -> Floats:

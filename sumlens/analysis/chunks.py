@@ -5,10 +5,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sumlens.analysis.arrays import Ints, after, group_hashes, mix, ranges, run_heads
+from sumlens.analysis.arrays import (
+    LOW_BYTES,
+    Ints,
+    after,
+    group_hashes,
+    mix,
+    number,
+    ranges,
+    run_heads,
+)
 
 _SPACE = 32
-_LOW_BYTES = np.array([(1 << 8 * size) - 1 for size in range(9)], np.uint64)
+_FEW = 1000  # chunks, for which a dictionary is the faster
 
 
 class Chunks(NamedTuple):
@@ -23,10 +32,12 @@ def number_chunks(text: bytes) -> Chunks:
     solid = padded != _SPACE
     edges = np.flatnonzero(solid[1:] != solid[:-1])
     starts, lengths = edges[::2].copy(), edges[1::2] - edges[::2]
+    if len(starts) < _FEW:
+        return Chunks(*number(filter(None, text.decode().split(" ")), len(starts)), starts)
 
     # A chunk of up to 16 bytes is known by its length and its first and last eight.
     eights = np.ndarray(len(text) + 1, "<u8", padded, offset=1, strides=1)
-    used = _LOW_BYTES.take(lengths, mode="clip")
+    used = LOW_BYTES.take(lengths, mode="clip")
     head, tail = eights[starts] & used, eights[starts + np.maximum(lengths - 8, 0)] & used
     order, heads = group_hashes(mix(head, tail >> np.uint64(1)))
     sizes = lengths.take(order)

@@ -70,7 +70,7 @@ class Corpus:
         return copy
 
     def has(self, flag: int) -> Mask:
-        flagged: Mask = self.flags & np.uint8(flag) != 0
+        flagged: Mask = (self.flags & flag).astype(bool)
         return flagged
 
     @cached_property
@@ -179,16 +179,16 @@ class Corpus:
 
     def written_in(self, test: Callable[[str], bool]) -> Mask:
         """The tokens of documents whose language passes the test."""
-        return np.repeat(np.fromiter(map(test, self.languages), bool), gaps(self.doc_starts))
+        return each(test, self.languages).repeat(gaps(self.doc_starts))
 
     def listed(self, kind: Callable[[Lexicon], frozenset[str]]) -> Mask:
         """The tokens of one word class, by the lexicon of each document's language."""
+        if len(set(self.languages)) == 1:
+            return self.among(kind(lexicon(self.languages[0])))
         languages, language_ids = number(self.languages, len(self.languages))
         table = np.zeros((len(languages), len(self.words)), bool)
         for row, language in zip(table, languages, strict=True):
             row[self._ids_of(kind(lexicon(language)))] = True
-        if len(languages) == 1:
-            return table[0].take(self.word_ids)  # type: ignore[no-any-return]
         return table[language_ids[self.doc_of], self.word_ids]
 
     def phrase(self, tokens: slice | Ints) -> Phrase:
@@ -199,9 +199,8 @@ class Corpus:
         return self.spaced(start, end).lstrip()
 
     def spaced(self, start: int, end: int) -> str:
-        ids, spaces = self.form_ids[start:end].tolist(), self.flags[start:end] & Flag.SPACE
-        spaced = [" " * n + self.forms[i] for i, n in zip(ids, spaces.tolist(), strict=True)]
-        return "".join(spaced)
+        tokens = zip(self.form_ids[start:end].tolist(), self.flags[start:end].tolist(), strict=True)
+        return "".join([" " * (flags & Flag.SPACE) + self.forms[form] for form, flags in tokens])
 
     def sentence(self, index: int) -> str:
         return self.text(*self.sentence_starts[index : index + 2])
@@ -255,7 +254,7 @@ class _Vocabulary:
         folded = lowered.decode().split(" ")[:-1]
         ends = np.flatnonzero(np.frombuffer(lowered, np.uint8) == ord(" "))
         unusual = np.flatnonzero(np.frombuffer(lowered.translate(_UNUSUAL_BYTES), bool))
-        long = np.flatnonzero(np.diff(ends, prepend=-1) > LONGEST_WORD)
+        long = np.flatnonzero(gaps(np.append(-1, ends)) > LONGEST_WORD)
         for place in {*np.searchsorted(ends, unusual).tolist(), *long.tolist()}:
             form = forms[place]
             folded[place] = _fold_often(form) if len(form) <= LONGEST_WORD else ""

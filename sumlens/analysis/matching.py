@@ -14,6 +14,7 @@ from sumlens.analysis.arrays import (
     Ints,
     Mask,
     distinct,
+    gaps,
     mix,
     offsets,
     owners,
@@ -136,7 +137,7 @@ class Stream:
             return owner[keep], first[keep]
 
         # In a text of few distinct words, even the rarest has very many places.
-        cuts = np.flatnonzero(np.diff(np.cumsum(sizes) // _TRIED_AT_ONCE)) + 1
+        cuts = np.flatnonzero(gaps(sizes.cumsum() // _TRIED_AT_ONCE)) + 1
         parts = starmap(matches, pairwise([0, *cuts.tolist(), len(phrases)]))
         owner, first = map(np.concatenate, zip(*parts, strict=True))
         last = first + lengths[owner] - 1

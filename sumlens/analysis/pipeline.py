@@ -120,4 +120,4 @@ def _is_number(form: str) -> bool:
 
 
 def _set(corpus: Corpus, flag: int, tokens: Mask) -> None:
-    corpus.flags |= tokens * np.uint8(flag)
+    corpus.flags |= tokens.view(np.uint8) * flag

@@ -93,7 +93,7 @@ class Model:
         for offset, keys in zip(OFFSETS, of_types, strict=True):
             type_scores = self._summed(self._rows[keys])
             scores += type_scores.take(block.around(unsure, offset), axis=0)
-        scores += self._summed(self._rows[np.stack(list(of_tokens))])
+        scores += self._summed(self._rows[np.array(list(of_tokens))])
         tags[unsure] = scores.argmax(axis=1) + 1
         return tags
 

@@ -13,6 +13,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from sumlens.analysis.arrays import LOW_BYTES, before
+
 Keys = NDArray[np.uint32]
 Places = NDArray[np.intp]
 
@@ -27,7 +29,7 @@ NAME_SHIFT, GROUPS_SHIFT = 6, 9
 _LONGEST_FORM = 40
 _LOWER, _UPPER, _DIGIT, _HYPHEN, _PERIOD, _APOSTROPHE, _ADDRESS, _OTHER = (1 << i for i in range(8))
 _MID_SENTENCE, _OPENING, _HEADLINE, _CASELESS = range(4)
-_LOW_BYTES = np.array([(1 << 8 * count) - 1 for count in range(9)], np.uint64)
+_OPENERS = np.array(list(b"\"'`:.?!*|"), np.uint64)
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 _PAIR, _SALT = np.uint32(0x9E3779B1), np.uint32(0x85EBCA6B)
 
@@ -111,7 +113,7 @@ class Block:
         near, far = [word, kind, choices, last3], [word, kind]
         by_offset: list[list[NDArray[Any]]] = [own, near, near, far, far]
         of_types = [
-            _salted(np.stack(features), 32 * place) for place, features in enumerate(by_offset, 1)
+            _salted(np.array(features), 32 * place) for place, features in enumerate(by_offset, 1)
         ]
 
         def joined() -> Iterator[Keys]:
@@ -190,8 +192,8 @@ def _spell(forms: list[str]) -> _Spelling:
 
     def read(start: Places, end: Places) -> tuple[Keys, NDArray[np.uint64], NDArray[np.uint64]]:
         size = np.minimum(end - start, 8)
-        head = eight_before[start + 8] & _LOW_BYTES[size]
-        tail = eight_before[end] & ~_LOW_BYTES[8 - size]
+        head = eight_before[start + 8] & LOW_BYTES[size]
+        tail = eight_before[end] & ~LOW_BYTES[8 - size]
         key = _hash(head) * _PAIR + _hash(tail) + (end - start).astype(np.uint32)
         return key, head, tail
 
@@ -225,8 +227,8 @@ def _settings(spelling: _Spelling, token_form: Places, first: Places, sentence: 
     headline = ((seen & 4) == 0) & (capitals > 3) & (capitals > smalls)
     caseless = ((seen & 1) == 0) | (((seen & 2) == 0) & ~is_capital[first])
 
-    opens = (length == 1) & np.isin(spelling.head, list(b"\"'`:.?!*|"), kind="sort")
-    opening = np.roll(opens[token_form], 1)
+    opens = (length == 1) & (spelling.head[:, None] == _OPENERS).any(axis=1)
+    opening = before(opens[token_form])
     opening[first] = True
     setting = np.where(headline[sentence], _HEADLINE, opening * _OPENING) * is_capital
     has_letters = ((classes & (_LOWER | _UPPER)) > 0)[token_form]

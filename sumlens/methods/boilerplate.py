@@ -132,7 +132,7 @@ class Boilerplate:
         """The hashes of template sentences."""
         prose, docs = self.prose, self.corpus.sentence_docs.astype(np.int64)
         kinds, kind_of = np.unique(hashes, return_inverse=True)
-        holdings = np.unique(kind_of << 32 | docs, return_counts=True)[0]
+        holdings = distinct(kind_of << 32 | docs)
         holders = np.bincount(holdings >> 32, minlength=len(kinds))
         holders[kinds == 0] = 1
         spread = holders[kind_of]

@@ -15,6 +15,8 @@ from sumlens.analysis.arrays import (
     Mask,
     after,
     before,
+    each,
+    kinds_of,
     mix,
     offsets,
     owners,
@@ -79,8 +81,8 @@ class _Terms:
         )
         self.tokens = np.flatnonzero(self.mask)
         self.hashes = stem_hashes(corpus).take(corpus.word_ids)
-        stems, self.nodes = np.unique(self.hashes[self.tokens], return_inverse=True)
-        self.count = len(stems)
+        self.nodes = kinds_of(self.hashes[self.tokens])
+        self.count = int(self.nodes.max(initial=-1)) + 1
 
     @cached_property
     def places(self) -> Ints:
@@ -115,9 +117,8 @@ class _Terms:
         named = corpus.has(Flag.CAPITAL) & ~corpus.has(Flag.SENTENCE) & ~corpus.has(Flag.HEADLINE)
         asides = (corpus.among(_ASIDES) | tagged(corpus, "JJR", "JJS")) & ~named & after(self.mask)
         at = np.flatnonzero(asides)
-        pairs = mix(self.hashes[at], self.hashes[at + 1])
-        _, kind_of, counts = np.unique(pairs, return_inverse=True, return_counts=True)
-        asides[at] = counts[kind_of] < np.maximum(self.uses[at + 1] / 2, 2)
+        pairs = kinds_of(mix(self.hashes[at], self.hashes[at + 1]))
+        asides[at] = np.bincount(pairs)[pairs] < np.maximum(self.uses[at + 1] / 2, 2)
         return asides
 
     @cached_property
@@ -187,8 +188,8 @@ def _form(terms: _Terms, spans: Spans, examples: Ints) -> Floats:
     start, lengths = spans.start[examples], (spans.end - spans.start)[examples]
     is_name = spans.share(tagged(terms.corpus, "PROPN")[spans.start]) >= 0.5
     # "Thomas" beside "Clarence Thomas" is shorthand for what the longer phrase says better.
-    in_longer = terms.hashes[ranges(start[lengths > 1], lengths[lengths > 1])]
-    is_shorthand = np.isin(terms.hashes[start], in_longer)
+    in_longer = set(terms.hashes[ranges(start[lengths > 1], lengths[lengths > 1])].tolist())
+    is_shorthand = each(in_longer.__contains__, terms.hashes[start].tolist())
     alone = np.where(is_name, 1 / 3, 1 / 8) * np.where(is_shorthand, 1 / 3, 1)
     is_vague = _sums(terms.insubstantial.astype(float), spans, examples) > 0
     form = np.where(lengths == 1, alone, np.where(lengths > 3, 0.6, 1))

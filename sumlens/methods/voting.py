@@ -11,6 +11,7 @@ from sumlens.analysis.arrays import (
     Ints,
     Mask,
     group_hashes,
+    groups_of,
     mix,
     offsets,
     ranges,
@@ -45,8 +46,7 @@ def tally(
     bounds = offsets(lengths)
     keys = span_hashes(values(ranges(spans.start, lengths)), bounds[:-1], lengths)
     order, heads = group_hashes(mix(keys, spans.owner.view(np.uint64)))
-    group = np.empty(len(order), np.int64)
-    group[order] = heads.cumsum() - 1
+    group = groups_of(order, heads)
     ballots = order if voting is None else order[voting[order]]
     ballots = ballots[run_heads(group[ballots], voters[spans.start[ballots]])]
     return Tally(

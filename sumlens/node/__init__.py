@@ -1,11 +1,10 @@
 """The private local OpenSearch node, installed and started on first use."""
 
-from sumlens.home import home
 from sumlens.node.folders import Folders
 from sumlens.node.releases import check_running_version
 from sumlens.node.state import Status, read_state, status
 
-__all__ = ["Status", "ensure_running", "home", "status", "stop"]
+__all__ = ["Status", "ensure_running", "status", "stop"]
 
 
 def ensure_running() -> str:

@@ -1,6 +1,7 @@
 """Talk to OpenSearch. Every failure becomes a SumlensError, and a partial answer is a failure."""
 
 import logging
+from collections.abc import Callable, Iterator
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -9,7 +10,7 @@ from opensearchpy import OpenSearch, exceptions
 from opensearchpy.serializer import JSONSerializer
 
 from sumlens.errors import InvalidInput, NotFound, Unavailable
-from sumlens.limits import check_time
+from sumlens.limits import Threads, check_time
 from sumlens.store.credentials import client_options
 
 Json = dict[str, Any]
@@ -39,6 +40,16 @@ def whole(answer: Json) -> Json:
             "Check the cluster's health, then try again.",
         )
     return answer
+
+
+def pages(search: Callable[[Json], Json], body: Json) -> Iterator[list[Json]]:
+    """All hits of a search whose `sort` is total. Each page is fetched while the last is used."""
+    with Threads(1) as ahead:
+        answer = search(body)
+        while hits := answer["hits"]["hits"]:
+            following = ahead.submit(search, body | {"search_after": hits[-1]["sort"]})
+            yield hits
+            answer = following.result()
 
 
 class _Serializer(JSONSerializer):

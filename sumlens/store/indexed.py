@@ -6,13 +6,15 @@ from typing import Any
 from sumlens.analysis.corpus import Corpus, Phrase
 from sumlens.document import Document
 from sumlens.store import records
-from sumlens.store.cluster import Json
+from sumlens.store.cluster import Json, pages
 from sumlens.store.collection import Collection
 from sumlens.store.queries import all_of, bigram_query, phrase_query
 from sumlens.store.searched import SearchedSubset
 from sumlens.subset import Counts, Extent
 
+_BY_SAMPLE_KEY = {"sort": ["sample_key"]}
 _EXPORT_PAGE = 200
+_STREAMED_TOKENS = 400_000
 
 
 class IndexedSubset(SearchedSubset):
@@ -54,22 +56,19 @@ class IndexedSubset(SearchedSubset):
         )
 
     def sample(self, size: int) -> Corpus:
-        return self.corpus_of(next(self.pages({"size": size} | self.tokens_source), []))
+        found = self.search({"size": size} | _BY_SAMPLE_KEY | self.tokens_source)
+        return self.corpus_of(found["hits"]["hits"])
 
     def stream(self) -> Iterator[Corpus]:
-        pages = self.pages({"size": self.extent.sample_size()} | self.tokens_source)
-        return map(self.corpus_of, pages)
+        size = self.extent.sample_size(budget=_STREAMED_TOKENS)
+        return map(self.corpus_of, self.pages({"size": size} | self.tokens_source))
 
     def documents(self) -> Iterator[Document]:
         for hits in self.pages({"size": min(_EXPORT_PAGE, self.extent.sample_size())}):
             yield from map(records.document_of, hits)
 
     def pages(self, body: Json) -> Iterator[list[Json]]:
-        """All hits in the order of their sample keys."""
-        body = body | {"sort": ["sample_key"]}
-        while hits := self.search(body)["hits"]["hits"]:
-            yield hits
-            body["search_after"] = hits[-1]["sort"]
+        return pages(self.search, body | _BY_SAMPLE_KEY)
 
     def count(self, phrases: Sequence[Phrase], bigrams: Sequence[Phrase] = ()) -> Counts:
         counts = self.count_matches([*map(phrase_query, phrases), *map(bigram_query, bigrams)])

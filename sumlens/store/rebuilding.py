@@ -16,7 +16,7 @@ from sumlens.store.cluster import Json
 from sumlens.store.collection import Collection, create_index, index_body, open_collection
 from sumlens.store.indexed import IndexedSubset
 from sumlens.store.records import document_of
-from sumlens.store.writing import send_bulk, stored_fingerprints
+from sumlens.store.writing import delete_many, stored_fingerprints
 
 _PAGE = 200
 _SEARCHES_END_SECONDS = 1
@@ -66,8 +66,7 @@ class Rebuild:
         for hits in drafted.pages({"size": 5000, "_source": False}):
             ids = [hit["_id"] for hit in hits]
             gone = set(ids) - stored_fingerprints(self._live, ids).keys()
-            if lines := {i: msgspec.json.encode({"delete": {"_id": i}}) + b"\n" for i in gone}:
-                send_bulk(self.draft.cluster, self.draft.alias, lines)
+            delete_many(self.draft.cluster, self.draft.alias, gone)
         self.draft.refresh()
 
     @contextmanager

@@ -6,7 +6,7 @@ from sumlens.captures import page_key
 from sumlens.errors import NotFound
 from sumlens.store.collection import Collection
 from sumlens.store.shelf import IndexedShelf
-from sumlens.store.writing import send_bulk, write_documents
+from sumlens.store.writing import delete_many, write_documents
 
 
 def remove_document(collection: Collection, doc_id: str) -> None:
@@ -23,6 +23,5 @@ def remove_document(collection: Collection, doc_id: str) -> None:
         if others:  # first, so that a crash in between hides no page
             (newest,) = shelf.documents([max(others)[1]]).values()
             write_documents(collection, [msgspec.structs.replace(newest, superseded=False)])
-    action = msgspec.json.encode({"delete": {"_id": doc_id}}) + b"\n"
-    send_bulk(collection.cluster, collection.alias, {doc_id: action})
+    delete_many(collection.cluster, collection.alias, [doc_id])
     collection.refresh()

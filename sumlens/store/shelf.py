@@ -9,6 +9,7 @@ from xxhash import xxh3_64_hexdigest
 
 from sumlens.document import Document
 from sumlens.home import cache
+from sumlens.store.cluster import pages
 from sumlens.store.collection import Collection
 from sumlens.store.ledger import Ledger
 from sumlens.store.records import DETAILS, document_of
@@ -43,19 +44,15 @@ class IndexedShelf:
         found = get_many(self._collection.cluster, self._collection.alias, doc_ids)
         return {doc_id: document_of(doc) for doc_id, doc in found.items()}
 
-    def versions(self, pages: Sequence[str]) -> list[Document]:
+    def versions(self, page_keys: Sequence[str]) -> list[Document]:
         self._collection.refresh()
         body = {
-            "query": {"terms": {"page": pages}},
+            "query": {"terms": {"page": page_keys}},
             "sort": ["id"],
             "size": 2000,
             "_source": DETAILS,
         }
-        versions: list[Document] = []
-        while hits := self._collection.search(body)["hits"]["hits"]:
-            versions += map(document_of, hits)
-            body["search_after"] = hits[-1]["sort"]
-        return versions
+        return [document_of(hit) for hits in pages(self._collection.search, body) for hit in hits]
 
     def lock(self) -> FileLock:
         """Two runs that merged captures into one document at once would lose some."""

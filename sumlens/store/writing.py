@@ -1,7 +1,7 @@
 """Write documents to a collection. Writing one twice changes nothing."""
 
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, Literal, NamedTuple, TypeVar
 
 import msgspec
@@ -14,6 +14,7 @@ from sumlens.store.records import index_records
 
 T = TypeVar("T")
 
+_encode_lines = msgspec.json.Encoder().encode_lines
 _BULK_BYTES = 9_000_000  # the smallest managed instances accept 10 MiB
 RETRY_PAUSES = (0.5, 1, 2, 4, 8, 15)
 _PASSING_STATUSES = (429, 502, 503, 504)
@@ -60,11 +61,19 @@ def get_many(cluster: Cluster, index: str, ids: Sequence[str], **params: Any) ->
     return _patiently(attempt) if ids else {}
 
 
+def delete_many(cluster: Cluster, index: str, ids: Iterable[str]) -> None:
+    send_bulk(cluster, index, {key: _encode_lines([{"delete": {"_id": key}}]) for key in ids})
+
+
+def index_lines(key: str, record: Json) -> bytes:
+    return _encode_lines([{"index": {"_id": key}}, record])
+
+
 def _bulks(documents: Sequence[Document]) -> Iterator[dict[str, bytes]]:
     lines: dict[str, bytes] = {}
     size = 0
     for record in index_records(documents):
-        pair = msgspec.json.Encoder().encode_lines([{"index": {"_id": record["id"]}}, record])
+        pair = index_lines(record["id"], record)
         if lines and size + len(pair) > _BULK_BYTES:
             yield lines
             lines, size = {}, 0
@@ -97,7 +106,8 @@ def send_bulk(
         if stall:
             raise _stalled(stall)
 
-    _patiently(attempt)
+    if lines:
+        _patiently(attempt)
     return errors
 
 

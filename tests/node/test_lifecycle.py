@@ -18,6 +18,7 @@ from click.testing import CliRunner
 
 from sumlens import node
 from sumlens.cli.node import node as node_group
+from sumlens.home import home
 from sumlens.node.folders import Folders
 from sumlens.node.state import read_state, write_state
 
@@ -83,7 +84,7 @@ def test_it_listens_on_loopback_in_its_own_session_with_private_files():
     assert os.getsid(pid) == pid
     root = Folders.current().root
     assert [path.name for path in root.iterdir() if path.stat().st_mode & 0o077] == []
-    assert node.home().parent.stat().st_mode & 0o777 == 0o700
+    assert home().parent.stat().st_mode & 0o777 == 0o700
 
 
 @pytest.mark.skipif(sys.platform != "linux" or os.geteuid() != 0, reason="needs root on Linux")

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from sumlens.analysis.arrays import Mask
+from sumlens.analysis.arrays import Mask, groups_of
 from sumlens.analysis.corpus import Corpus
 from sumlens.analysis.matching import Spans
 from sumlens.methods.voting import elect_words
@@ -21,8 +21,7 @@ def join_scraps(corpus: Corpus, spans: Spans, scraps: Mask) -> tuple[Spans, Mask
     order = np.argsort(pieces.start, kind="stable")
     start, reach = pieces.start[order], np.maximum.accumulate(pieces.end[order])
     opens = np.append(True, start[1:] >= reach[:-1])
-    stretch = np.empty(len(order), np.int64)
-    stretch[order] = np.cumsum(opens) - 1
+    stretch = groups_of(order, opens)
     closes = np.append(opens[1:], True)
     wide = pieces._replace(start=start[opens][stretch], end=reach[closes][stretch])
     winners, joined = elect_words(corpus, wide, corpus.doc_of)

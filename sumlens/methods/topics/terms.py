@@ -12,6 +12,7 @@ from sumlens.analysis.arrays import (
     Mask,
     after,
     group_hashes,
+    kinds_of,
     offsets,
     owners,
     ranges,
@@ -125,7 +126,7 @@ def _chained(corpus: Corpus, links: Floats, counted: Mask, least: int) -> Mask:
         start = np.flatnonzero(~continues & after(continues))
         lengths = np.flatnonzero(continues & ~after(continues)) + 1 - start
         tokens, bounds = ranges(start, lengths), offsets(lengths)
-        kinds = np.unique(_hashes(corpus, start, lengths), return_inverse=True)[1]
+        kinds = kinds_of(_hashes(corpus, start, lengths))
         words = run_sums(corpus.is_content[tokens], bounds)
         rare = (np.bincount(kinds, counted[start])[kinds] < least) & (words > 2)
         cut = np.repeat(rare | (words > _LONGEST_NAME), lengths)
