@@ -99,7 +99,7 @@ def test_among_phrases_of_every_book_exhaustive_keeps_the_most_used(name):
     uses = " ".join(f"A Red Cross van left w{n} at noon." for n in range(20))
     sumlens.index(name, documents=[{"id": n, "text": f"{common} {uses}"} for n in range(3)])
     summary = sumlens.summarize(
-        collection=name, sample_size=1, exhaustive=True, top_sumgram_count=1
+        collection=name, sample_size=2, exhaustive=True, top_sumgram_count=1
     )
     assert [(g.ngram, g.term_freq) for g in summary.top_sumgrams] == [("red cross van", 3)]
 
