@@ -108,3 +108,11 @@ def test_among_phrases_of_every_book_exhaustive_keeps_the_most_used(name):
 def test_a_sample_of_books_stays_within_its_tokens(books, sampled):
     assert Extent(books, books * 290_000).sample_size() == sampled
     assert Extent(books, books * 2_000_000).sample_size() == 1
+
+
+def test_the_longest_list_of_long_phrases_ranks_documents(name):
+    text = " ".join(f"They saw a{n}x b{n}x c{n}x." for n in range(500))
+    sumlens.index(name, documents=[{"id": n, "text": text} for n in "ab"])
+    summary = sumlens.summarize(collection=name, top_sumgram_count=500, base_ngram=3, raw=True)
+    assert len(summary.top_sumgrams) == 500
+    assert [doc.score for doc in summary.ranked_docs] == [500 * 501 // 2] * 2

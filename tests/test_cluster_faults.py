@@ -68,6 +68,17 @@ def busy_for_the_first_document(body, real):
     return 200, {"items": [{"index": {"status": 429, "error": BUSY}}, *items]}
 
 
+def partly(change):
+    """Changes the answer to a search, or to the last of several."""
+
+    def answer(body, real):
+        found = real(body)
+        found.get("responses", [found])[-1] |= change
+        return 200, found
+
+    return answer
+
+
 def test_rejected_writes_are_tried_again(faults, existing):
     faults |= {"_mget": [busy], "_bulk": [busy, busy_for_the_first_document]}
     report = sumlens.index(existing, documents=["Red apples.", "More red apples.", "Pears."])
@@ -84,9 +95,16 @@ def test_retries_end_with_the_cause(faults, existing):
 @pytest.mark.parametrize(
     "partial", [{"timed_out": True}, {"_shards": {"total": 3, "successful": 2, "failed": 1}}]
 )
-def test_a_partial_answer_is_an_error(faults, existing, partial):
-    faults["_search"] = [lambda body, real: (200, real(body) | partial)]
+@pytest.mark.parametrize("route", ["_search", "_msearch"])
+def test_a_partial_answer_is_an_error(faults, existing, route, partial):
+    faults[route] = [partly(partial)]
     with pytest.raises(Unavailable, match="only a part"):
+        sumlens.summarize(collection=existing)
+
+
+def test_one_refused_search_of_several_is_an_error(faults, existing):
+    faults["_msearch"] = [partly({"status": 429, "error": BUSY})]
+    with pytest.raises(Unavailable, match="answered 429: queue is full"):
         sumlens.summarize(collection=existing)
 
 

@@ -105,6 +105,22 @@ def test_counts_are_exact_and_repeat_on_any_layout(client, layouts, seed, option
     check_counts(client, layouts[seed // 2 % 2], chosen, selection, options, merged)
 
 
+@pytest.mark.parametrize(("seed", "options"), CASES[::3])
+def test_a_large_subset_is_counted_alike(client, layouts, seed, options, monkeypatch):
+    body = choose(seed)[1] | options | {"sample_size": 25}
+    path = f"collections/{layouts[1]}/summary"
+    expected = post(client, path, body)
+    monkeypatch.setattr("sumlens.store.indexed._MANY_DOCUMENTS", 1)
+    assert post(client, path, body) == expected
+
+
+def test_a_pair_is_found_where_one_of_its_words_is_a_stopword(client, name):
+    texts = {"en": "Health care costs rose.", "ro": "Un health care nou.", "de": "Health. Care."}
+    sumlens.index(name, documents=[{"id": c, "text": t, "language": c} for c, t in texts.items()])
+    found = post(client, f"collections/{name}/documents", {"phrase": "health care"})
+    assert [document["doc_id"] for document in found["documents"]] == ["en", "ro"]
+
+
 @pytest.mark.parametrize(("seed", "options"), CASES)
 def test_indexed_equals_posted(client, layouts, seed, options):
     chosen, selection = choose(seed + 101)

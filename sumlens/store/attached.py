@@ -106,7 +106,7 @@ class AttachedSubset(SearchedSubset):
         self._spell(phrases)
         return Counts(self.count_matches(list(map(self.phrase_query, phrases))), [])
 
-    def phrase_query(self, phrase: Phrase) -> Json:
+    def phrase_query(self, phrase: Phrase, one_clause: bool = False) -> Json:
         self._spell([phrase])
         return self._text.query("match_phrase", self._written.get(phrase, " ".join(phrase)))
 

@@ -1,7 +1,8 @@
 """Talk to OpenSearch. Every failure becomes a SumlensError, and a partial answer is a failure."""
 
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -15,7 +16,11 @@ from sumlens.store.credentials import client_options
 
 Json = dict[str, Any]
 
-SEARCH_SECONDS = 30
+encode_lines = msgspec.json.Encoder().encode_lines
+
+_SEARCH_SECONDS = 30
+_WAIT = _SEARCH_SECONDS + 5
+_EACH = {"timeout": f"{_SEARCH_SECONDS}s", "track_total_hits": False}
 _CONNECTIONS = 16
 _USERS_FAULTS = ("too_many_clauses", "too_many_nested_clauses", "illegal_state_exception")
 
@@ -50,6 +55,30 @@ def pages(search: Callable[[Json], Json], body: Json) -> Iterator[list[Json]]:
             following = ahead.submit(search, body | {"search_after": hits[-1]["sort"]})
             yield hits
             answer = following.result()
+
+
+def _search_params(index: str, cached: bool) -> Json:
+    return {
+        "allow_partial_search_results": "false",
+        "request_cache": str(cached).lower(),
+        "preference": index.lstrip("_"),  # the same copies each time, whose refreshes agree
+    }
+
+
+@contextmanager
+def _searching() -> Iterator[None]:
+    check_time()
+    try:
+        yield
+    except Refused as refusal:
+        if refusal.kind == "index_not_found_exception":
+            raise NotFound("The collection has just been deleted.", "Index it again.") from None
+        if refusal.http_status == 400 or refusal.kind in _USERS_FAULTS:
+            raise InvalidInput(
+                f"OpenSearch cannot run this search: {refusal.reason}.",
+                "Correct or simplify the query and the filters.",
+            ) from None
+        raise
 
 
 class _Serializer(JSONSerializer):
@@ -120,27 +149,20 @@ class Cluster:
         )
 
     def search(self, index: str, body: Json, cached: bool = False) -> Json:
-        check_time()
-        try:
-            answer = self.request(
-                "POST",
-                f"/{index}/_search",
-                {"timeout": f"{SEARCH_SECONDS}s", "track_total_hits": False} | body,
-                seconds=SEARCH_SECONDS + 5,
-                allow_partial_search_results="false",
-                request_cache=str(cached).lower(),
-                preference=index.lstrip("_"),  # the same copies each time, whose refreshes agree
-            )
-        except Refused as refusal:
-            if refusal.kind == "index_not_found_exception":
-                raise NotFound("The collection has just been deleted.", "Index it again.") from None
-            if refusal.http_status == 400 or refusal.kind in _USERS_FAULTS:
-                raise InvalidInput(
-                    f"OpenSearch cannot run this search: {refusal.reason}.",
-                    "Correct or simplify the query and the filters.",
-                ) from None
-            raise
-        return whole(answer)
+        params = _search_params(index, cached)
+        with _searching():
+            return whole(self.request("POST", f"/{index}/_search", _EACH | body, _WAIT, **params))
+
+    def searches(self, index: str, bodies: Iterable[Json]) -> list[Json]:
+        """Several in one request, which OpenSearch runs side by side."""
+        header = _search_params(index, cached=False)
+        lines = encode_lines([line for body in bodies for line in (header, _EACH | body)])
+        with _searching():
+            answers = self.request("POST", f"/{index}/_msearch", lines, _WAIT)["responses"]
+            for answer in answers:
+                if "error" in answer:
+                    raise self._refusal(exceptions.TransportError(answer["status"], "", answer))
+        return list(map(whole, answers))
 
     def check_ready(self) -> None:
         health = self.request("GET", "/_cluster/health", seconds=5)

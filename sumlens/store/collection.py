@@ -1,6 +1,7 @@
 """A collection is an alias over a versioned index, both under the product's prefix."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cached_property
@@ -56,6 +57,9 @@ class Collection:
 
     def search(self, body: Json) -> Json:
         return self.cluster.search(self.alias, body)
+
+    def searches(self, bodies: Iterable[Json]) -> list[Json]:
+        return self.cluster.searches(self.alias, bodies)
 
     @cached_property
     def layout(self) -> Layout:

@@ -8,11 +8,13 @@ from sumlens.document import Document
 from sumlens.store import records
 from sumlens.store.cluster import Json, pages
 from sumlens.store.collection import Collection
-from sumlens.store.queries import all_of, bigram_query, phrase_query
+from sumlens.store.queries import all_of, bigram_query, none_of, phrase_query
 from sumlens.store.searched import SearchedSubset
 from sumlens.subset import Counts, Extent
 
 _BY_SAMPLE_KEY = {"sort": ["sample_key"]}
+_MANY_DOCUMENTS = 25_000
+_LONG_QUERY = 5000  # characters: too many to send again with each phrase
 _EXPORT_PAGE = 200
 _STREAMED_TOKENS = 400_000
 
@@ -35,24 +37,25 @@ class IndexedSubset(SearchedSubset):
     def corpus_of(self, hits: list[Json]) -> Corpus:
         return records.corpus_of(hits)
 
-    def phrase_query(self, phrase: Phrase) -> Json:
-        return phrase_query(phrase)
+    def phrase_query(self, phrase: Phrase, one_clause: bool = False) -> Json:
+        return phrase_query(phrase, one_clause)
 
     def measure(self) -> Extent:
-        tokens = {"tokens": {"sum": {"field": "token_count"}}}
-        parts: Json = {
-            "chosen": {"filter": all_of([*self.query.dates, *self.query.versions]), "aggs": tokens},
-            "captured": {"filter": {"exists": {"field": "page"}}},
-            "undated": {"missing": {"field": "days"}},
-        }
-        widest = all_of([*self.query.search, *self.query.filters])
-        found = self.collection.search({"size": 0, "query": widest, "aggs": parts})["aggregations"]
-        counted = "newest" if self.query.versions else "all"
+        query = self.query
+        widest = [*query.search, *query.filters]
+        bodies = [
+            _counting(query.clauses) | {"aggs": {"tokens": {"sum": {"field": "token_count"}}}},
+            _counting([*widest, {"exists": {"field": "page"}}]),
+        ]
+        if query.dates:
+            bodies.append(_counting([*widest, none_of({"exists": {"field": "days"}})]))
+        answers = self.collection.searches(bodies)
+        documents, captured, *undated = map(_total, answers)
         return Extent(
-            found["chosen"]["doc_count"],
-            int(found["chosen"]["tokens"]["value"]),
-            undated_excluded=found["undated"]["doc_count"] if self.query.dates else None,
-            captures=counted if found["captured"]["doc_count"] else None,  # type: ignore[arg-type]
+            documents,
+            int(answers[0]["aggregations"]["tokens"]["value"]),
+            undated_excluded=undated[0] if undated else None,
+            captures=("newest" if query.versions else "all") if captured else None,
         )
 
     def sample(self, size: int) -> Corpus:
@@ -73,3 +76,19 @@ class IndexedSubset(SearchedSubset):
     def count(self, phrases: Sequence[Phrase], bigrams: Sequence[Phrase] = ()) -> Counts:
         counts = self.count_matches([*map(phrase_query, phrases), *map(bigram_query, bigrams)])
         return Counts(counts[: len(phrases)], counts[len(phrases) :])
+
+    def _count_batch(self, queries: list[Json]) -> list[int]:
+        """An aggregation tries each query on each document; a search reads only its matches."""
+        clauses = self.query.clauses
+        if self.extent.documents < _MANY_DOCUMENTS or len(str(clauses)) > _LONG_QUERY:
+            return super()._count_batch(queries)
+        searches = self.collection.searches(_counting([*clauses, query]) for query in queries)
+        return list(map(_total, searches))
+
+
+def _counting(clauses: list[Json]) -> Json:
+    return {"size": 0, "track_total_hits": True, "query": all_of(clauses)}
+
+
+def _total(answer: Json) -> int:
+    return int(answer["hits"]["total"]["value"])

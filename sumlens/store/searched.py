@@ -16,7 +16,8 @@ from sumlens.store.layout import Layout
 from sumlens.store.queries import all_of, days_query, facet_query, none_of, subset_query
 from sumlens.subset import Counts, Extent, Group, Ranked, largest_groups
 
-_FILTERS_PER_REQUEST = 1000
+_COUNTED_AT_ONCE = 1000
+_MANY_PHRASES = 100  # of three clauses each, and a query may have 1,024 in all
 
 
 class Searchable(Protocol):
@@ -64,7 +65,7 @@ class SearchedSubset(ABC):
     def corpus_of(self, hits: list[Json]) -> Corpus: ...
 
     @abstractmethod
-    def phrase_query(self, phrase: Phrase) -> Json: ...
+    def phrase_query(self, phrase: Phrase, one_clause: bool = False) -> Json: ...
 
     @abstractmethod
     def measure(self) -> Extent: ...
@@ -103,18 +104,19 @@ class SearchedSubset(ABC):
         return self.corpus_of(self._hits_of(doc_ids, self.tokens_source | {"sort": [order]}))
 
     def count_matches(self, queries: list[Json]) -> list[int]:
-        counts: list[int] = []
-        for first in range(0, len(queries), _FILTERS_PER_REQUEST):
-            filters = {"filters": {"filters": queries[first : first + _FILTERS_PER_REQUEST]}}
-            answer = self.search({"size": 0, "aggs": {"counts": filters}})
-            counts += (each["doc_count"] for each in answer["aggregations"]["counts"]["buckets"])
-        return counts
+        firsts = range(0, len(queries), _COUNTED_AT_ONCE)
+        return [n for at in firsts for n in self._count_batch(queries[at : at + _COUNTED_AT_ONCE])]
+
+    def _count_batch(self, queries: list[Json]) -> list[int]:
+        answer = self.search({"size": 0, "aggs": {"counts": {"filters": {"filters": queries}}}})
+        return [each["doc_count"] for each in answer["aggregations"]["counts"]["buckets"]]
 
     def rank(self, points: Mapping[Phrase, int], limit: int) -> list[Ranked]:
         if not points or not limit:
             return []
+        many = len(points) > _MANY_PHRASES
         scored = [
-            {"constant_score": {"filter": self.phrase_query(phrase), "boost": worth}}
+            {"constant_score": {"filter": self.phrase_query(phrase, many), "boost": worth}}
             for phrase, worth in points.items()
         ]
         query = {"filter": self.query.clauses, "should": scored, "minimum_should_match": 1}

@@ -4,17 +4,14 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, Literal, NamedTuple, TypeVar
 
-import msgspec
-
 from sumlens.document import Document, fingerprint
 from sumlens.errors import Unavailable
-from sumlens.store.cluster import Cluster, Json, Refused
+from sumlens.store.cluster import Cluster, Json, Refused, encode_lines
 from sumlens.store.collection import Collection
 from sumlens.store.records import index_records
 
 T = TypeVar("T")
 
-_encode_lines = msgspec.json.Encoder().encode_lines
 _BULK_BYTES = 9_000_000  # the smallest managed instances accept 10 MiB
 RETRY_PAUSES = (0.5, 1, 2, 4, 8, 15)
 _PASSING_STATUSES = (429, 502, 503, 504)
@@ -62,11 +59,11 @@ def get_many(cluster: Cluster, index: str, ids: Sequence[str], **params: Any) ->
 
 
 def delete_many(cluster: Cluster, index: str, ids: Iterable[str]) -> None:
-    send_bulk(cluster, index, {key: _encode_lines([{"delete": {"_id": key}}]) for key in ids})
+    send_bulk(cluster, index, {key: encode_lines([{"delete": {"_id": key}}]) for key in ids})
 
 
 def index_lines(key: str, record: Json) -> bytes:
-    return _encode_lines([{"index": {"_id": key}}, record])
+    return encode_lines([{"index": {"_id": key}}, record])
 
 
 def _bulks(documents: Sequence[Document]) -> Iterator[dict[str, bytes]]:
