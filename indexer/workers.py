@@ -10,7 +10,7 @@ from typing import Any
 
 import loky
 
-from sumlens.allocator import keep_freed_memory
+from sumlens.tuning import tune_process
 
 # Each worker is one core's worth of work; library threads would only contend.
 _ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
@@ -39,7 +39,7 @@ def start_pool(workers: int) -> Executor:
 
 
 def _follow_parent(parent: int) -> None:
-    keep_freed_memory()
+    tune_process()
 
     def watch() -> None:
         while os.getppid() == parent:

@@ -47,11 +47,11 @@ class _Commands(click.Group):
             formatter.write_dl(list(_COMMANDS.items()))
 
     def invoke(self, ctx: click.Context) -> Any:
-        from sumlens.allocator import keep_freed_memory
+        from sumlens.tuning import tune_process
 
         # The arrays here are small: starting a pool of BLAS threads costs more than it gains.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-        keep_freed_memory()
+        tune_process()
         try:
             return super().invoke(ctx)
         except SumlensError as error:
