@@ -39,9 +39,5 @@ def lexicon(language: str) -> Lexicon:
 
 
 @cache
-def languages_by_stopword() -> dict[str, list[str]]:
-    languages: dict[str, list[str]] = {}
-    for language in LANGUAGES:
-        for word in lexicon(language).stopwords:
-            languages.setdefault(word, []).append(language)
-    return languages
+def stopwords_of_any_language() -> frozenset[str]:
+    return frozenset().union(*(lexicon(language).stopwords for language in LANGUAGES))

@@ -10,7 +10,7 @@ import numpy as np
 
 from sumlens.analysis.arrays import Ints
 from sumlens.analysis.corpus import Corpus, Flag, Phrase
-from sumlens.analysis.lexicon import languages_by_stopword
+from sumlens.analysis.lexicon import stopwords_of_any_language
 from sumlens.analysis.matching import content_words
 
 PUNCTUATION_MARK = "|"
@@ -57,11 +57,9 @@ def bigram_shingles(bigram: Phrase) -> list[str]:
     return [_ADJACENT.join(bigram), _APART.join(bigram)]
 
 
-def adjacent_shingles(phrase: Phrase) -> list[tuple[str, list[str]]]:
-    """The shingle of each two neighbours, and the languages whose documents may lack it."""
-    stopping = languages_by_stopword()
+def implied_shingles(phrase: Phrase) -> list[str]:
+    """Shingles that every document with this phrase has, whatever its language."""
+    unsure = stopwords_of_any_language()
     return [
-        (_ADJACENT.join(pair), sorted({code for word in pair for code in stopping.get(word, ())}))
-        for pair in pairwise(phrase)
-        if all(pair)
+        _ADJACENT.join(pair) for pair in pairwise(phrase) if all(pair) and unsure.isdisjoint(pair)
     ]

@@ -1,5 +1,6 @@
 """What sets two subsets apart, each way, and what they share."""
 
+from functools import partial
 from typing import Annotated
 
 import msgspec
@@ -9,6 +10,7 @@ from sumlens.methods.evidence import Evidence
 from sumlens.methods.method import Method, Options, Result, SubsetInfo
 from sumlens.methods.sumgrams.contrast import Contrast, Score, Shares
 from sumlens.methods.sumgrams.describing import describe_hidden
+from sumlens.methods.sumgrams.gram import Gram
 from sumlens.methods.sumgrams.models import AddedStopwords, BaseNgram, SummaryOptions, Suppressed
 from sumlens.methods.sumgrams.phrases import PhraseFinder
 from sumlens.methods.voting import usual_spellings
@@ -47,14 +49,15 @@ class Comparison(Result, kw_only=True):
 
 def compare(subset: Subset, options: CompareOptions) -> Comparison:
     other = subset.counterpart()
-    ours, theirs = _Side(subset, other, options), _Side(other, subset, options)
+    info, (distinctive, shared), hidden = _side(subset, other, options, _apart, _alike)
+    other_info, (other_distinctive,), other_hidden = _side(other, subset, options, _apart)
     return Comparison(
-        subset=ours.finder.evidence.info(),
-        other_subset=theirs.finder.evidence.info(),
-        distinctive=ours.phrases(_apart),
-        other_distinctive=list(map(_turned, theirs.phrases(_apart))),
-        shared=ours.phrases(_alike),
-        suppressed=list((ours.hidden | theirs.hidden).values()),
+        subset=info,
+        other_subset=other_info,
+        distinctive=distinctive,
+        other_distinctive=list(map(_turned, other_distinctive)),
+        shared=shared,
+        suppressed=list((hidden | other_hidden).values()),
         params=options,
     )
 
@@ -68,33 +71,36 @@ def _alike(shares: Shares) -> float:
     return lower if higher < _APART * lower else 0
 
 
-class _Side:
-    def __init__(self, subset: Subset, other: Subset, options: CompareOptions) -> None:
-        summary_options = SummaryOptions(
-            top_sumgram_count=options.top,
-            base_ngram=options.base_ngram,
-            add_stopwords=options.add_stopwords,
-            rank="distinctive",
-        )
-        self.finder = PhraseFinder(Evidence.of(subset, options), summary_options)
-        self.contrast = Contrast(subset, other)
-        self.hidden: dict[str, Suppressed] = {}
-
-    def phrases(self, score: Score) -> list[ComparedPhrase]:
-        shown, hidden = self.finder.find(lambda grams: self.contrast.ranked(grams, score))
-        for entry in describe_hidden(hidden, self.finder):
+def _side(
+    subset: Subset, other: Subset, options: CompareOptions, *scores: Score
+) -> tuple[SubsetInfo, list[list[ComparedPhrase]], dict[str, Suppressed]]:
+    """A list for each score, and what was hidden. Only one side's sample is held at a time."""
+    summary_options = SummaryOptions(
+        top_sumgram_count=options.top,
+        base_ngram=options.base_ngram,
+        add_stopwords=options.add_stopwords,
+        rank="distinctive",
+    )
+    evidence, contrast = Evidence.of(subset, options), Contrast(subset, other)
+    finder = PhraseFinder(evidence, summary_options)
+    lists, suppressed = [], {}
+    for score in scores:
+        shown, hidden = finder.find(partial(contrast.ranked, score=score))
+        lists.append(_described(shown, evidence, contrast))
+        for entry in describe_hidden(hidden, finder):
             if entry.reason in ("boilerplate", "stopword"):
-                self.hidden[entry.ngram] = entry
-        evidence = self.finder.evidence
-        spellings = usual_spellings(evidence.corpus, evidence.find([g.words for g in shown]))
-        return [
-            ComparedPhrase(
-                ngram, display, s.holders, s.rate, s.other_holders, s.other_rate, gram.score
-            )
-            for gram, s, (display, ngram) in zip(
-                shown, map(self.contrast.shares, shown), spellings, strict=True
-            )
-        ]
+                suppressed[entry.ngram] = entry
+    return evidence.info(), lists, suppressed
+
+
+def _described(grams: list[Gram], evidence: Evidence, contrast: Contrast) -> list[ComparedPhrase]:
+    spellings = usual_spellings(evidence.corpus, evidence.find([gram.words for gram in grams]))
+    return [
+        ComparedPhrase(ngram, display, s.holders, s.rate, s.other_holders, s.other_rate, gram.score)
+        for gram, s, (display, ngram) in zip(
+            grams, map(contrast.shares, grams), spellings, strict=True
+        )
+    ]
 
 
 def _turned(phrase: ComparedPhrase) -> ComparedPhrase:
