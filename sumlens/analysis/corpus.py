@@ -160,11 +160,18 @@ class Corpus:
     def forms_where(self, test: Callable[[str], object]) -> Mask:
         return each(test, self.forms).take(self.form_ids)
 
+    def marks(self, forms: Container[str]) -> Mask:
+        """The tokens that are one of these punctuation marks."""
+        return self._marks_by_form(forms).take(self.form_ids)
+
     def written_as(self, tokens: Ints, forms: Container[str]) -> Mask:
-        """Whether each of a few tokens is one of these punctuation marks."""
-        marks = ~self.is_word[tokens]
-        marks[marks] = [self.forms[f] in forms for f in self.form_ids[tokens[marks]].tolist()]
-        return marks
+        """The same for a few tokens."""
+        return self._marks_by_form(forms).take(self.form_ids[tokens])
+
+    def _marks_by_form(self, forms: Container[str]) -> Mask:
+        listed = np.zeros(len(self.forms), bool)
+        listed[[place for place in self._vocabulary.marks if self.forms[place] in forms]] = True
+        return listed
 
     def among(self, words: Iterable[str]) -> Mask:
         """The tokens that are one of these words."""
@@ -262,6 +269,11 @@ class _Vocabulary:
         self.form_words = np.fromiter(map(index.__getitem__, folded), np.int64, len(folded))
         self.index = dict(index)
         self.words = list(index)
+
+    @cached_property
+    def marks(self) -> list[int]:
+        """The ids of the forms that are no words."""
+        return np.flatnonzero(self.form_words == PUNCTUATION).tolist()
 
     @cached_property
     def hashes(self) -> Hashes:

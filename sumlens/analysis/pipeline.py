@@ -1,20 +1,21 @@
 """Analyse texts. What a document becomes never depends on the others in its batch."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain
+from itertools import chain, compress
+from operator import itemgetter
 from typing import TypeVar
 
 import numpy as np
 
 from sumlens.analysis import tagger
-from sumlens.analysis.arrays import Mask, each, number, offsets, ranges
+from sumlens.analysis.arrays import Mask, each, number, offsets, ranges, run_sums
 from sumlens.analysis.chunks import number_chunks
 from sumlens.analysis.corpus import Corpus, Flag
 from sumlens.analysis.language import detect_language
 from sumlens.analysis.lexicon import reads_as_english
 from sumlens.analysis.sentences import END_MARKS, sentence_starts
 from sumlens.analysis.splitting import BUILT_IN, Splitter
-from sumlens.analysis.stopwords import headlines, sentences_needing_tags, stop_tokens
+from sumlens.analysis.stopwords import also_nouns, headlines, stop_tokens
 from sumlens.analysis.tokenizer import chunks_of
 from sumlens.document import Document
 
@@ -43,7 +44,7 @@ def analyze_documents(
 ) -> Corpus:
     """Tokens, sentences, tags and stopwords. A language that is not given is detected.
 
-    Without `all_tags`, only the sentences whose stopwords depend on tags are tagged.
+    Without `all_tags`, only the stopwords that depend on their tags are sure to have one.
     """
     corpus = _tokenize(documents, splitter)
     listed_stop = corpus.listed(lambda lexicon: lexicon.stopwords)
@@ -52,7 +53,7 @@ def analyze_documents(
     else:
         _set(corpus, Flag.SENTENCE, sentence_starts(corpus, listed_stop))
     _set(corpus, Flag.HEADLINE, headlines(corpus))
-    _tag(corpus, None if all_tags else sentences_needing_tags(corpus))
+    _tag(corpus, None if all_tags else also_nouns(corpus))
     _set(corpus, Flag.STOP, stop_tokens(corpus, listed_stop))
     if splitter.has_token_pattern:
         _set(corpus, Flag.STOP, ~corpus.forms_where(splitter.is_token))
@@ -67,10 +68,12 @@ def with_all_tags(corpus: Corpus) -> Corpus:
 def _tag(corpus: Corpus, only: Mask | None) -> None:
     chosen = corpus.written_in(reads_as_english)
     if only is not None:
-        chosen &= only
+        chosen &= (run_sums(only, corpus.sentence_starts) > 0).take(corpus.sentence_of)
+        only = only[chosen]
     if chosen.any():
         form_ids = corpus.form_ids[chosen].astype(np.int32, copy=False)
-        corpus.tags[chosen] = tagger.tag(corpus.forms, form_ids, corpus.has(Flag.SENTENCE)[chosen])
+        starts = corpus.has(Flag.SENTENCE)[chosen]
+        corpus.tags[chosen] = tagger.tag(corpus.forms, form_ids, starts, only)
 
 
 def _tokenize(documents: Sequence[Document], splitter: Splitter) -> Corpus:
@@ -88,9 +91,12 @@ def _tokenize(documents: Sequence[Document], splitter: Splitter) -> Corpus:
     forms, split_form_ids = number(chain.from_iterable(split), firsts[-1])
     form_ids = split_form_ids[ranges(firsts[chunk_ids], sizes[chunk_ids])]
 
+    initials = list(map(itemgetter(0), forms))
+    numeric = ~each(str.isalpha, initials)
+    numeric[numeric] = each(_ends_as_number, list(compress(forms, numeric.tolist())))
     form_flags = (
-        each(lambda form: form[0].isupper(), forms) * Flag.CAPITAL
-        + each(_is_number, forms) * Flag.NUMBER
+        each(str.isupper, initials) * Flag.CAPITAL
+        + numeric * Flag.NUMBER
         + each(END_MARKS.__contains__, forms) * Flag.END_MARK
     )
     # One spare slot takes the marks of empty paragraphs at the very end.
@@ -115,8 +121,8 @@ def _spaced(paragraph: str) -> bytes:
     return (paragraph if paragraph.isprintable() else " ".join(chunks_of(paragraph))).encode()
 
 
-def _is_number(form: str) -> bool:
-    return not form[0].isalpha() and form[-1:].replace("%", "0").isdigit()
+def _ends_as_number(form: str) -> bool:
+    return form[-1:].replace("%", "0").isdigit()
 
 
 def _set(corpus: Corpus, flag: int, tokens: Mask) -> None:

@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from sumlens.analysis.arrays import Mask, before, each, run_sums
+from sumlens.analysis.arrays import Mask, before, run_sums
 from sumlens.analysis.corpus import Corpus, Flag
 from sumlens.analysis.tokenizer import TITLES
 
@@ -54,34 +54,30 @@ def _wraps(line: str, following: str, width: int | None) -> bool:
 
 def sentence_starts(corpus: Corpus, listed_stop: Mask) -> Mask:
     """The tokens that start a sentence. The corpus has its flags but SENTENCE, STOP, HEADLINE."""
-
-    def is_form(forms: frozenset[str]) -> Mask:
-        return each(forms.__contains__, corpus.forms).take(corpus.form_ids)
-
     paragraph, space = corpus.has(Flag.PARAGRAPH), corpus.has(Flag.SPACE)
     capital, end_mark = corpus.has(Flag.CAPITAL), corpus.has(Flag.END_MARK)
     number = corpus.has(Flag.NUMBER)
-    closer = is_form(CLOSERS) & ~space
+    closer = corpus.marks(CLOSERS) & ~space
 
     def past_closers(mark: Mask) -> Mask:
         for _ in range(3):
             mark = mark | (closer & before(mark))
         return before(mark)
 
-    period = is_form(frozenset("."))
-    lower = each(lambda form: form[0].islower(), corpus.forms).take(corpus.form_ids)
+    period = corpus.marks({"."})
+    lower = corpus.forms_where(lambda form: form[0].islower())
     lower &= (run_sums(capital, corpus.doc_starts) > 0)[corpus.doc_of]
-    opens = ~(end_mark | closer | lower | is_form(_CONTINUERS))
+    opens = ~(end_mark | closer | lower | corpus.marks(_CONTINUERS))
     starts = past_closers(end_mark) & opens & (space | (capital & before(period)))
-    starts |= past_closers(is_form(_NEED_NO_SPACE)) & opens
+    starts |= past_closers(corpus.marks(_NEED_NO_SPACE)) & opens
 
     numbered = before(period & before(corpus.among(_BEFORE_NUMBERS))) & number
-    short = each(lambda form: len(form) <= 2, corpus.forms).take(corpus.form_ids)
+    short = corpus.token_lengths <= 2
     ordinal = number & short & (paragraph | corpus.written_in(_DOTTED_ORDINALS.__contains__))
     starts &= ~(numbered | before(period & before(ordinal)))
 
     # "in the U.S. The next day": only a capitalised function word shows that a sentence ended.
-    dotted = each(lambda form: form[-1] == ".", corpus.forms).take(corpus.form_ids)
+    dotted = corpus.forms_where(lambda form: form[-1] == ".")
     abbreviation = dotted & corpus.is_word & ~corpus.among(TITLES)
     starts |= past_closers(abbreviation) & capital & listed_stop & ~dotted
     return np.logical_or(starts, paragraph)

@@ -19,17 +19,16 @@ def headlines(corpus: Corpus) -> Mask:
     return ((capitals >= 0.85 * total) & (total >= 2)).take(corpus.sentence_of)
 
 
-def sentences_needing_tags(corpus: Corpus) -> Mask:
-    """The tokens of sentences with a stopword that is also a noun."""
-    doubtful = run_sums(corpus.among(_ALSO_NOUNS), corpus.sentence_starts) > 0
-    return doubtful.take(corpus.sentence_of)
+def also_nouns(corpus: Corpus) -> Mask:
+    """The tokens that are stopwords unless their tags say otherwise."""
+    return corpus.among(_ALSO_NOUNS)
 
 
 def stop_tokens(corpus: Corpus, listed: Mask) -> Mask:
     """The listed stopwords, less those used as content: "US troops", "Theresa May"."""
     upper = corpus.forms_where(str.isupper) & (corpus.token_lengths > 1)
     acronym = upper & (corpus.token_lengths <= 3) & ~_mostly(corpus, upper)
-    noun = corpus.among(_ALSO_NOUNS) & _NOUN_TAGS.take(corpus.tags)
+    noun = also_nouns(corpus) & _NOUN_TAGS.take(corpus.tags)
 
     # Without tags, capitals show a name that starts with an article: "en El Salvador".
     capital = corpus.has(Flag.CAPITAL) & ~corpus.has(Flag.HEADLINE) & ~corpus.has(Flag.SENTENCE)

@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from sumlens.analysis.arrays import Bytes, Mask
 from sumlens.analysis.tagger_features import (
     CERTAIN_BITS,
     FEATURE_BITS,
@@ -50,13 +51,17 @@ _AT_ONCE = 300  # with more, one feature at a time stays in the processor's cach
 
 
 def tag(
-    forms: Sequence[str], form_ids: NDArray[np.int32], sentence_start: NDArray[np.bool_]
-) -> NDArray[np.uint8]:
-    """The tag id of each token, never 0. A tag depends on the token's own sentence alone.
+    forms: Sequence[str],
+    form_ids: NDArray[np.int32],
+    sentence_start: Mask,
+    wanted: Mask | None = None,
+) -> Bytes:
+    """The tag id of each token. A tag depends on the token's own sentence alone.
 
     `form_ids` gives each token's place in `forms`; `sentence_start` marks each sentence's first.
+    Only a token that is not `wanted` may get 0.
     """
-    return _built_in().tag(forms, form_ids, sentence_start)
+    return _built_in().tag(forms, form_ids, sentence_start, wanted)
 
 
 class Model:
@@ -75,25 +80,34 @@ class Model:
         self._weights.ravel()[cells] = arrays["weight_values"]
 
     def tag(
-        self, forms: Sequence[str], form_ids: NDArray[np.int32], sentence_start: NDArray[np.bool_]
-    ) -> NDArray[np.uint8]:
+        self,
+        forms: Sequence[str],
+        form_ids: NDArray[np.int32],
+        sentence_start: Mask,
+        wanted: Mask | None = None,
+    ) -> Bytes:
         if len(form_ids) != len(sentence_start):
             raise ValueError("form_ids and sentence_start must have one item for each token")
         tags = np.empty(len(form_ids), np.uint8)
         for span in block_spans(sentence_start):
-            tags[span] = self._tag_block(Block(forms, form_ids[span], sentence_start[span]))
+            block = Block(forms, form_ids[span], sentence_start[span])
+            tags[span] = self._tag_block(block, True if wanted is None else wanted[span])
         return tags
 
-    def _tag_block(self, block: Block) -> Keys:
+    def _tag_block(self, block: Block, wanted: Mask | bool) -> Keys:
         # About half of all tokens are words with one possible tag, and need no scores.
         tags = self._certain[block.cased_word][block.types]
-        unsure = np.flatnonzero(tags == 0)
+        unsure = np.flatnonzero((tags == 0) & wanted)
         of_types, of_tokens = block.features(self._lexicon, unsure)
+        keys = list(of_tokens)
         scores = np.zeros((len(unsure), self._weights.shape[1]), np.int16)
-        for offset, keys in zip(OFFSETS, of_types, strict=True):
-            type_scores = self._summed(self._rows[keys])
-            scores += type_scores.take(block.around(unsure, offset), axis=0)
-        scores += self._summed(self._rows[np.array(list(of_tokens))])
+        for offset, by_type in zip(OFFSETS, of_types, strict=True):
+            types = block.around(unsure, offset)
+            if len(unsure) <= by_type.shape[1]:  # fewer tokens to score than types
+                keys += list(by_type.take(types, axis=1))
+            else:
+                scores += self._summed(self._rows[by_type]).take(types, axis=0)
+        scores += self._summed(self._rows[np.array(keys)])
         tags[unsure] = scores.argmax(axis=1) + 1
         return tags
 

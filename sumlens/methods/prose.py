@@ -58,7 +58,7 @@ class Prose:
         opening = np.minimum(first[:, None] + np.arange(8), self.last[:, None])
         labelled = corpus.written_as(opening, _LABEL_MARKS).any(axis=1)
         # A piece of a longer quotation has only one of its marks.
-        quotes = np.flatnonzero(corpus.forms_where(_QUOTES.__contains__))
+        quotes = np.flatnonzero(corpus.marks(_QUOTES))
         torn = np.bincount(corpus.sentence_of[quotes], minlength=len(first)) % 2 == 1
         long = self.word_counts > readable_words
         poor = lower_start | long | self._captions()

@@ -51,7 +51,7 @@ def describe(collection: AnyCollection) -> CollectionInfo:
     first, last = day_span(everything) or (None, None)
     return CollectionInfo(
         collection.name,
-        everything.extent.documents,
+        everything.size(),
         sorted(collection.layout.facets),
         first,
         last,

@@ -47,6 +47,10 @@ def whole(answer: Json) -> Json:
     return answer
 
 
+def total(answer: Json) -> int:
+    return int(answer["hits"]["total"]["value"])
+
+
 def pages(search: Callable[[Json], Json], body: Json) -> Iterator[list[Json]]:
     """All hits of a search whose `sort` is total. Each page is fetched while the last is used."""
     with Threads(1) as ahead:

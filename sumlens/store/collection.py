@@ -11,7 +11,7 @@ from uuid import uuid4
 from sumlens.errors import Conflict, InvalidInput, NotFound
 from sumlens.mappings import FORMAT, collection_index
 from sumlens.store.attachments import attached_names
-from sumlens.store.cluster import Cluster, Json, Refused
+from sumlens.store.cluster import Cluster, Json, Refused, total
 from sumlens.store.layout import Field, Layout
 
 PREFIX = "sumlens-"
@@ -75,7 +75,7 @@ class Collection:
         answer = self.cluster.search(self.alias, body, cached=True)  # until the next refresh
         writes, ids = (answer["aggregations"][name]["value"] for name in sums)
         # The sum over ids tells a deletion in one shard from an addition in another.
-        return f"{self.birth} {self.replay} {answer['hits']['total']['value']} {writes} {ids:.13e}"
+        return f"{self.birth} {self.replay} {total(answer)} {writes} {ids:.13e}"
 
     def refresh(self) -> None:
         self.cluster.request("POST", f"/{self.alias}/_refresh")

@@ -6,9 +6,9 @@ from typing import Any
 from sumlens.analysis.corpus import Corpus, Phrase
 from sumlens.document import Document
 from sumlens.store import records
-from sumlens.store.cluster import Json, pages
+from sumlens.store.cluster import Json, pages, total
 from sumlens.store.collection import Collection
-from sumlens.store.queries import all_of, bigram_query, none_of, phrase_query
+from sumlens.store.queries import bigram_query, counting, none_of, phrase_query
 from sumlens.store.searched import SearchedSubset
 from sumlens.subset import Counts, Extent
 
@@ -44,13 +44,13 @@ class IndexedSubset(SearchedSubset):
         query = self.query
         widest = [*query.search, *query.filters]
         bodies = [
-            _counting(query.clauses) | {"aggs": {"tokens": {"sum": {"field": "token_count"}}}},
-            _counting([*widest, {"exists": {"field": "page"}}]),
+            counting(query.clauses) | {"aggs": {"tokens": {"sum": {"field": "token_count"}}}},
+            counting([*widest, {"exists": {"field": "page"}}]),
         ]
         if query.dates:
-            bodies.append(_counting([*widest, none_of({"exists": {"field": "days"}})]))
+            bodies.append(counting([*widest, none_of({"exists": {"field": "days"}})]))
         answers = self.collection.searches(bodies)
-        documents, captured, *undated = map(_total, answers)
+        documents, captured, *undated = map(total, answers)
         return Extent(
             documents,
             int(answers[0]["aggregations"]["tokens"]["value"]),
@@ -82,13 +82,5 @@ class IndexedSubset(SearchedSubset):
         clauses = self.query.clauses
         if self.extent.documents < _MANY_DOCUMENTS or len(str(clauses)) > _LONG_QUERY:
             return super()._count_batch(queries)
-        searches = self.collection.searches(_counting([*clauses, query]) for query in queries)
-        return list(map(_total, searches))
-
-
-def _counting(clauses: list[Json]) -> Json:
-    return {"size": 0, "track_total_hits": True, "query": all_of(clauses)}
-
-
-def _total(answer: Json) -> int:
-    return int(answer["hits"]["total"]["value"])
+        searches = self.collection.searches(counting([*clauses, query]) for query in queries)
+        return list(map(total, searches))

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from sumlens.analysis.corpus import Phrase
-from sumlens.analysis.shingles import adjacent_shingles, bigram_shingles, phrase_terms
+from sumlens.analysis.shingles import bigram_shingles, implied_shingles, phrase_terms
 from sumlens.analysis.tokenizer import words_of
 from sumlens.document import facet_value
 from sumlens.errors import InvalidInput
@@ -37,6 +37,11 @@ def all_of(clauses: list[Json]) -> Json:
 
 def none_of(clause: Json) -> Json:
     return {"bool": {"must_not": clause}}
+
+
+def counting(clauses: list[Json]) -> Json:
+    """A search for the exact total alone."""
+    return {"size": 0, "track_total_hits": True, "query": all_of(clauses)}
 
 
 def subset_query(layout: Layout, selection: Selection) -> SubsetQuery:
@@ -73,19 +78,12 @@ def written_phrase_query(layout: Layout, text: str, parameter: str = "phrase") -
 
 
 def phrase_query(phrase: Phrase, one_clause: bool = False) -> Json:
-    """Shingles spare OpenSearch the reading of positions, for all documents or most."""
+    shingles: list[Json] = [{"term": {"shingles": term}} for term in implied_shingles(phrase)]
+    if len(phrase) == 2 and shingles:
+        return shingles[0]
     adjacent = {"match_phrase": {"words": phrase_terms(phrase)}}
-    pairs = [({"term": {"shingles": term}}, lacking) for term, lacking in adjacent_shingles(phrase)]
-    certain: list[Json] = [shingle for shingle, lacking in pairs if not lacking]
-    if len(phrase) == 2 and certain:
-        return certain[0]
-    if one_clause or not pairs:
-        return adjacent
-    shingle, lacking = pairs[0]
-    if len(phrase) == 2 and "en" not in lacking:  # "health care": in Romanian, "care" is "which"
-        elsewhere = all_of([{"terms": {"facets.language": lacking}}, adjacent])
-        return {"bool": {"should": [shingle, elsewhere]}}
-    return all_of([*certain[:2], adjacent]) if certain else adjacent
+    # A shingle is much rarer than its words, so positions are read for few documents.
+    return all_of([*shingles[:2], adjacent]) if shingles and not one_clause else adjacent
 
 
 def bigram_query(bigram: Phrase) -> Json:

@@ -61,7 +61,7 @@ class Rebuild:
     def drop_deleted(self) -> None:
         self.draft.refresh()
         drafted = _everything(self.draft)
-        if drafted.extent.documents == _everything(self._live).extent.documents:
+        if drafted.size() == _everything(self._live).size():
             return
         for hits in drafted.pages({"size": 5000, "_source": False}):
             ids = [hit["_id"] for hit in hits]

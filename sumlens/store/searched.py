@@ -10,10 +10,10 @@ from sumlens.analysis.corpus import Corpus, Phrase
 from sumlens.errors import InvalidInput
 from sumlens.periods import INTERVALS, days_of
 from sumlens.selection import Selection
-from sumlens.store.cluster import Json
+from sumlens.store.cluster import Json, total
 from sumlens.store.counting import facet_counts, timeline
 from sumlens.store.layout import Layout
-from sumlens.store.queries import all_of, days_query, facet_query, none_of, subset_query
+from sumlens.store.queries import all_of, counting, days_query, facet_query, none_of, subset_query
 from sumlens.subset import Counts, Extent, Group, Ranked, largest_groups
 
 _COUNTED_AT_ONCE = 1000
@@ -85,6 +85,10 @@ class SearchedSubset(ABC):
     @cached_property
     def extent(self) -> Extent:
         return self.measure()
+
+    def size(self) -> int:
+        """Quicker than `extent`, which adds up every document's length."""
+        return total(self.collection.search(counting(self.query.clauses)))
 
     def search(self, body: Json, *narrower: Json) -> Json:
         return self.collection.search({"query": all_of([*self.query.clauses, *narrower])} | body)
