@@ -4,7 +4,7 @@ VENV ?= .venv
 BIN := $(abspath $(VENV))/bin
 INSTALLED := build/installed
 
-.PHONY: demo test lint test-faults test-two-nodes test-opensearch-2 bench
+.PHONY: demo test lint test-faults test-two-nodes test-opensearch-2 test-installs bench
 
 demo: $(VENV)/.demo
 	"$(BIN)/sumlens" demo $(ARGS)
@@ -12,7 +12,7 @@ demo: $(VENV)/.demo
 test: $(VENV)/.dev
 	"$(BIN)/python" -m pytest $(ARGS)
 
-# The next three are too slow for every run.
+# The next four are too slow for every run.
 INTEGRATION := -m pytest --ignore=tests/node --ignore=tests/analysis --ignore=tests/browser
 
 test-faults: $(VENV)/.dev
@@ -24,15 +24,19 @@ test-two-nodes: $(VENV)/.dev
 test-opensearch-2: $(VENV)/.dev
 	SUMLENS_OPENSEARCH_VERSION=2.19.1 "$(BIN)/python" $(INTEGRATION) $(ARGS)
 
+PYTHONS ?= python3.11 python3.13
+test-installs: $(VENV)/.dev
+	PYTHONS="$(PYTHONS)" "$(BIN)/python" -m pytest tests/installed/test_installs.py $(ARGS)
+
 # sumgram pins an old urllib3, which Sumlens's own pin then replaces; so peers get their own folder.
-BENCHMARKS ?= main_job no_index quality views extraction web_archives attached
+BENCHMARKS ?= main_job no_index quality views extraction web_archives attached interfaces
 bench: .venv-bench/.bench
 	for name in $(BENCHMARKS); do .venv-bench/bin/python benchmarks/$$name.py $(ARGS) || exit; done
 
 .venv-bench/.bench: pyproject.toml
 	$(PYTHON) -m venv .venv-bench
 	.venv-bench/bin/python -m pip install --quiet sumgram==1.0.4
-	.venv-bench/bin/python -m pip install --quiet --editable '.[bench]'
+	.venv-bench/bin/python -m pip install --quiet --editable '.[bench,demo]'
 	touch $@
 
 # Three top-level folders become subpackages only once installed, so types and imports are
