@@ -1,21 +1,17 @@
-"""How soon a facet click repaints the explorer's phrases, beside the summary request's own time.
+"""How soon a facet click repaints the explorer's phrases, beside the summary request's time."""
 
-Uses the collection in SUMLENS_BENCH_COLLECTION, or else all of `news` as `bench-news`.
-"""
-
-import os
 import shutil
 import statistics
 import sys
-from contextlib import nullcontext
+from functools import partial
 
-import urllib3
 from harness import (
-    data_folder,
+    arguments,
     duration,
     heading,
+    http,
+    indexed,
     median_seconds,
-    news_collection,
     opensearch,
     row,
     service,
@@ -39,7 +35,6 @@ CLICK = """(box) => new Promise((resolve) => {
     }).observe(panel, { childList: true });
     box.click();
 })"""
-_http = urllib3.PoolManager()
 
 
 def settle(page: Page) -> None:
@@ -47,24 +42,17 @@ def settle(page: Page) -> None:
     page.wait_for_timeout(300)  # for the browser to finish drawing
 
 
-def uncached(url: str) -> None:
-    response = _http.request("GET", url, headers={"Cache-Control": "no-cache"})
-    if response.status != 200:
-        raise RuntimeError(response.data.decode())
-
-
 def main() -> None:
-    news = data_folder(__doc__) / "news"
+    news = arguments(__doc__).data / "news"
     chromium = shutil.which("chromium") or sys.exit("There is no chromium on PATH.")
-    given = os.environ.get("SUMLENS_BENCH_COLLECTION")
     with (
         opensearch(),
-        nullcontext(given) if given else news_collection(news) as name,
+        indexed("bench-news", news),
         service() as (url, _),
         sync_playwright() as playwright,
     ):
         page = playwright.chromium.launch(executable_path=chromium).new_page()
-        page.goto(f"{url}/?collection={name}")
+        page.goto(f"{url}/?collection=bench-news")
         settle(page)
         boxes = page.locator("#facets input")
         heading("Facet", "Click to repaint", "Its request", "Ratio", "Repeated alone", "Ratio")
@@ -75,7 +63,7 @@ def main() -> None:
             repaint, own, request = boxes.nth(place).evaluate(CLICK)
             settle(page)
             # Stricter: the browser is idle, and OpenSearch's own caches are now warm.
-            alone = median_seconds(uncached, [request] * 3)
+            alone = median_seconds(partial(http, "GET"), [request] * 3)
             cells = [label, duration(repaint)]
             for seconds, found in zip((own, alone), ratios.values(), strict=True):
                 found.append(repaint / seconds)

@@ -3,7 +3,7 @@
 import time
 
 import trafilatura
-from harness import data_folder, duration, heading, read_rows, row, seconds
+from harness import arguments, duration, heading, read_rows, row, seconds
 
 from sumlens.indexer.extraction import Extractor
 from sumlens.indexer.extraction.kinds import extract
@@ -50,7 +50,7 @@ def in_workers(raws):
 
 
 def main():
-    data = data_folder(__doc__)
+    data = arguments(__doc__).data
     gold = read_rows(data / "gold" / "html.jsonl")
     files = [data / "html" / page["file"] for page in gold]
     raws = [Raw("html", file.read_bytes(), None, {}, file.name, "") for file in files]

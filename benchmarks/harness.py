@@ -4,6 +4,7 @@ import argparse
 import gzip
 import json
 import os
+import random
 import re
 import statistics
 import subprocess
@@ -11,6 +12,7 @@ import sys
 import tempfile
 import threading
 import time
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -19,20 +21,26 @@ from typing import Any
 import psutil
 import urllib3
 
+Row = dict[str, Any]
+
+TOP = 20
 SUMLENS = str(Path(sys.executable).with_name("sumlens"))
-_http = urllib3.PoolManager()
+_http = urllib3.PoolManager(timeout=3600)
 _FRESH = {"Cache-Control": "no-cache"}  # the service must compute every answer
 
 
-def data_folder(description: str | None) -> Path:
+def arguments(description: str | None = None) -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=description)
-    default = Path(__file__).resolve().parents[2] / "shared" / "data"
-    parser.add_argument("--data", type=Path, default=default, help="the folder of data sets")
-    folder: Path = parser.parse_args().data
-    return folder
+    parser.add_argument("--data", type=Path, required=True, help="the folder of data sets")
+    parser.add_argument(
+        "--keep",
+        action="store_true",
+        help="leave the collections at SUMLENS_OPENSEARCH_URL, for the next run to use",
+    )
+    return parser.parse_args()
 
 
-def read_rows(*paths: Path) -> list[dict[str, Any]]:
+def read_rows(*paths: Path) -> list[Row]:
     rows = []
     for path in paths:
         with (gzip.open if path.suffix == ".gz" else open)(path, "rb") as lines:
@@ -40,9 +48,23 @@ def read_rows(*paths: Path) -> list[dict[str, Any]]:
     return rows
 
 
-def write_rows(path: Path, rows: Iterable[dict[str, Any]]) -> Path:
-    path.write_text("".join(json.dumps(row) + "\n" for row in rows))
+def write_rows(path: Path, rows: Iterable[Row]) -> Path:
+    with path.open("w") as lines:
+        lines.writelines(json.dumps(row) + "\n" for row in rows)
     return path
+
+
+def periods(articles: list[Row], size: int, rng: random.Random) -> Iterator[tuple[str, str]]:
+    """Date ranges, none twice, that hold at least `size` articles and barely more."""
+    days = sorted(article["date"] for article in articles if article["date"])
+    ranges = {(days[first], days[first + size - 1]) for first in range(len(days) - size)}
+    yield from rng.sample(sorted(ranges), len(ranges))
+
+
+def search_words(articles: list[Row], rng: random.Random) -> Iterator[str]:
+    counts = Counter(word for article in articles for word in article["title"].lower().split())
+    words = [word for word, _ in counts.most_common(600) if word.isalpha() and len(word) > 4]
+    yield from rng.sample(words, len(words))
 
 
 def seconds(job: Callable[..., object], *arguments: Any, **options: Any) -> float:
@@ -55,17 +77,18 @@ def median_seconds(job: Callable[[Any], object], inputs: Iterable[Any]) -> float
     return statistics.median(seconds(job, each) for each in inputs)
 
 
-def http(method: str, url: str, body: object = None, **query: Any) -> Any:
+def http(method: str, url: str, body: object = None, token: str = "", **query: Any) -> Any:
+    """A string is sent as it is. An answer in JSON is decoded."""
+    headers = _FRESH | ({"Authorization": f"Bearer {token}"} if token else {})
     if method == "GET":
-        response = _http.request(method, url, fields=query, headers=_FRESH, timeout=600)
+        response = _http.request(method, url, fields=query, headers=headers)
     else:
-        headers = {"Content-Type": "application/json"} | _FRESH
-        response = _http.request(
-            method, url, body=body and json.dumps(body), headers=headers, timeout=3600
-        )
+        headers["Content-Type"] = "application/json"
+        text = body if body is None or isinstance(body, str) else json.dumps(body)
+        response = _http.request(method, url, body=text, headers=headers)
     if response.status != 200:
         raise RuntimeError(response.data.decode())
-    return json.loads(response.data)
+    return response.json() if "json" in response.headers["Content-Type"] else response.data
 
 
 def run(*command: object) -> str:
@@ -114,9 +137,11 @@ def opensearch() -> Iterator[str]:
 
 
 @contextmanager
-def service() -> Iterator[tuple[str, psutil.Process]]:
+def service(*flags: str) -> Iterator[tuple[str, psutil.Process]]:
     with psutil.Popen(
-        [SUMLENS, "serve", "--port", "0", "--no-log-requests"], stderr=subprocess.PIPE, text=True
+        [SUMLENS, "serve", "--port", "0", "--no-log-requests", *flags],
+        stderr=subprocess.PIPE,
+        text=True,
     ) as server:
         try:
             yield (
@@ -125,6 +150,12 @@ def service() -> Iterator[tuple[str, psutil.Process]]:
             )
         finally:
             server.terminate()
+
+
+def worker_peak(server: psutil.Process) -> float:
+    """The most megabytes that any of its workers has held."""
+    statuses = (Path(f"/proc/{worker.pid}/status").read_text() for worker in server.children())
+    return max(int(status.split("VmHWM:")[1].split()[0]) for status in statuses) * 1024 / 1e6
 
 
 def heading(*columns: str) -> None:
@@ -146,14 +177,15 @@ def race(job: str, ours: float, peer: float) -> None:
 
 
 @contextmanager
-def news_collection(news: Path) -> Iterator[str]:
-    """The name of a collection of all of `news`. One that is already there is used and kept."""
+def indexed(name: str, source: Path) -> Iterator[tuple[float, float] | None]:
+    """What indexing cost, as `measure` gives it. A collection already there is used and kept."""
     listed = json.loads(run(SUMLENS, "collections", "list", "--json"))["collections"]
-    if "bench-news" in (collection["name"] for collection in listed):
-        yield "bench-news"
+    if name in (collection["name"] for collection in listed):
+        yield None
         return
-    run(SUMLENS, "index", "bench-news", news)
+    cost = measure(SUMLENS, "index", name, source)
     try:
-        yield "bench-news"
+        yield cost
     finally:
-        run(SUMLENS, "collections", "delete", "-y", "bench-news")
+        if not arguments().keep:
+            run(SUMLENS, "collections", "delete", "-y", name)

@@ -10,16 +10,16 @@ from concurrent.futures import ThreadPoolExecutor
 import urllib3
 from harness import (
     SUMLENS,
-    data_folder,
+    arguments,
     duration,
     heading,
     opensearch,
     read_rows,
     row,
     run,
+    search_words,
     service,
 )
-from main_job import search_words
 
 CLIENTS = 16
 SECONDS = 300
@@ -36,7 +36,7 @@ MIX = {
 
 
 def main() -> None:
-    parts = sorted((data_folder(__doc__) / "news").glob("*.jsonl.gz"))
+    parts = sorted((arguments(__doc__).data / "news").glob("*.jsonl.gz"))
     words = list(search_words(read_rows(parts[0]), random.Random(0)))
     times, statuses = defaultdict(list), Counter()
     with opensearch(), service() as (base, server):

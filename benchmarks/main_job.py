@@ -3,59 +3,39 @@
 import itertools
 import random
 import tempfile
-from collections import Counter
-from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 from harness import (
     SUMLENS,
-    data_folder,
+    TOP,
+    Row,
+    arguments,
     duration,
     heading,
     http,
     measure,
     median_seconds,
     opensearch,
+    periods,
     race,
     read_rows,
     row,
     run,
+    search_words,
     seconds,
     service,
+    worker_peak,
     write_rows,
 )
-from sumgram.sumgram import get_top_sumgrams
+from peers import sumgrams
+from plain_index import significant_text
 
-TOP = 20
 TRIALS = 21
 WARM_UP = 150  # requests, on other subsets, for the JVM's compiler
-Row = dict[str, Any]
-
-
-def periods(rows: list[Row], size: int, rng: random.Random) -> Iterator[tuple[str, str]]:
-    """Date ranges, none twice, that hold at least `size` articles and barely more."""
-    days = sorted(article["date"] for article in rows if article["date"])
-    ranges = {(days[first], days[first + size - 1]) for first in range(len(days) - size)}
-    yield from rng.sample(sorted(ranges), len(ranges))
-
-
-def search_words(rows: list[Row], rng: random.Random) -> Iterator[str]:
-    counts = Counter(word for article in rows for word in article["title"].lower().split())
-    words = [word for word, _ in counts.most_common(600) if word.isalpha() and len(word) > 4]
-    yield from rng.sample(words, len(words))
 
 
 def sumgram_seconds(rows: list[Row]) -> float:
-    documents = [{"id": article["id"], "text": article["text"]} for article in rows]
-    return seconds(get_top_sumgrams, documents, 2, {"top_sumgram_count": TOP})
-
-
-def significant_text(engine: str, index: str, word: str) -> None:
-    words = {"words": {"significant_text": {"field": "text", "size": TOP}}}
-    sampler = {"sample": {"sampler": {"shard_size": 200}, "aggs": words}}
-    body = {"size": 0, "query": {"match": {"text": word}}, "aggs": sampler}
-    http("POST", f"{engine}/{index}/_search?request_cache=false", body)
+    return seconds(sumgrams, [article["text"] for article in rows])
 
 
 def time_summaries(rows: list[Row], base: str, engine: str) -> None:
@@ -90,7 +70,7 @@ def time_summaries(rows: list[Row], base: str, engine: str) -> None:
 
 
 def main() -> None:
-    news = data_folder(__doc__) / "news"
+    news = arguments(__doc__).data / "news"
     rows = read_rows(*sorted(news.glob("*.jsonl.gz")))
     with opensearch() as engine, tempfile.TemporaryDirectory() as scratch:
         heading("Job", "Sumlens", "Peer", "Times faster")
@@ -104,7 +84,7 @@ def main() -> None:
         race("indexing 10,000, beside one sumgram run", ours, sumgram_seconds(part))
         with service() as (base, server):
             time_summaries(rows, base, engine)
-            worker_megabytes = max(w.memory_info().rss for w in server.children()) / 1e6
+            worker_megabytes = worker_peak(server)
         run(SUMLENS, "collections", "merge", "bench-job")
         segments = http(
             "GET", f"{engine}/_cat/segments/sumlens-bench-job", format="json", bytes="b"
@@ -113,7 +93,7 @@ def main() -> None:
     text_bytes = sum(len(article["text"].encode()) for article in rows)
     heading("Resource", "Used")
     row("indexer, all processes, peak", f"{indexer_megabytes:.0f} MB")
-    row("largest service worker", f"{worker_megabytes:.0f} MB")
+    row("largest service worker, peak", f"{worker_megabytes:.0f} MB")
     row("merged index ÷ text", f"{sum(int(s['size']) for s in segments) / text_bytes:.1f}×")
 
 

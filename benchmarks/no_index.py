@@ -6,7 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from harness import SUMLENS, data_folder, heading, measure, race, read_rows, row, run, write_rows
+from harness import SUMLENS, arguments, heading, measure, race, read_rows, row, run, write_rows
 
 # Each system runs in a process of its own, after one small call that loads what it needs.
 CALL = """
@@ -27,7 +27,7 @@ def call(module: str, path: Path) -> tuple[float, float]:
 
 
 def main() -> None:
-    data = data_folder(__doc__)
+    data = arguments(__doc__).data
     heading("Job", "Sumlens", "sumgram", "Times faster")
     commands = [SUMLENS, "summarize"], [Path(SUMLENS).with_name("sumgram")]
     ours, peer = (

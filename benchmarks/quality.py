@@ -4,35 +4,27 @@ import runpy
 from collections.abc import Callable
 from statistics import mean
 
-from harness import data_folder, heading, read_rows, row
-from sumgram.sumgram import get_top_sumgrams
+from harness import arguments, heading, read_rows, row
+from peers import Texts, sumgrams
 
 import sumlens
-
-Texts = list[str]
-
-
-def peer_summary(texts: Texts, top: int) -> dict:
-    documents = [{"id": place, "text": text} for place, text in enumerate(texts)]
-    return get_top_sumgrams(documents, 2, {"top_sumgram_count": top})
-
 
 PHRASES: dict[str, Callable[[Texts, int], Texts]] = {
     "Sumlens summary": lambda texts, top: [
         gram.display for gram in sumlens.summarize(texts, top_sumgram_count=top).top_sumgrams
     ],
-    "sumgram": lambda texts, top: [g["ngram"] for g in peer_summary(texts, top)["top_sumgrams"]],
+    "sumgram": lambda texts, top: [g["ngram"] for g in sumgrams(texts, top)["top_sumgrams"]],
 }
 SENTENCES: dict[str, Callable[[Texts], Texts]] = {
     "Sumlens summary": lambda texts: [
         s.sentence for s in sumlens.summarize(texts).ranked_sentences
     ],
-    "sumgram": lambda texts: [s["sentence"] for s in peer_summary(texts, 10)["ranked_sentences"]],
+    "sumgram": lambda texts: [s["sentence"] for s in sumgrams(texts, 10)["ranked_sentences"]],
 }
 
 
 def main() -> None:
-    data = data_folder(__doc__)
+    data = arguments(__doc__).data
     score = runpy.run_path(str(data.parent / "score.py"))
     cases = read_rows(data / "gold" / "collection-phrases.jsonl")
     heading("collection-phrases", "F1@20")

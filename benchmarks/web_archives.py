@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 import trafilatura
-from harness import SUMLENS, data_folder, heading, measure, opensearch, race, row, run, seconds
+from harness import SUMLENS, arguments, heading, measure, opensearch, race, row, run, seconds
 from warcio import ArchiveIterator, StatusAndHeaders, WARCWriter
 
 Capture = tuple[str, str, str, bytes]  # URL, date, media type, body
@@ -46,7 +46,7 @@ def index(path: Path) -> tuple[float, float]:
 
 
 def main() -> None:
-    pages = [path.read_bytes() for path in sorted((data_folder(__doc__) / "html").iterdir())]
+    pages = [path.read_bytes() for path in sorted((arguments(__doc__).data / "html").iterdir())]
 
     def crawl(copies: int, month: int, changed: int) -> Iterable[Capture]:
         """Every `changed`-th page has bytes that no earlier month had."""
