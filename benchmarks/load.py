@@ -85,9 +85,11 @@ def main() -> None:
         cuts = statistics.quantiles(taken, n=100, method="inclusive")
         row(route, len(taken), *(duration(cuts[at]) for at in (49, 94, 98)))
     fifth = len(memory) // 5
-    peaks = ", ".join(f"{max(memory[at * fifth : (at + 1) * fifth]):.0f}" for at in range(5))
+    minutes = [memory[at * fifth : (at + 1) * fifth] for at in range(5)]
     print(f"\n{statuses[200] / SECONDS:.1f} answers a second. Outcomes: {dict(statuses)}.")
-    print(f"The largest worker's peak in each fifth of the run: {peaks} MB.")
+    for name, figure in (("median", statistics.median), ("peak", max)):
+        figures = ", ".join(f"{figure(minute):.0f}" for minute in minutes)
+        print(f"The largest worker's {name}, minute by minute: {figures} MB.")
 
 
 if __name__ == "__main__":

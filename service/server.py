@@ -14,6 +14,7 @@ from flask import Flask
 from gunicorn.app.base import BaseApplication
 
 from sumlens.errors import Conflict
+from sumlens.indexer.workers import worker_count
 from sumlens.service.access import Access
 from sumlens.service.admission import REQUEST_SECONDS
 from sumlens.service.app import LOOPBACK_NAMES, create_app
@@ -64,7 +65,7 @@ def serve(
             gc.freeze()  # or each full collection would walk the libraries' objects, mid-request
             gunicorn: dict[str, object] = {
                 "bind": f"fd://{listener.detach()}",
-                "workers": settings.workers or os.cpu_count() or 1,
+                "workers": settings.workers or worker_count(),
                 "worker_class": "gthread",
                 "threads": app.config["THREADS"],
                 "graceful_timeout": REQUEST_SECONDS,

@@ -184,3 +184,18 @@ def test_awkward_phrases_find_their_documents(client, name, raw):
         search = f"collections/{name}/documents"
         found = {g[spelling]: post(client, search, {"phrase": g[spelling]})["total"] for g in grams}
         assert found == {gram[spelling]: gram["term_freq"] for gram in grams}
+
+
+def test_a_large_input_that_is_tagged_late_gives_the_same(monkeypatch):
+    texts = [
+        {"id": d.id, "text": f"{d.sentences[0]}. Theresa May will go.", "language": "en"}
+        for d in DOCUMENTS
+    ]
+
+    def grams():
+        return sumlens.summarize(texts, sample_size=30, raw=True).top_sumgrams
+
+    expected = grams()
+    assert ("theresa may", 400) in [(g.base_ngram, g.base_term_freq) for g in expected]
+    monkeypatch.setattr("sumlens.store.memory._TAGGED_AT_ONCE", 0)
+    assert grams() == expected

@@ -45,12 +45,12 @@ ODD_FORMS = [
 ]
 
 
-def tag_sentences(sentences, unused=()):
+def tag_sentences(sentences, unused=(), wanted=None):
     forms = list(dict.fromkeys([*unused, *(word for words in sentences for word in words)]))
     ids = {form: place for place, form in enumerate(forms)}
     form_ids = np.array([ids[word] for words in sentences for word in words], np.int32)
     starts = np.array([place == 0 for words in sentences for place in range(len(words))], bool)
-    return tag(forms, form_ids, starts).tolist()
+    return tag(forms, form_ids, starts, wanted).tolist()
 
 
 def random_sentences(rng, count):
@@ -120,3 +120,13 @@ def test_accuracy_on_web_english():
     names, found_names = gold == "PROPN", found == "PROPN"
     assert np.mean(found == gold) > 0.915
     assert 2 * np.sum(names & found_names) / (names.sum() + found_names.sum()) > 0.82
+
+
+@pytest.mark.parametrize("share", [0, 0.02, 0.9])
+def test_a_wanted_token_is_tagged_as_among_all(share):
+    sentences = random_sentences(random.Random(5), 200)
+    tags = np.array(tag_sentences(sentences))
+    wanted = np.random.default_rng(5).random(len(tags)) < share
+    assert (
+        np.array(tag_sentences(sentences, wanted=wanted))[wanted].tolist() == tags[wanted].tolist()
+    )
