@@ -8,7 +8,9 @@ from typing import Literal
 Order = Literal["day-first", "month-first"]
 
 NOT_UNDERSTOOD = "date not understood"
-EITHER_ORDER = "date that could be day-first or month-first (give --date-order)"
+EITHER_ORDER = (
+    "date that could be day-first or month-first (give --date-order, or write 2017-08-25)"
+)
 SHORT_YEAR = "date with a two-digit year (write the year in full)"
 SERIAL = "date that is a spreadsheet's day number (format the column as dates)"
 

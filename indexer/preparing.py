@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from sumlens.captures import version_id
 from sumlens.document import Document, fingerprint, size_of
 from sumlens.indexer.raw import Raw
-from sumlens.indexer.records import RecordReader, keep_roles_apart
+from sumlens.indexer.records import RecordReader, content_id, keep_roles_apart
 from sumlens.indexer.report import RECAPTURED, Capture, Failure, Item, Read, Report, Skipped
 from sumlens.indexer.seen import Seen
 from sumlens.indexer.shelf import Shelf
@@ -123,7 +123,7 @@ class Preparer(ExitStack):
         document = self._labelled(read.document)
         if not document.id:
             # Made from the content, so that a second run finds it. Equal records each count.
-            digest = fingerprint(document)[:16]
+            digest = content_id(document)
             repeats = self._anonymous.add(digest)
             document.id = f"{digest}-{repeats + 1}" if repeats else digest
         if self._ids.add(document.id):

@@ -3,7 +3,9 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
-from sumlens.document import Document, site_of
+from msgspec.structs import replace
+
+from sumlens.document import Document, fingerprint, site_of
 from sumlens.errors import InvalidInput
 from sumlens.indexer.columns import (
     ROLES,
@@ -113,6 +115,17 @@ def fields_of(record: object) -> dict[str, Any]:
     if not isinstance(record, Mapping):
         raise BadRecord('It is not an object. Write it as {"text": "..."}.')
     return {_plain(str(name)): value for name, value in record.items()}
+
+
+def content_id(document: Document) -> str:
+    """For a record without an id. It is the same however the order of day and month is read."""
+    fields = {name: value for name, value in document.fields.items() if value is not None}
+    date = document.date
+    written = fields.get("date_as_written")
+    if written and not date and (date := read_date(written, "day-first")):
+        del fields["date_as_written"]
+    date = date and date[:4] + "".join(sorted([date[4:7], date[7:10]])) + date[10:]
+    return fingerprint(replace(document, date=date, fields=fields))[:16]
 
 
 def _take_captures(fields: dict[str, Any]) -> list[str]:

@@ -97,7 +97,7 @@ class Routes:
         with self._admitted(endpoint.costly):
             exportable = [Export] if endpoint.tables else []
             values = read_values(*exportable, *endpoint.models, *endpoint.refused)
-            if endpoint.route == "documents" and "documents" in values:
+            if endpoint.route == "documents" and values.keys() & {"documents", "text"}:
                 return self._write(name, values)
             export = take(values, Export) if exportable else Export()
             opened = self._open(open_any, name, token)

@@ -59,7 +59,10 @@ def ask_collection(
     )
     options, selection, *other = parse(values, *collection_models(method))
     versus = other_selection(other[0]) if other else None
-    return _answer(method, subset_of(open_collection(), selection, versus), options, started)
+    result = _answer(method, subset_of(open_collection(), selection, versus), options, started)
+    if selection.filter and not result.subset.documents:
+        result.notes.append("A filter's value must match exactly, in letter case too.")
+    return result
 
 
 def ask_items(

@@ -106,7 +106,9 @@ def _known(values: Mapping[str, Any], models: tuple[Model, ...]) -> dict[str, Pa
     known = all_parameters(models)
     for name in values:
         if name not in known:
-            alike = get_close_matches(name[:80], known, 2) or [k for k in known if name in k]
+            alike = [k for k in known if k.startswith(name)] or get_close_matches(
+                name[:80], known, 2
+            )
             listed = f"The parameters are: {', '.join(known) or 'none'}."
             fix = f"Did you mean {' or '.join(alike[:3])}?" if alike else listed
             raise InvalidInput(f"There is no parameter {name[:80]!r}.", fix, name[:80])

@@ -11,6 +11,9 @@ _MOST_BYTES = 4 * MAX_TEXT_CHARACTERS
 
 
 def read_text(source: Source) -> Iterator[Item]:
+    if source.head.startswith((rb"{\rtf", b"%!PS")):
+        yield Skipped("RTF or PostScript; save it as text, DOCX or PDF")
+        return
     content = source.stream.read(_MOST_BYTES + 1)
     text = decode_text(content if len(content) <= _MOST_BYTES else source.head)
     if text is None:

@@ -1,17 +1,26 @@
 """`sumlens collections`."""
 
-from typing import BinaryIO
+import bz2
+import gzip
+import lzma
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Any, BinaryIO
 
 import click
 import msgspec
 
 from sumlens.cli.output import json_option, print_json, print_tables, tell
 from sumlens.connection import connect
+from sumlens.indexer.formats import is_known, suffix_of
 from sumlens.selection import Selection
 from sumlens.store.catalog import CollectionInfo, all_collections, describe, open_any
 from sumlens.store.collection import Collection, open_collection
 from sumlens.store.indexed import IndexedSubset
+from sumlens.store.removing import remove_document
 from sumlens.table import Table
+
+_PACKERS: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 
 
 @click.group()
@@ -48,12 +57,30 @@ def show(name: str, as_json: bool) -> None:
 @click.argument("name")
 @click.option("-o", "--output", type=click.File("wb", lazy=True), default="-", help="A file.")
 def export(name: str, output: BinaryIO) -> None:
-    """Write the documents as JSON Lines that `sumlens index` reads."""
+    """Write the documents as JSON Lines that `sumlens index` reads; packed if the name says so."""
+    suffix = suffix_of(path := getattr(output, "name", ""))
+    if is_known(suffix) and suffix not in (".jsonl", ".ndjson", ".json"):
+        raise click.UsageError(
+            f"An export is JSON Lines, not {suffix}. Name it .jsonl or .jsonl.gz."
+        )
     everything = IndexedSubset(open_collection(connect(), name), Selection(captures="all"))
     output.write(b"")  # opens the file, or an empty collection would leave an older export there
-    for document in everything.documents():
-        record = {"id": document.id, "text": document.text} | document.details()
-        output.write(msgspec.json.encode(record) + b"\n")
+    packer = _PACKERS.get(Path(path).suffix.lower())
+    with packer(output, "wb") if packer else nullcontext(output) as lines:
+        for document in everything.documents():
+            record = {"id": document.id, "text": document.text} | document.details()
+            lines.write(msgspec.json.encode(record) + b"\n")
+
+
+@collections.command()
+@click.argument("name")
+@click.argument("ids", nargs=-1, required=True)
+def remove(name: str, ids: tuple[str, ...]) -> None:
+    """Remove the documents with these IDS."""
+    collection = open_collection(connect(), name)
+    for doc_id in ids:
+        remove_document(collection, doc_id)
+        tell(f"Removed {doc_id}.")
 
 
 @collections.command()

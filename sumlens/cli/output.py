@@ -61,7 +61,7 @@ def _cell(value: object) -> str:
 
 def describe_subset(info: "SubsetInfo") -> str:
     text = f"{info.documents:,} document{'s' * (info.documents != 1)}"
-    if info.sampled < info.documents:
+    if 0 < info.sampled < info.documents:
         text += f"; candidates from a sample of {info.sampled:,}, counts from all"
     if info.undated_excluded:
         text += f"; {info.undated_excluded:,} without a date left out"

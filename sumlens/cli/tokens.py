@@ -22,6 +22,8 @@ def create(name: str, write: bool, collections: tuple[str, ...]) -> None:
     """Print a new token. Once there is a token for reading, reading needs one."""
     click.echo(create_token(name, write, list(collections)))
     tell("Keep it safe: only its hash is stored.")
+    if not write:
+        tell("From now on, reading any collection over HTTP needs a token.")
 
 
 @tokens.command("list")

@@ -47,7 +47,9 @@ def command_for(registration: Registration) -> click.Command:
     @click.option("-c", "--collection", metavar="NAME", help="An indexed collection.")
     @json_option
     @click.option("--csv", "as_csv", is_flag=True, help="Print the first table as CSV.")
-    @click.option("-o", "--output", type=click.File("wb", lazy=True), help="Write JSON to a file.")
+    @click.option(
+        "-o", "--output", type=click.File("wb", lazy=True), help="A file for JSON or CSV."
+    )
     @click.option("--pretty-print", is_flag=True, help="Indent the JSON.")
     def command(
         sources: Sequence[str],
@@ -74,7 +76,9 @@ def command_for(registration: Registration) -> click.Command:
         else:
             sides = [read_sources(side, read_options) for side in _sides(method, sources)]
             result = ask_items(method, sides, values, report, read_options.labels())
-        if output:
+        if output and (as_csv or output.name.lower().endswith(".csv")):
+            output.write(to_csv(method.tables(result)[0]))
+        elif output:
             print_json(result, pretty_print, output)
         if as_json:
             print_json(result, pretty_print)

@@ -59,6 +59,8 @@ def breakdown(subset: Subset, options: BreakdownOptions) -> Breakdown:
         by=options.by,
         total=extent.documents,
         groups=groups,
+        notes=[f"No document has a value for {options.by}."]
+        * bool(extent.documents and not groups),
         params=options,
     )
 

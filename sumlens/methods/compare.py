@@ -58,6 +58,7 @@ def compare(subset: Subset, options: CompareOptions) -> Comparison:
         other_distinctive=list(map(_turned, other_distinctive)),
         shared=shared,
         suppressed=list((hidden | other_hidden).values()),
+        notes=["The second subset has no documents."] * (not other_info.documents),
         params=options,
     )
 

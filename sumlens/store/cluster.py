@@ -153,16 +153,16 @@ class Cluster:
         )
 
     def search(self, index: str, body: Json, cached: bool = False) -> Json:
-        params = _search_params(index, cached)
+        params = _search_params(index, cached) | {"seconds": _WAIT}
         with _searching():
-            return whole(self.request("POST", f"/{index}/_search", _EACH | body, _WAIT, **params))
+            return whole(self.request("POST", f"/{index}/_search", _EACH | body, **params))
 
     def searches(self, index: str, bodies: Iterable[Json]) -> list[Json]:
         """Several in one request, which OpenSearch runs side by side."""
         header = _search_params(index, cached=False)
         lines = encode_lines([line for body in bodies for line in (header, _EACH | body)])
         with _searching():
-            answers = self.request("POST", f"/{index}/_msearch", lines, _WAIT)["responses"]
+            answers = self.request("POST", f"/{index}/_msearch", lines, seconds=_WAIT)["responses"]
             for answer in answers:
                 if "error" in answer:
                     raise self._refusal(exceptions.TransportError(answer["status"], "", answer))

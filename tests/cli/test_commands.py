@@ -1,4 +1,7 @@
+import bz2
+import gzip
 import json
+import lzma
 
 import pytest
 from click.testing import CliRunner
@@ -165,3 +168,62 @@ def test_demo(name, monkeypatch):
     assert old.startswith("Addresses of 1861 to 1877")
     assert "Secretary of the Treasury" in old
     assert "health care" in recent
+
+
+def test_giving_the_date_order_replaces_rows_without_ids(name, tmp_path):
+    (path := tmp_path / "a.csv").write_text("text,date\nRain fell.,05.08.2017\nSun.,01.02.2018\n")
+    outcomes = []
+    for flags in ([], ["--date-order=month-first"], ["--date-order=day-first"]):
+        report = json.loads(run("index", name, path, "--json", *flags).stdout)
+        outcomes.append((report["indexed"], report["replaced"]))
+    assert outcomes == [(2, 0), (0, 2), (0, 2)]
+    assert sumlens.summarize(collection=name, from_="2017-08", to="2017-08").subset.documents == 1
+
+
+@pytest.mark.parametrize(("suffix", "packer"), [("gz", gzip), ("BZ2", bz2), ("xz", lzma)])
+def test_an_export_is_packed_as_its_name_says(news, tmp_path, suffix, packer):
+    run("collections", "export", news, "-o", path := tmp_path / f"a.jsonl.{suffix}")
+    assert packer.decompress(path.read_bytes()) == run("collections", "export", news).stdout_bytes
+
+
+def test_an_export_refuses_the_name_of_another_format(news, tmp_path):
+    (path := tmp_path / "a.csv").write_text("kept")
+    result = run("collections", "export", news, "-o", path)
+    assert (result.exit_code, path.read_text()) == (2, "kept")
+    assert "JSON Lines, not .csv" in result.stderr
+
+
+@pytest.mark.parametrize(("file", "flags"), [("a.CSV", []), ("a.txt", ["--csv"])])
+def test_a_view_is_saved_as_csv(source, tmp_path, file, flags):
+    run("summarize", source, "-t", 1, "-o", tmp_path / file, *flags)
+    assert (tmp_path / file).read_text("utf-8-sig").splitlines()[1] == "1,Corpus Christi,3,0.75"
+
+
+def test_documents_are_removed(name):
+    sumlens.index(name, documents=NEWS)
+    assert run("collections", "remove", name, "a", "c", "d").exit_code == 0
+    assert json.loads(run("collections", "export", name).stdout)["id"] == "b"
+    assert "There is no document 'a'" in run("collections", "remove", name, "a").stderr
+
+
+def test_rtf_is_not_taken_for_text(name, tmp_path):
+    (path := tmp_path / "letter.doc").write_text(r"{\rtf1\ansi{\fonttbl\f0 Times;} Dear all}")
+    report = sumlens.index(name, path)
+    assert (report.indexed, [reason[:3] for reason in report.skipped]) == (0, ["RTF"])
+
+
+@pytest.mark.parametrize(
+    ("arguments", "note"),
+    [
+        ("summarize --filter desk:Weather", "letter case"),
+        ("summarize --filter desk:weather --min-df 3", "No phrase is common enough"),
+        (
+            "compare --filter desk:weather --other-filter desk:none",
+            "second subset has no documents",
+        ),
+        ("breakdown --filter desk:travel --by month", "No document has a value for month"),
+    ],
+)
+def test_an_empty_result_says_why(news, arguments, note):
+    result = run(*arguments.split(), "-c", news)
+    assert (result.exit_code, note in result.stderr) == (0, True)

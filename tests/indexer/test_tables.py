@@ -23,7 +23,9 @@ DOCUMENTS = [
     Document("1", "Café, déjà vu; très réussi.", date="2017-08-25", fields={"zip": "007"}),
     Document("2", "Été.", date="2017-08-05"),
 ]
-EITHER_ORDER = "date that could be day-first or month-first (give --date-order)"
+EITHER_ORDER = (
+    "date that could be day-first or month-first (give --date-order, or write 2017-08-25)"
+)
 
 
 @pytest.fixture

@@ -31,6 +31,12 @@ def test_writes_are_off_without_a_token(client, news):
     assert client.get(news).json["documents"] == 4
 
 
+def test_a_bare_document_is_told_where_it_goes(client, name):
+    address, bare = f"/v1/collections/{name}/documents", NOTE["documents"][0]
+    answer = client.post(address, json=bare, headers=token("loader", "--write"))
+    assert (answer.status_code, answer.json["fix"]) == (400, "The parameters are: documents.")
+
+
 def test_add_replace_and_delete(client, name):
     writer, address = token("loader", "--write"), f"/v1/collections/{name}/documents"
     assert client.post(address, json=NOTE).status_code == 401

@@ -31,6 +31,7 @@ def summarize(subset: Subset, options: SummaryOptions) -> Summary:
         listed = 0 if options.no_rank_docs else options.docs_rank_count
         ranked = subset.rank(points, max(listed, _sentence_sources(finder)))
         sentences = _ranked_sentences(finder, points, ranked, hidden)
+    barren = subset.extent.documents > 0 and not shown and finder.least_count > 1
     return Summary(
         subset=finder.evidence.info(),
         base_ngram=options.base_ngram,
@@ -39,6 +40,7 @@ def summarize(subset: Subset, options: SummaryOptions) -> Summary:
         ranked_sentences=sentences,
         ranked_docs=[RankedDocument(d.score, d.doc_id, d.details) for d in ranked[:listed]],
         suppressed=describe_hidden(hidden, finder),
+        notes=["No phrase is common enough. Try a lower `min_df`."] * barren,
         params=options,
     )
 
