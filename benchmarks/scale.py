@@ -3,6 +3,7 @@
 import itertools
 import random
 import tempfile
+import time
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack
 from pathlib import Path
@@ -43,7 +44,9 @@ def phrases(collection: str, **options: Any) -> set[str]:
 
 
 def report_indexing(engine: str, name: str, cost: tuple[float, float] | None) -> None:
-    stats = http("GET", f"{engine}/sumlens-{name}/_stats/docs,segments")["_all"]["primaries"]
+    address = f"{engine}/sumlens-{name}/_stats/docs,merge"
+    while (stats := http("GET", address)["_all"]["primaries"])["merges"]["current"]:
+        time.sleep(1)  # background merges would be charged to whatever is timed next
     segments = http("GET", f"{engine}/_cat/segments/sumlens-{name}", format="json", bytes="b")
     segments = [segment for segment in segments if segment["searchable"] == "true"]
     megabytes = sum(int(segment["size"]) for segment in segments) / 1e6
@@ -67,7 +70,7 @@ def report_summaries(name: str, articles: list[Row]) -> None:
         median(dates, WARM_UP)
         # A filter that excludes nothing, but that OpenSearch's request cache has not seen.
         everything = ({"q": f"-absent{rng.random()}"} for _ in itertools.count())
-        times = median(everything), median(dates), median(words)
+        times = median(everything), median(dates, 3 * TRIALS), median(words)
         peak = worker_peak(server)
     found: set[str] = set()
     exhaustive = seconds(lambda: found.update(phrases(name, exhaustive=True)))
