@@ -202,18 +202,24 @@ def writing(table: Table, scratch: Path) -> None:
             address = f"{base}/v1/collections/%s/documents"
             return into_new(lambda name: http("POST", address % name, body, TOKEN))
 
-    def delete(case: Case) -> Times:
-        with service("--workers", "1") as (base, _):
-            address = f"{base}/v1/collections/{case.name}/documents"
-            ids = (each["id"] for each in case.rows)
-            times = cold_and_warm(lambda: http("DELETE", f"{address}/{next(ids)}", None, TOKEN))
+    def removing(case: Case, remove: Callable[[str], object]) -> Times:
+        ids = (each["id"] for each in case.rows)
+        times = cold_and_warm(lambda: remove(next(ids)))
         run(SUMLENS, "index", case.name, case.whole)
         return times
 
+    def delete(case: Case) -> Times:
+        with service("--workers", "1") as (base, _):
+            address = f"{base}/v1/collections/{case.name}/documents"
+            return removing(case, lambda key: http("DELETE", f"{address}/{key}", None, TOKEN))
+
+    def remove(case: Case) -> Times:
+        return removing(case, partial(run, SUMLENS, "collections", "remove", case.name))
+
     def bulk(case: Case) -> float:
-        started = seconds(plain_index.create, case.engine, "bench-bulk", case.rows)
+        taken = seconds(plain_index.create, case.engine, "bench-bulk", case.rows)
         plain_index.delete(case.engine, "bench-bulk")
-        return started
+        return taken
 
     def index(case: Case) -> Times:
         return into_new(lambda name: run(SUMLENS, "index", name, case.whole))
@@ -246,6 +252,7 @@ def writing(table: Table, scratch: Path) -> None:
             f"sumlens collections {action}",
             lambda c, action=action, more=more: command("collections", action, c.name, *more),
         )
+    table.add("sumlens collections remove", remove)
     table.add("sumlens collections delete", drop)
 
 

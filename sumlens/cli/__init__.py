@@ -16,7 +16,7 @@ _COMMANDS = {
     **{name: registration.help for name, registration in VIEWS.items()},
     "train": "Train a digest model on your own examples.",
     "serve": "Run the HTTP service.",
-    "collections": "List, show, export, merge and delete collections.",
+    "collections": "List, export, change and delete collections.",
     "reindex": "Rebuild a collection from its stored text while it serves.",
     "tokens": "Create, list and revoke the service's tokens.",
     "doctor": "Check that OpenSearch is fit for Sumlens.",

@@ -25,7 +25,7 @@ _PACKERS: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open
 
 @click.group()
 def collections() -> None:
-    """List, show, export, merge and delete collections."""
+    """List, export, change and delete collections."""
 
 
 @collections.command("list")
