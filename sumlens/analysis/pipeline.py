@@ -1,8 +1,7 @@
 """Analyse texts. What a document becomes never depends on the others in its batch."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain, compress
-from operator import itemgetter
+from itertools import chain
 from typing import TypeVar
 
 import numpy as np
@@ -91,12 +90,9 @@ def _tokenize(documents: Sequence[Document], splitter: Splitter) -> Corpus:
     forms, split_form_ids = number(chain.from_iterable(split), firsts[-1])
     form_ids = split_form_ids[ranges(firsts[chunk_ids], sizes[chunk_ids])]
 
-    initials = list(map(itemgetter(0), forms))
-    numeric = ~each(str.isalpha, initials)
-    numeric[numeric] = each(_ends_as_number, list(compress(forms, numeric.tolist())))
     form_flags = (
-        each(str.isupper, initials) * Flag.CAPITAL
-        + numeric * Flag.NUMBER
+        each(lambda form: form[0].isupper(), forms) * Flag.CAPITAL
+        + each(_is_number, forms) * Flag.NUMBER
         + each(END_MARKS.__contains__, forms) * Flag.END_MARK
     )
     # One spare slot takes the marks of empty paragraphs at the very end.
@@ -121,8 +117,8 @@ def _spaced(paragraph: str) -> bytes:
     return (paragraph if paragraph.isprintable() else " ".join(chunks_of(paragraph))).encode()
 
 
-def _ends_as_number(form: str) -> bool:
-    return form[-1:].replace("%", "0").isdigit()
+def _is_number(form: str) -> bool:
+    return not form[0].isalpha() and form[-1:].replace("%", "0").isdigit()
 
 
 def _set(corpus: Corpus, flag: int, tokens: Mask) -> None:

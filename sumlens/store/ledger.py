@@ -23,11 +23,10 @@ class Ledger:
 
     def put(self, values: Mapping[str, object]) -> None:
         lines = {key: index_lines(key, {"key": key, "value": v}) for key, v in values.items()}
-        if errors := send_bulk(self._cluster, self._index, lines):
-            raise AssertionError(errors)  # only keys are mapped, so no entry can be at fault
+        _expect_none(send_bulk(self._cluster, self._index, lines))
 
     def remove(self, keys: Sequence[str]) -> None:
-        delete_many(self._cluster, self._index, keys)
+        _expect_none(delete_many(self._cluster, self._index, keys))
 
     def scan(self, prefix: str) -> Iterator[dict[str, Any]]:
         """The entries whose keys start so, in the order of the keys."""
@@ -35,3 +34,8 @@ class Ledger:
         body = {"query": {"prefix": {"key": prefix}}, "sort": ["key"], "size": _PAGE}
         for hits in pages(partial(self._cluster.search, self._index), body):
             yield {hit["_id"]: hit["_source"]["value"] for hit in hits}
+
+
+def _expect_none(rejections: dict[str, str]) -> None:
+    if rejections:
+        raise AssertionError(rejections)  # only keys are mapped, so no entry can be at fault

@@ -58,8 +58,9 @@ def get_many(cluster: Cluster, index: str, ids: Sequence[str], **params: Any) ->
     return _patiently(attempt) if ids else {}
 
 
-def delete_many(cluster: Cluster, index: str, ids: Iterable[str]) -> None:
-    send_bulk(cluster, index, {key: encode_lines([{"delete": {"_id": key}}]) for key in ids})
+def delete_many(cluster: Cluster, index: str, ids: Iterable[str]) -> dict[str, str]:
+    lines = {key: encode_lines([{"delete": {"_id": key}}]) for key in ids}
+    return send_bulk(cluster, index, lines)
 
 
 def index_lines(key: str, record: Json) -> bytes:

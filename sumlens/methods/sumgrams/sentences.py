@@ -69,7 +69,7 @@ def _among_templates(corpus: Corpus, templates: Mask) -> Mask:
     passed = offsets(templates.astype(np.int64))
     place = np.arange(len(templates))
     first = place - corpus.sentence_numbers
-    end = first + np.bincount(corpus.sentence_docs)[corpus.sentence_docs]
+    end = place + corpus.sentences_to_end
     above = passed[place] > passed[np.maximum(place - _NEAR, first)]
     among: Mask = above & (passed[np.minimum(place + 1 + _NEAR, end)] > passed[place])
     return among
