@@ -1,11 +1,10 @@
 """Rebuild a collection from its stored text, while it serves and takes writes."""
 
-from filelock import FileLock, Timeout
+from filelock import Timeout
 
 from sumlens.analysis.pipeline import batches
 from sumlens.document import size_of
 from sumlens.errors import Conflict, SumlensError
-from sumlens.home import cache
 from sumlens.indexer.indexing import write_batches
 from sumlens.indexer.report import Read
 from sumlens.store.collection import Collection
@@ -18,13 +17,14 @@ _FEW = 500  # changes that are copied well within the time for which writers try
 def reindex(collection: Collection, shards: int | None = None, replicas: int | None = None) -> None:
     """Until the swap, which is atomic, the collection is as it was."""
     try:
-        with FileLock(cache() / "locks" / f"{collection.birth}.rebuild", timeout=0):
+        with collection.lock("rebuild").acquire(timeout=0):
             rebuild = Rebuild(collection, shards, replicas)
-            for _ in range(_CATCH_UP_PASSES):
-                if _copy_changes(rebuild) <= _FEW:
-                    break
-            rebuild.drop_deleted()
-            with rebuild.writes_held():
+            with rebuild.undone_on_failure():
+                for _ in range(_CATCH_UP_PASSES):
+                    if _copy_changes(rebuild) <= _FEW:
+                        break
+                rebuild.drop_deleted()
+                rebuild.hold_writes()
                 _copy_changes(rebuild)
                 rebuild.drop_deleted()
                 rebuild.swap()

@@ -1,5 +1,6 @@
 import itertools
 import json
+import signal
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -10,6 +11,7 @@ import sumlens
 from sumlens.cli import main
 from sumlens.errors import Conflict
 from sumlens.indexer.reindexing import reindex
+from sumlens.store import writing
 from sumlens.store.collection import open_collection
 from sumlens.store.rebuilding import Rebuild
 from sumlens.store.removing import remove_document
@@ -19,6 +21,11 @@ def run(*arguments):
     result = CliRunner().invoke(main, list(arguments))
     assert result.exit_code == 0, result.output
     return result.stdout
+
+
+def verdict(name):
+    checks = json.loads(CliRunner().invoke(main, ["doctor", "--json"]).stdout)["checks"]
+    return next(each["verdict"] for each in checks if each["check"] == f"collection {name}")
 
 
 def test_a_rebuilt_collection_is_equal(cluster, name):
@@ -31,7 +38,7 @@ def test_a_rebuilt_collection_is_equal(cluster, name):
         sumlens.summarize(collection=name).top_sumgrams,
     ) == before
     collection = open_collection(cluster, name)
-    assert (collection.generations(), collection.replay) == (
+    assert (list(collection.generations()), collection.replay) == (
         [f"sumlens-{name}.1.2"],
         "https://replay.example/x",
     )
@@ -64,15 +71,80 @@ def test_no_write_is_lost_and_every_read_is_answered(cluster, client, name):
 
 def test_a_second_run_undoes_an_interrupted_one(cluster, name, monkeypatch):
     sumlens.index(name, documents=NEWS)
-    with monkeypatch.context() as patch:  # as if killed while writes were held
-        patch.setattr(Rebuild, "swap", lambda self: 1 / 0)
-        patch.setattr(Rebuild, "_allow_writes", lambda self: None)
-        with pytest.raises(ZeroDivisionError):
-            reindex(open_collection(cluster, name))
+    killed = Rebuild(open_collection(cluster, name), None, None)
+    assert verdict(name) == "warning"
+    killed.hold_writes()
+    assert verdict(name) == "failed"
+    monkeypatch.setattr(writing, "RETRY_PAUSES", ())
+    with pytest.raises(sumlens.SumlensError, match="if it was killed, repeat it"):
+        sumlens.index(name, documents=["One more."])
     assert sumlens.summarize(collection=name).subset.documents == len(NEWS)
     run("reindex", name)
     assert sumlens.index(name, documents=["One more."]).indexed == 1
-    assert len(open_collection(cluster, name).generations()) == 1
+    assert verdict(name) == "ok"
+
+
+def test_a_terminated_rebuild_leaves_nothing_behind(name, monkeypatch):
+    sumlens.index(name, documents=NEWS)
+    monkeypatch.setattr(Rebuild, "swap", lambda self: signal.raise_signal(signal.SIGTERM))
+    assert CliRunner().invoke(main, ["reindex", name]).exit_code == 1
+    assert verdict(name) == "ok"
+
+
+def after_the_swap(monkeypatch, cluster, name, meanwhile):
+    delete_old = Rebuild.delete_old
+    monkeypatch.setattr(Rebuild, "delete_old", lambda self: (meanwhile(), delete_old(self)))
+    reindex(open_collection(cluster, name))
+
+
+def test_a_rebuild_keeps_its_lock_past_the_swap(cluster, name, monkeypatch):
+    def again():
+        with pytest.raises(Conflict, match="being rebuilt already"):
+            reindex(open_collection(cluster, name))
+
+    sumlens.index(name, documents=NEWS)
+    after_the_swap(monkeypatch, cluster, name, again)
+
+
+def test_a_rebuild_never_deletes_the_index_of_a_later_one(cluster, name, monkeypatch):
+    def on_another_machine():
+        later = Rebuild(open_collection(cluster, name), None, None)
+        later.hold_writes()
+        writing.write_documents(later.draft, list(later.changes()))
+        later.drop_deleted()
+        later.swap()
+
+    sumlens.index(name, documents=NEWS)
+    after_the_swap(monkeypatch, cluster, name, on_another_machine)
+    assert sumlens.summarize(collection=name).subset.documents == len(NEWS)
+
+
+def test_a_rebuild_never_deletes_a_new_collection_of_its_name(cluster, name, monkeypatch):
+    def begin_anew():
+        open_collection(cluster, name).delete()
+        sumlens.index(name, documents=["The first of many."])
+
+    sumlens.index(name, documents=NEWS)
+    after_the_swap(monkeypatch, cluster, name, begin_anew)
+    assert sumlens.summarize(collection=name).subset.documents == 1
+
+
+def test_a_replay_address_set_during_a_rebuild_stays(cluster, name):
+    sumlens.index(name, documents=[])
+    rebuild = Rebuild(open_collection(cluster, name), None, None)
+    run("collections", "replay", name, "https://replay.example/x")
+    rebuild.hold_writes()
+    rebuild.swap()
+    assert open_collection(cluster, name).replay == "https://replay.example/x"
+
+
+def test_no_swap_once_writes_have_been_let_go(cluster, name):
+    sumlens.index(name, documents=NEWS)
+    rebuild = Rebuild(open_collection(cluster, name), None, None)
+    rebuild.hold_writes()
+    cluster.request("PUT", f"/sumlens-{name}/_settings", {"index.blocks.write": None})
+    with pytest.raises(Conflict, match="taken over"):
+        rebuild.swap()
 
 
 def test_a_newer_format_is_refused_untouched(cluster, name):
@@ -94,8 +166,10 @@ def test_a_rebuild_never_swaps_in_the_draft_of_another(cluster, name):
     sumlens.index(name, documents=NEWS)
     first = Rebuild(open_collection(cluster, name), None, None)
     Rebuild(open_collection(cluster, name), None, None)  # as if on another machine
-    with pytest.raises(Conflict, match="taken over"):
+    first.hold_writes()
+    with pytest.raises(Conflict, match="taken over"), first.undone_on_failure():
         first.swap()
+    assert verdict(name) == "warning"  # writes go on, and the other's draft is still there
     assert sumlens.summarize(collection=name).subset.documents == len(NEWS)
 
 

@@ -1,5 +1,7 @@
 """`sumlens reindex`."""
 
+import signal
+
 import click
 from rich.console import Console
 
@@ -19,6 +21,7 @@ def reindex(collection: str, shards: int | None, replicas: int | None) -> None:
     This also brings a collection of an older format up to date.
     """
     opened = open_collection(connect(), collection, to_rebuild=True)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that held writes are let go
     with Console(stderr=True).status(f"Rebuilding {collection}"):
         reindexing.reindex(opened, shards, replicas)
     tell(f"Rebuilt {collection}.")

@@ -13,7 +13,7 @@ from sumlens.errors import SumlensError
 from sumlens.store.attachments import attached_names
 from sumlens.store.catalog import describe, open_any
 from sumlens.store.cluster import Cluster, Refused
-from sumlens.store.collection import collection_names, ensure_collection
+from sumlens.store.collection import Collection, collection_names, ensure_collection
 from sumlens.store.writing import write_documents
 
 _OLDEST = (2, 19)
@@ -51,7 +51,7 @@ def check_up(cluster: Cluster) -> Iterator[Finding]:
     with suppress(SumlensError):  # the check of rights has said why
         names.update(collection_names(cluster))
     for name in sorted(names):
-        yield _finding(f"collection {name}", partial(_format, cluster, name))
+        yield _finding(f"collection {name}", partial(_collection, cluster, name))
 
 
 def _finding(name: str, check: Callable[[], Outcome]) -> Finding:
@@ -113,6 +113,14 @@ def _rights(cluster: Cluster) -> Outcome:
     return "ok", "A scratch collection was created, written, searched and deleted."
 
 
-def _format(cluster: Cluster, name: str) -> Outcome:
-    info = describe(open_any(cluster, name))
-    return "ok", f"Format {info.format}, {info.documents:,} documents."
+def _collection(cluster: Cluster, name: str) -> Outcome:
+    collection = open_any(cluster, name)
+    info = describe(collection)
+    detail = f"Format {info.format}, {info.documents:,} documents."
+    fix = f"Unless a rebuild is running, run `sumlens reindex {name}`."
+    if isinstance(collection, Collection):
+        if collection.holds_writes():
+            return "failed", f"{detail} Its writes are held. {fix}"
+        if len(collection.generations()) > 1:
+            return "warning", f"{detail} A second index of it takes up disk space. {fix}"
+    return "ok", detail

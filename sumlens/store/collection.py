@@ -8,7 +8,11 @@ from functools import cached_property
 from urllib.parse import unquote
 from uuid import uuid4
 
+from filelock import FileLock
+from xxhash import xxh3_64_hexdigest
+
 from sumlens.errors import Conflict, InvalidInput, NotFound
+from sumlens.home import cache
 from sumlens.mappings import FORMAT, collection_index
 from sumlens.store.attachments import attached_names
 from sumlens.store.cluster import Cluster, Json, Refused, total
@@ -88,10 +92,26 @@ class Collection:
         )
         self.refresh()
 
-    def generations(self) -> list[str]:
-        """Its index, and any that a rebuild is filling or has left."""
+    def generations(self) -> dict[str, list[str]]:
+        """The aliases of its index, and of any that a rebuild is filling or has left."""
         indexes = self.cluster.request("GET", f"/{self.alias}.*/_alias")
-        return [name for name in indexes if re.fullmatch(r"\.\d+\.\d+", name[len(self.alias) :])]
+        return {
+            name: list(index["aliases"])
+            for name, index in indexes.items()
+            if re.fullmatch(r"\.\d+\.\d+", name[len(self.alias) :])
+        }
+
+    def settings(self) -> Json:
+        answer = self.cluster.request("GET", f"/{self.index}/_settings", flat_settings="true")
+        return dict(answer[self.index]["settings"])
+
+    def holds_writes(self) -> bool:
+        return self.settings().get("index.blocks.write") == "true"
+
+    def lock(self, purpose: str) -> FileLock:
+        """It binds the processes of one user on one machine."""
+        name = xxh3_64_hexdigest(f"{self.cluster.address}/{self.name}".encode())
+        return FileLock(cache() / "locks" / f"{name}.{purpose}")
 
     def delete(self) -> None:
         indexes = ",".join([self.ledger, *self.generations()])

@@ -2,14 +2,15 @@
 
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from itertools import chain
+from uuid import uuid4
 
 import msgspec
 
 from sumlens.document import Document, fingerprint
-from sumlens.errors import Conflict
+from sumlens.errors import Conflict, SumlensError
 from sumlens.mappings import FORMAT
 from sumlens.selection import Selection
 from sumlens.store.cluster import Json
@@ -19,30 +20,34 @@ from sumlens.store.records import document_of
 from sumlens.store.writing import delete_many, stored_fingerprints
 
 _PAGE = 200
-_SEARCHES_END_SECONDS = 1
+_REQUESTS_END_SECONDS = 1
 
 
 class Rebuild:
     def __init__(self, live: Collection, shards: int | None, replicas: int | None) -> None:
         """Starts by undoing whatever an interrupted rebuild left."""
-        # Another rebuild may have swapped it since it was opened.
-        live = open_collection(live.cluster, live.name, to_rebuild=True)
         self._live, self._request = live, live.cluster.request
+        self._discard_drafts(f"{live.alias}.draft-")
+        # Another rebuild may have swapped it since it was opened.
+        self._live = live = open_collection(live.cluster, live.name, to_rebuild=True)
         self._allow_writes()
-        self._delete_all_but(live.index)
-        settings = self._request("GET", f"/{live.index}/_settings")[live.index]["settings"]["index"]
-        if replicas is None and settings.get("auto_expand_replicas", "false") == "false":
-            replicas = int(settings["number_of_replicas"])
+        settings = live.settings()
+        if replicas is None and settings.get("index.auto_expand_replicas", "false") == "false":
+            replicas = int(settings["index.number_of_replicas"])
         generation = int(live.index.rpartition(".")[2]) + 1
         # No collection's name has a dot, so nobody else can open the draft.
         self.draft = replace(
-            live, name=f"{live.name}.draft", index=f"{live.alias}.{FORMAT}.{generation}"
+            live,
+            name=f"{live.name}.draft-{uuid4().hex}",
+            index=f"{live.alias}.{FORMAT}.{generation}",
+            replay=None,
         )
-        body = index_body(self.draft.alias, shards or int(settings["number_of_shards"]), replicas)
-        body["mappings"]["_meta"]["replay"] = live.replay or ""
+        shards = shards or int(settings["index.number_of_shards"])
+        body = index_body(self.draft.alias, shards, replicas)
+        self.draft.birth = body["mappings"]["_meta"]["birth"]
         create_index(live.cluster, self.draft.index, body)
-        self._draft_birth = body["mappings"]["_meta"]["birth"]
         self._copied_up_to = -1
+        self._held = False
 
     def changes(self) -> Iterator[Document]:
         """The documents written since the last call; at first, all."""
@@ -69,42 +74,70 @@ class Rebuild:
             delete_many(self.draft.cluster, self.draft.alias, gone)
         self.draft.refresh()
 
-    @contextmanager
-    def writes_held(self) -> Iterator[None]:
-        """Writers are refused meanwhile, and try again."""
-        try:
-            self._request("PUT", f"/{self._live.index}/_block/write")
-            yield
-        except BaseException:
-            self._allow_writes()
-            raise
+    def hold_writes(self) -> None:
+        """Writers are refused from here to the swap, and try again."""
+        self._held = True
+        self._request("PUT", f"/{self._live.index}/_block/write")
 
     def swap(self) -> None:
-        # The lock is one machine's. A rebuild started on another replaces the draft.
-        mapping = self._request("GET", f"/{self.draft.index}/_mapping")[self.draft.index]
-        if mapping["mappings"]["_meta"]["birth"] != self._draft_birth:
-            raise Conflict(
-                f"Another rebuild of {self._live.name!r} has taken over from this one.",
-                "Let that one end. The collection is unchanged.",
-            )
+        live = open_collection(self._live.cluster, self._live.name, to_rebuild=True)
+        if live.replay:
+            self.draft.set_replay(live.replay)
+        if not live.holds_writes() or not self._has_draft():
+            raise self._overtaken()
         actions = [
             {"remove": {"index": self._live.index, "alias": self._live.alias}},
-            {"remove": {"index": self.draft.index, "alias": self.draft.alias}},
+            {"remove": {"index": self.draft.index, "alias": self.draft.alias, "must_exist": True}},
             {"add": {"index": self.draft.index, "alias": self._live.alias}},
         ]
         self._request("POST", "/_aliases", {"actions": actions})
 
     def delete_old(self) -> None:
-        time.sleep(_SEARCHES_END_SECONDS)
-        self._delete_all_but(self.draft.index)
+        time.sleep(_REQUESTS_END_SECONDS)
+        self._delete_unnamed()
+
+    @contextmanager
+    def undone_on_failure(self) -> Iterator[None]:
+        try:
+            yield
+        except BaseException as error:
+            overtaken = False
+            with suppress(SumlensError):  # the first failure says more
+                overtaken = not self._has_draft()
+                self._discard_drafts(self.draft.alias)
+                if self._held:
+                    self._allow_writes()
+            if overtaken and isinstance(error, SumlensError):
+                raise self._overtaken() from None
+            raise
+
+    def _has_draft(self) -> bool:
+        """The lock is one machine's. A rebuild started on another discards the draft."""
+        return self.draft.alias in self._live.generations().get(self.draft.index, [])
+
+    def _overtaken(self) -> Conflict:
+        return Conflict(
+            f"Another rebuild of {self._live.name!r} has taken over, or it has been deleted.",
+            "See `sumlens collections list`; nothing written to it is lost.",
+        )
 
     def _allow_writes(self) -> None:
         self._request("PUT", f"/{self._live.index}/_settings", {"index.blocks.write": None})
 
-    def _delete_all_but(self, kept: str) -> None:
-        for index in self._live.generations():
-            if index != kept:
-                self._request("DELETE", f"/{index}")
+    def _discard_drafts(self, prefix: str) -> None:
+        """A draft loses its alias first, since it may be swapped in at this very moment."""
+        for index, aliases in self._live.generations().items():
+            for alias in aliases:
+                if alias.startswith(prefix):
+                    self._request("DELETE", f"/{index}/_alias/{alias}")
+                    time.sleep(_REQUESTS_END_SECONDS)
+        self._delete_unnamed()
+
+    def _delete_unnamed(self) -> None:
+        """Index names recur, so only the lack of any alias shows that nobody needs one."""
+        for index, aliases in self._live.generations().items():
+            if not aliases:
+                self._request("DELETE", f"/{index}", ignore_unavailable="true")
 
 
 def _everything(collection: Collection) -> IndexedSubset:

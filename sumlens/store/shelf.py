@@ -5,10 +5,8 @@ from functools import cached_property
 from typing import Any
 
 from filelock import FileLock
-from xxhash import xxh3_64_hexdigest
 
 from sumlens.document import Document
-from sumlens.home import cache
 from sumlens.store.cluster import pages
 from sumlens.store.collection import Collection
 from sumlens.store.ledger import Ledger
@@ -56,7 +54,4 @@ class IndexedShelf:
 
     def lock(self) -> FileLock:
         """Two runs that merged captures into one document at once would lose some."""
-        name = xxh3_64_hexdigest(
-            f"{self._collection.cluster.address}/{self._collection.name}".encode()
-        )
-        return FileLock(cache() / "locks" / f"{name}.lock")
+        return self._collection.lock("captures")

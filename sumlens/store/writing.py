@@ -121,9 +121,12 @@ def _rejection(reason: str) -> str:
 
 
 def _stalled(error: Json) -> Unavailable:
+    reason, first = _reason(error), "Check its disk space and health"
+    if "FORBIDDEN/8/" in reason:  # the write block that a rebuild sets
+        first = "Let `sumlens reindex` end or, if it was killed, repeat it"
     return Unavailable(
-        f"OpenSearch does not accept writes: {_reason(error)}.",
-        "Check its disk space and health, then run the command again; nothing is indexed twice.",
+        f"OpenSearch does not accept writes: {reason}.",
+        f"{first}, then send the documents again; nothing is indexed twice.",
     )
 
 
