@@ -1,11 +1,12 @@
 """Who may read and who may write."""
 
+import mmap
 import time
 from dataclasses import dataclass, field
 
 from flask import request
 
-from sumlens.errors import Forbidden, InvalidInput, Unauthorized
+from sumlens.errors import Conflict, Forbidden, InvalidInput, Unauthorized
 from sumlens.service.tokens import Token, all_tokens, find_token
 
 _ANYONE = Token("anyone", "", write=False, collections=[])
@@ -16,6 +17,8 @@ class Access:
     exposed: bool = False  # it listens on more than loopback
     public: bool = False  # anyone reads, and nobody writes
     _started: float = field(default_factory=time.time)
+    # One byte that forked workers share: once set, even losing the file of tokens opens no door.
+    _shut: mmap.mmap = field(default_factory=lambda: mmap.mmap(-1, 1))
 
     def __post_init__(self) -> None:
         tokens = self._tokens()
@@ -28,16 +31,21 @@ class Access:
 
     def _tokens(self) -> list[Token]:
         """Those revoked since the start still count as issued, or revoking would open the door."""
-        return [t for t in all_tokens() if t.revoked is None or t.revoked >= self._started]
+        try:
+            tokens = [t for t in all_tokens() if t.revoked is None or t.revoked >= self._started]
+        except Conflict:
+            self._shut[0] = True
+            raise
+        if self.exposed or not all(token.write for token in tokens):
+            self._shut[0] = True
+        return tokens
 
     def reader(self, collection: str | None = None) -> Token:
         """The request's token, if it may read."""
         if self.public:
             return _ANYONE
         tokens = self._tokens()
-        if not self.exposed and all(token.write for token in tokens):
-            return _ANYONE
-        return _checked(tokens, collection)
+        return _checked(tokens, collection) if self._shut[0] else _ANYONE
 
     def writer(self, collection: str) -> Token:
         tokens = self._tokens()

@@ -1,4 +1,4 @@
-"""Bound the work in one process. Costly requests wait apart, so they cannot starve the rest."""
+"""Bound the work in one process. Writes and costly requests wait apart, to starve no other."""
 
 import re
 import threading
@@ -42,19 +42,31 @@ class Admission:
     def __init__(self) -> None:
         self._usual = Gate(running=2, waiting=14)  # one computes while one waits for OpenSearch
         self._costly = Gate(running=1, waiting=3)
+        self._writes = Gate(running=1, waiting=7)  # a rebuild may hold one for many seconds
         # With threads to spare, a refusal and the health routes never wait.
-        self.threads = self._usual.capacity + self._costly.capacity + 4
+        self.threads = sum(gate.capacity for gate in (self._usual, self._costly, self._writes)) + 4
 
     @contextmanager
-    def admitted(self, costly: bool = False) -> Iterator[None]:
-        gate = self._costly if costly or _looks_costly() else self._usual
+    def admitted(self, costly: bool = False, writes: bool = False) -> Iterator[None]:
+        gate = (
+            self._writes if writes else self._costly if costly or _looks_costly() else self._usual
+        )
         with gate.entered(), limited(REQUEST_SECONDS):
             yield
 
 
+def may_write() -> bool:
+    return _is_large() or "documents" in _names()
+
+
 def _looks_costly() -> bool:
-    """A large body is left unread until its turn."""
-    if "Transfer-Encoding" in request.headers or (request.content_length or 0) > _LARGE_BODY:
-        return True
-    body = request.get_data(as_text=True)
-    return not _COSTLY_OPTIONS.isdisjoint([*request.args, *re.findall(r'"(\w+)"\s*:', body)])
+    return _is_large() or not _COSTLY_OPTIONS.isdisjoint(_names())
+
+
+def _is_large() -> bool:
+    """Such a body is left unread until its turn."""
+    return "Transfer-Encoding" in request.headers or (request.content_length or 0) > _LARGE_BODY
+
+
+def _names() -> list[str]:
+    return [*request.args, *re.findall(r'"(\w+)"\s*:', request.get_data(as_text=True))]

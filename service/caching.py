@@ -9,12 +9,11 @@ import msgspec
 from flask import Response, request
 from xxhash import xxh3_128_hexdigest
 
-from sumlens.errors import Unavailable
 from sumlens.store.catalog import AnyCollection
+from sumlens.store.consistency import read_consistently
 
 _MOST_BYTES = 16 << 20
 _ENTRY_BYTES = 1000  # its key and headers, which outweigh a short answer
-_TRIES = 3
 _VERSION = version("sumlens")
 
 
@@ -25,24 +24,22 @@ class Answers:
         self._lock = threading.Lock()
 
     def respond(
-        self, collection: AnyCollection, asked: object, compute: Callable[[], Response]
+        self, collection: AnyCollection, asked: object, compute: Callable[[AnyCollection], Response]
     ) -> Response:
         state = collection.state()
         if state is None:
-            return compute()
-        for _ in range(_TRIES):
-            tag = xxh3_128_hexdigest(msgspec.json.encode([_VERSION, request.path, asked, state]))
-            if request.method != "POST" and request.if_none_match.contains_weak(tag):
-                return _tagged(Response(status=304), tag)
-            if not request.cache_control.no_cache and (kept := self._get(tag)):
-                return _tagged(kept, tag)
-            response = compute()
-            # An answer takes several searches; one that straddles a change could contradict itself.
-            state, before = collection.state(), state
-            if state == before:
-                self._put(tag, response)
-                return _tagged(response, tag)
-        raise Unavailable("The collection kept changing while it was read.", "Try again.")
+            return compute(collection)
+        tag = xxh3_128_hexdigest(msgspec.json.encode([_VERSION, request.path, asked, state]))
+        if request.method != "POST" and request.if_none_match.contains_weak(tag):
+            return _tagged(Response(status=304), tag)
+        if not request.cache_control.no_cache and (kept := self._get(tag)):
+            return _tagged(kept, tag)
+        response, unchanged = read_consistently(collection, state, compute)
+        if not unchanged:
+            response.headers["Cache-Control"] = "no-store"
+            return response
+        self._put(tag, response)
+        return _tagged(response, tag)
 
     def _get(self, tag: str) -> Response | None:
         with self._lock:

@@ -5,17 +5,18 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from sumlens.asking import (
-    ask_collection,
+    Question,
     ask_posted,
     collection_models,
     document_models,
     posted_models,
+    question,
 )
 from sumlens.methods import METHODS
 from sumlens.parameters import Model, parse
 from sumlens.selection import Selection
 from sumlens.store import browsing, facets
-from sumlens.store.catalog import AnyCollection, subset_of
+from sumlens.store.catalog import subset_of
 from sumlens.table import Table
 
 Values = dict[str, Any]
@@ -28,7 +29,7 @@ class OfCollection(NamedTuple):
     models: tuple[Model, ...]
     result: type
     tables: Tables | None
-    answer: Callable[[Callable[[], AnyCollection], Values], Any]
+    question: Callable[[Values], Question]
     costly: bool = False
     refused: tuple[Model, ...] = ()  # known here only so that the refusal can say why
 
@@ -46,11 +47,11 @@ class OfPosted(NamedTuple):
 def _browsing(
     route: str, view: Callable[..., Any], options: Model, result: type, tables: Tables | None
 ) -> OfCollection:
-    def answer(collection: Callable[[], AnyCollection], values: Values) -> Any:
+    def asked(values: Values) -> Question:
         selection, chosen = parse(values, Selection, options)
-        return view(subset_of(collection(), selection), chosen)
+        return lambda collection: view(subset_of(collection, selection), chosen)
 
-    return OfCollection(route, view.__doc__ or "", (options, Selection), result, tables, answer)
+    return OfCollection(route, view.__doc__ or "", (options, Selection), result, tables, asked)
 
 
 _LOADED = [(registration, registration.load()) for registration in METHODS]
@@ -62,7 +63,7 @@ OF_COLLECTIONS = [
             collection_models(m),
             m.result,
             m.tables,
-            partial(ask_collection, m),
+            partial(question, m),
             r.costly,
             document_models(m),
         )

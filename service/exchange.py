@@ -52,8 +52,10 @@ def read_values(*models: Model) -> dict[str, Any]:
 
 
 def _body() -> dict[str, Any]:
+    body = request.get_data(cache=False)
+    request.stream.read(1)  # Werkzeug cuts a chunked body at the limit, and refuses only here
     try:
-        return msgspec.json.decode(request.get_data(cache=False) or b"{}", type=dict[str, Any])
+        return msgspec.json.decode(body or b"{}", type=dict[str, Any])
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
         raise InvalidInput(
             f"The body is not a JSON object ({error}).", "Send the parameters as {...} in UTF-8."

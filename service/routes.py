@@ -14,12 +14,12 @@ from sumlens.indexer.indexing import index_items
 from sumlens.indexer.records import read_records
 from sumlens.parameters import parse
 from sumlens.service.access import Access
-from sumlens.service.admission import Admission
+from sumlens.service.admission import Admission, may_write
 from sumlens.service.caching import Answers
 from sumlens.service.endpoints import OF_COLLECTIONS, OF_POSTED, OfCollection, OfPosted
 from sumlens.service.exchange import Export, json_response, read_values, take, view_response
 from sumlens.service.tokens import Token
-from sumlens.store.catalog import CollectionInfo, all_collections, describe, open_any
+from sumlens.store.catalog import AnyCollection, CollectionInfo, all_collections, describe, open_any
 from sumlens.store.cluster import Cluster
 from sumlens.store.collection import ensure_collection, open_collection
 from sumlens.store.removing import remove_document
@@ -40,9 +40,9 @@ class Deleted(msgspec.Struct):
 
 
 class _AnyText(PathConverter):
-    """An id may start with a slash, or hold two in a row."""
+    """An id may start with a slash, or hold two in a row, or a line break."""
 
-    regex = ".+"
+    regex = r"[\s\S]+"
     part_isolating = False
 
 
@@ -94,17 +94,17 @@ class Routes:
 
     def _of_collection(self, endpoint: OfCollection, name: str) -> Response:
         token = self._access.reader(name)
-        with self._admitted(endpoint.costly):
+        with self._admitted(endpoint.costly, endpoint.route == "documents" and may_write()):
             exportable = [Export] if endpoint.tables else []
             values = read_values(*exportable, *endpoint.models, *endpoint.refused)
             if endpoint.route == "documents" and values.keys() & {"documents", "text"}:
                 return self._write(name, values)
             export = take(values, Export) if exportable else Export()
             opened = self._open(open_any, name, token)
+            ask = endpoint.question(values)
 
-            def compute() -> Response:
-                result = endpoint.answer(lambda: opened, values)
-                return view_response(result, endpoint.tables, export)
+            def compute(collection: AnyCollection) -> Response:
+                return view_response(ask(collection), endpoint.tables, export)
 
             return self._answers.respond(opened, [sorted(values.items()), export], compute)
 
@@ -124,7 +124,7 @@ class Routes:
 
     def _delete(self, name: str, doc_id: str) -> Response:
         token = self._access.writer(name)
-        with self._admitted():
+        with self._admitted(writes=True):
             read_values()
             remove_document(self._open(open_collection, name, token), doc_id)
         return json_response(Deleted(doc_id))

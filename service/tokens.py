@@ -56,7 +56,8 @@ def stored_tokens() -> list[Token]:
         return []
     except (OSError, msgspec.DecodeError):
         raise Conflict(
-            "The file of tokens cannot be read.", "Mend or remove tokens.json in SUMLENS_HOME."
+            "The file of tokens cannot be read.",
+            "Mend tokens.json in SUMLENS_HOME, or remove it and create the tokens again.",
         ) from None
 
 

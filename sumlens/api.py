@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from itertools import chain
 from typing import TYPE_CHECKING, Any
 
-from sumlens.asking import ask_collection, ask_items
+from sumlens.asking import AnyMethod, ask_items, question
 from sumlens.errors import InvalidInput
 from sumlens.indexer.options import ReadOptions
 from sumlens.indexer.records import read_records
@@ -14,21 +14,18 @@ from sumlens.parameters import parse
 
 if TYPE_CHECKING:
     from sumlens.indexer.report import Report
-    from sumlens.store.catalog import AnyCollection
 
 Documents = Iterable[str | Mapping[str, Any]]
 
 
-def collection_named(name: str) -> Callable[[], "AnyCollection"]:
-    """Opens it on demand, so that a wrong option is reported before a node is started."""
+def ask_collection(method: AnyMethod, name: str, values: Mapping[str, Any]) -> Any:
+    from sumlens.connection import connect
+    from sumlens.store.catalog import open_any
+    from sumlens.store.consistency import read_consistently
 
-    def open_it() -> "AnyCollection":
-        from sumlens.connection import connect
-        from sumlens.store.catalog import open_any
-
-        return open_any(connect(), name)
-
-    return open_it
+    ask = question(method, values)
+    collection = open_any(connect(), name)
+    return read_consistently(collection, collection.state(), ask)[0]
 
 
 def function_for(registration: Registration) -> Callable[..., Any]:
@@ -40,7 +37,7 @@ def function_for(registration: Registration) -> Callable[..., Any]:
             values.pop(name) for name in ("documents", "other_documents") if name in values
         )
         if collection is not None and not sides:
-            return ask_collection(method, collection_named(collection), values)
+            return ask_collection(method, collection, values)
         if collection is not None or len(sides) != 1 + method.compares:
             lists = "two lists" if method.compares else "a list"
             raise InvalidInput(

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from sumlens.store.catalog import AnyCollection
 
 AnyMethod = Method[Any, Any]
+Question = Callable[["AnyCollection"], Any]
 MAX_POSTED_DOCUMENTS = 50_000
 _Records = Annotated[list[str | dict[str, Any]], Meta(max_length=MAX_POSTED_DOCUMENTS)]
 
@@ -47,22 +48,25 @@ def posted_models(method: AnyMethod) -> tuple[Model, ...]:
     return *document_models(method), Posted, *[PostedOther] * method.compares
 
 
-def ask_collection(
-    method: AnyMethod, open_collection: Callable[[], "AnyCollection"], values: Mapping[str, Any]
-) -> Any:
+def question(method: AnyMethod, values: Mapping[str, Any]) -> Question:
+    """Wrong values are refused here, before a collection is opened or a node started."""
     # Imported here: the OpenSearch client is slow to import, and documents do not need it.
     from sumlens.store.catalog import subset_of
 
-    started = time.perf_counter()
     _refuse(
         values.keys(), Splitting, "A collection was tokenized when it was indexed.", "its sources"
     )
     options, selection, *other = parse(values, *collection_models(method))
     versus = other_selection(other[0]) if other else None
-    result = _answer(method, subset_of(open_collection(), selection, versus), options, started)
-    if selection.filter and not result.subset.documents:
-        result.notes.append("A filter's value must match exactly, in letter case too.")
-    return result
+
+    def ask(collection: "AnyCollection") -> Any:
+        started = time.perf_counter()
+        result = _answer(method, subset_of(collection, selection, versus), options, started)
+        if selection.filter and not result.subset.documents:
+            result.notes.append("A filter's value must match exactly, in letter case too.")
+        return result
+
+    return ask
 
 
 def ask_items(

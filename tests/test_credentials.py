@@ -58,6 +58,13 @@ def test_basic_auth_over_tls_with_an_own_authority(guarded, monkeypatch, in_url)
     assert not any(secret in message for secret in ("p@ss", "p%40ss"))
 
 
+@pytest.mark.parametrize(("given", "sent"), [("zoë:5%E2%82%AC", "zoë:5€"), ("admin", "admin:")])
+def test_any_password_is_sent_as_utf8(guarded, given, sent):
+    port, seen = guarded
+    refusal(f"https://{given}@127.0.0.1:{port}")
+    assert seen == ["Basic " + b64encode(sent.encode()).decode()]
+
+
 def test_an_unknown_authority_is_sent_nothing(guarded, monkeypatch):
     port, seen = guarded
     monkeypatch.delenv("SUMLENS_OPENSEARCH_CA")

@@ -59,6 +59,10 @@ class _Commands(click.Group):
 
             failure = _WrongUsage if isinstance(error, InvalidInput) else click.ClickException
             raise failure(printable(str(error))) from None
+        except BrokenPipeError:
+            raise  # click ends quietly, as `| head` expects
+        except OSError as error:
+            raise click.ClickException(f"{error}. Check the disk's space and rights.") from None
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

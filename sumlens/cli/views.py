@@ -5,10 +5,9 @@ from typing import Any, BinaryIO
 
 import click
 
-from sumlens.api import collection_named
+from sumlens.api import ask_collection
 from sumlens.asking import (
     AnyMethod,
-    ask_collection,
     ask_items,
     collection_models,
     document_models,
@@ -72,7 +71,7 @@ def command_for(registration: Registration) -> click.Command:
             values["add_stopwords"] = expand_stopwords(values["add_stopwords"])
         report = Report()
         if collection:
-            result = ask_collection(method, collection_named(collection), values)
+            result = ask_collection(method, collection, values)
         else:
             sides = [read_sources(side, read_options) for side in _sides(method, sources)]
             result = ask_items(method, sides, values, report, read_options.labels())

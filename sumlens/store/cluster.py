@@ -2,8 +2,8 @@
 
 import logging
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
-from typing import Any
+from contextlib import contextmanager, suppress
+from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 import msgspec
@@ -21,6 +21,7 @@ encode_lines = msgspec.json.Encoder().encode_lines
 _SEARCH_SECONDS = 30
 _WAIT = _SEARCH_SECONDS + 5
 _EACH = {"timeout": f"{_SEARCH_SECONDS}s", "track_total_hits": False}
+_POINT_LASTS = "2m"  # after its last use, should the process be killed
 _CONNECTIONS = 16
 _USERS_FAULTS = ("too_many_clauses", "too_many_nested_clauses", "illegal_state_exception")
 
@@ -61,12 +62,22 @@ def pages(search: Callable[[Json], Json], body: Json) -> Iterator[list[Json]]:
             answer = following.result()
 
 
-def _search_params(index: str, cached: bool) -> Json:
-    return {
-        "allow_partial_search_results": "false",
-        "request_cache": str(cached).lower(),
-        "preference": index.lstrip("_"),  # the same copies each time, whose refreshes agree
-    }
+class _Target(NamedTuple):
+    path: str
+    params: Json
+    body: Json
+
+
+def _target(index: str, point: str | None, cached: bool = False) -> _Target:
+    params = {"allow_partial_search_results": "false", "request_cache": str(cached).lower()}
+    if point:
+        return _Target("", params, _EACH | {"pit": {"id": point, "keep_alive": _POINT_LASTS}})
+    return _Target(f"/{index}", params | _same_copies(index), _EACH)
+
+
+def _same_copies(index: str) -> dict[str, str]:
+    """A shard and its replica refresh at different times."""
+    return {"preference": index.lstrip("_")}
 
 
 @contextmanager
@@ -108,11 +119,11 @@ class Cluster:
             )
         self.address = f"{parts.scheme}://{parts.hostname}" + (f":{port}" if port else "")
         self._client = OpenSearch(
-            url,
+            parts._replace(netloc=parts.netloc.rpartition("@")[2]).geturl(),
             serializer=_Serializer(),
             pool_maxsize=_CONNECTIONS,
             max_retries=1,
-            **client_options(),
+            **client_options(parts),
         )
 
     def request(
@@ -152,17 +163,32 @@ class Cluster:
             "Check SUMLENS_OPENSEARCH_URL.",
         )
 
-    def search(self, index: str, body: Json, cached: bool = False) -> Json:
-        params = _search_params(index, cached) | {"seconds": _WAIT}
+    @contextmanager
+    def point_in_time(self, index: str) -> Iterator[str]:
+        route = "/_search/point_in_time"
+        params = {"keep_alive": _POINT_LASTS, "allow_partial_pit_creation": "false"}
+        params |= _same_copies(index)
         with _searching():
-            return whole(self.request("POST", f"/{index}/_search", _EACH | body, **params))
+            point = self.request("POST", f"/{index}{route}", None, _WAIT, **params)["pit_id"]
+        try:
+            yield point
+        finally:
+            with suppress(Unavailable):  # it ends by itself
+                self.request("DELETE", route, {"pit_id": [point]}, _WAIT)
 
-    def searches(self, index: str, bodies: Iterable[Json]) -> list[Json]:
-        """Several in one request, which OpenSearch runs side by side."""
-        header = _search_params(index, cached=False)
-        lines = encode_lines([line for body in bodies for line in (header, _EACH | body)])
+    def search(
+        self, index: str, body: Json, point: str | None = None, cached: bool = False
+    ) -> Json:
+        path, params, each = _target(index, point, cached)
         with _searching():
-            answers = self.request("POST", f"/{index}/_msearch", lines, seconds=_WAIT)["responses"]
+            return whole(self.request("POST", f"{path}/_search", each | body, _WAIT, **params))
+
+    def searches(self, index: str, bodies: Iterable[Json], point: str | None = None) -> list[Json]:
+        """Several in one request, which OpenSearch runs side by side."""
+        path, header, each = _target(index, point)
+        lines = encode_lines([line for body in bodies for line in (header, each | body)])
+        with _searching():
+            answers = self.request("POST", f"{path}/_msearch", lines, _WAIT)["responses"]
             for answer in answers:
                 if "error" in answer:
                     raise self._refusal(exceptions.TransportError(answer["status"], "", answer))

@@ -1,8 +1,9 @@
 """A collection is an alias over a versioned index, both under the product's prefix."""
 
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from functools import cached_property
 from urllib.parse import unquote
@@ -50,6 +51,7 @@ class Collection:
     fields: list[str]
     birth: str  # tells it from an earlier collection of its name
     replay: str | None = None
+    point: str | None = None  # in time, which its searches see
 
     @property
     def ledger(self) -> str:
@@ -60,10 +62,15 @@ class Collection:
         return PREFIX + self.name
 
     def search(self, body: Json) -> Json:
-        return self.cluster.search(self.alias, body)
+        return self.cluster.search(self.alias, body, self.point)
 
     def searches(self, bodies: Iterable[Json]) -> list[Json]:
-        return self.cluster.searches(self.alias, bodies)
+        return self.cluster.searches(self.alias, bodies, self.point)
+
+    @contextmanager
+    def frozen(self) -> Iterator["Collection"]:
+        with self.cluster.point_in_time(self.alias) as point:
+            yield replace(self, point=point)
 
     @cached_property
     def layout(self) -> Layout:

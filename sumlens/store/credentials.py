@@ -3,13 +3,14 @@
 import os
 from pathlib import Path
 from typing import Any
+from urllib.parse import SplitResult, unquote
 
 from opensearchpy import Urllib3AWSV4SignerAuth
 
 from sumlens.errors import InvalidInput
 
 
-def client_options() -> dict[str, Any]:
+def client_options(url: SplitResult) -> dict[str, Any]:
     options: dict[str, Any] = {}
     if authority := os.environ.get("SUMLENS_OPENSEARCH_CA"):
         if not Path(authority).is_file():
@@ -17,12 +18,22 @@ def client_options() -> dict[str, Any]:
                 "SUMLENS_OPENSEARCH_CA names no file.", "Give the path of a PEM file."
             )
         options["ca_certs"] = authority
-    if region := os.environ.get("SUMLENS_OPENSEARCH_AWS_REGION"):
+    if url.username or url.password:
+        given = (
+            unquote(part or "", errors="surrogateescape") for part in (url.username, url.password)
+        )
+        options["http_auth"] = _basic(*given)
+    elif region := os.environ.get("SUMLENS_OPENSEARCH_AWS_REGION"):
         # This signer is the one that matches the client's default connection class.
         options["http_auth"] = Urllib3AWSV4SignerAuth(_aws_credentials(), region, "es")
     elif user := os.environ.get("SUMLENS_OPENSEARCH_USER"):
-        options["http_auth"] = user, os.environ.get("SUMLENS_OPENSEARCH_PASSWORD", "")
+        options["http_auth"] = _basic(user, os.environ.get("SUMLENS_OPENSEARCH_PASSWORD", ""))
     return options
+
+
+def _basic(user: str, password: str) -> str:
+    """OpenSearch reads UTF-8, and the client sends each character as one byte."""
+    return f"{user}:{password}".encode(errors="surrogateescape").decode("latin-1")
 
 
 def _aws_credentials() -> Any:

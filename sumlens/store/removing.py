@@ -12,7 +12,8 @@ from sumlens.store.writing import delete_many, write_documents
 def remove_document(collection: Collection, doc_id: str) -> None:
     """If it was a web page's newest version, the one before it becomes that."""
     shelf = IndexedShelf(collection)
-    document = shelf.documents([doc_id]).get(doc_id) if len(doc_id) <= 512 else None
+    possible = len(doc_id) <= 512 and doc_id.encode(errors="replace").decode() == doc_id
+    document = shelf.documents([doc_id]).get(doc_id) if possible else None
     if document is None:
         raise NotFound(f"There is no document {doc_id[:200]!r}.", "Check its id.", "id")
     if document.captures and document.url:

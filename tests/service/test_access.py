@@ -91,6 +91,23 @@ def test_revoking_the_only_token_keeps_a_running_service_shut(cluster, news):
     assert create_app(cluster).test_client().get(news).status_code == 200
 
 
+@pytest.mark.parametrize("damaged", [False, True])
+def test_losing_the_file_of_tokens_keeps_a_running_service_shut(cluster, news, tmp_path, damaged):
+    client, file = create_app(cluster).test_client(), tmp_path / "home" / "tokens.json"
+    token("guest")
+    if damaged:
+        file.write_text("[")
+    assert client.get(news).status_code == (409 if damaged else 401)
+    file.unlink()
+    assert client.get(news).status_code == 401
+
+
+def test_an_id_with_a_line_break_can_be_deleted(client, name):
+    sumlens.index(name, documents=[{"id": "a\nb", "text": "It fell."}])
+    address, writer = f"/v1/collections/{name}/documents/a%0Ab", token("loader", "--write")
+    assert client.delete(address, headers=writer).json == {"deleted": "a\nb"}
+
+
 def test_public_means_anyone_reads_and_nobody_writes(cluster, news):
     writer = token("loader", "--write")
     client = create_app(cluster, access=Access(exposed=True, public=True)).test_client()

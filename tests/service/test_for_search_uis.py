@@ -6,6 +6,7 @@ from warcs import by_record, page, response, revisit
 import sumlens
 from sumlens.errors import InvalidInput
 from sumlens.service.app import create_app
+from sumlens.store.collection import open_collection
 
 DOCUMENTS = [
     {
@@ -187,7 +188,7 @@ def test_queries_that_are_refused(client, base, query):
     assert (refusal.status_code, refusal.mimetype) == (400, "application/problem+json")
 
 
-def test_no_answer_outlives_a_change(client, name):
+def test_no_answer_outlives_a_change(cluster, client, name):
     address = f"/v1/collections/{name}/documents"
     tags = set()
 
@@ -207,7 +208,7 @@ def test_no_answer_outlives_a_change(client, name):
 
     assert text_after(write("First.")) == "First."
     assert text_after(write("Second.")) == "Second."
-    sumlens.api.collection_named(name)().delete()
+    open_collection(cluster, name).delete()
     assert text_after(write("Reborn.")) == "Reborn."
 
 

@@ -2,7 +2,7 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 from threading import Event
 
 from sumlens.methods.topics import lda
-from sumlens.service import admission
+from sumlens.service import admission, routes
 from sumlens.service.app import create_app
 
 
@@ -18,6 +18,19 @@ def test_topics_wait_apart_and_cannot_starve_summaries(cluster, news, monkeypatc
         assert [future.result().status_code for future in answers] == [200] * 4
     assert [(r.status_code, r.headers["Retry-After"]) for r in refusals] == [(429, "2")] * 2
     assert summary.status_code == 200
+
+
+def test_held_writes_wait_apart_and_cannot_starve_reads(cluster, news, monkeypatch):
+    app, release = create_app(cluster), Event()
+    monkeypatch.setenv("SUMLENS_WRITE_TOKEN", secret := "s" * 20)
+    monkeypatch.setattr(routes, "index_items", lambda *_, **__: release.wait(60))
+    write = {"json": {"documents": ["Held."]}, "headers": {"Authorization": f"Bearer {secret}"}}
+    with ThreadPoolExecutor(9) as pool:
+        sent = [pool.submit(app.test_client().post, f"{news}/documents", **write) for _ in range(9)]
+        refusal = next(as_completed(sent)).result()  # one runs and seven wait
+        reads = [app.test_client().get(f"{news}/{route}") for route in ("documents", "topics")]
+        release.set()
+    assert [answer.status_code for answer in (refusal, *reads)] == [429, 200, 200]
 
 
 def test_a_request_has_a_time_limit(cluster, news, monkeypatch):
