@@ -14,6 +14,7 @@ from sumlens.indexer.source import Source
 TOP_ROWS = 30  # the header is among them
 MOST_COLUMNS = 16_384  # as in Excel
 _TOP_CHARACTERS = 1_000_000
+_TITLES_OF_A_LIST = 2  # above a lone column, nothing but its place tells a title from a cell
 
 
 class Line(NamedTuple):
@@ -42,14 +43,18 @@ def find_header(top: Sequence[Sequence[Any]], options: ReadOptions) -> Header:
         exact = any(folded(cell) == text_name for cell in row if len(cell) < 500)
         title = len(row) == 1 and min(map(len, rows[at + 1 :]), default=0) > 1
         # A cell may well say "comment", so a row that could be data needs a second name.
-        data = below_table or (at > 0 and any(cell[0].isdigit() for cell in row))
+        numeric = any(cell[0].isdigit() for cell in row)
+        data = (below_table and options.text_field not in row) or (at > 0 and numeric)
         if "text" in roles and (exact or not title) and (len(roles) > 1 or not data):
             likeness = (len(roles), exact, len(row) > 1)
             if likeness > best.likeness:
                 best = Header(likeness, at)
             if len(row) > 1 and len(row) >= widest - 1 and (exact or len(row) > 2):
                 break
-        below_table |= len(row) == widest > 2
+        if widest == 1:
+            below_table |= at >= _TITLES_OF_A_LIST or (bool(best.likeness) and at > best.at)
+        elif len(row) == widest:  # "Exported on, 2020" is as wide as a table of two columns
+            below_table |= widest > 2 or not (numeric or row[0].endswith(":"))
     return best
 
 

@@ -23,6 +23,7 @@ _MOST_LINES = 500_000  # of one row
 _ONE_COLUMN = "\x1f"  # splits nothing, so that commas in a lone column stay in its text
 _DECLARED = re.compile(r'(?i)"?sep=(.)"?[,;\t]*(\n|$)')
 _UNCLOSED = 'It has a quote that is not closed. Close it, and write a quote inside a cell as "".'
+_TORN = "It seems to be a part of the row above, whose quote is not closed. Mend that one."
 
 csv.field_size_limit(max(csv.field_size_limit(), LONGEST_ROW))
 
@@ -96,25 +97,47 @@ class _Lines:
 
 def _grid(name: str, lines: _Lines, separator: str) -> Iterator[Line | Failure]:
     rows = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    widths: Counter[int] = Counter()
+    width, torn = 0, False
     while True:
         lines.start_row()
         place = f"line {lines.number}"
         try:
             cells = next(rows, None)
+            if separator == "\t" and _are_rows(lines.row, width):
+                raise csv.Error
         except csv.Error:
             lines.keep_first()  # an open quote must not swallow the rows after it
             if len(lines.row[0]) >= LONGEST_ROW:
                 yield Failure(name, place, f"It is over {LONGEST_ROW:,} characters. Split it.")
                 continue
             if (cells := _loosely(lines.row[0], separator)) is None:
+                torn = True
                 yield Failure(name, place, _UNCLOSED)
                 continue
         if cells is None:
             return
+        if torn and filled(cells):
+            closes = "".join(lines.row).count('"') % 2
+            rest = closes or len(cells) != width
+            torn = bool(rest and not closes)
+            if rest:
+                yield Failure(name, place, _TORN)
+                continue
+        if cells:
+            widths[len(cells)] += 1
+            width = max(width, len(cells), key=lambda usual: (widths[usual], usual))
         if any(not line.isascii() and UNDECODED.search(line) for line in lines.row):
             yield Failure(name, place, NOT_DECODED)
         else:
             yield Line(place, cells)
+
+
+def _are_rows(lines: list[str], width: int) -> bool:
+    """Whether stray quotes have joined several whole lines of TSV."""
+    written = [line for line in lines if not line.isspace()]
+    whole = (line.count("\t") + 1 == width and not line.startswith("\t") for line in written)
+    return len(written) > 1 and width > 1 and all(whole)
 
 
 def _loosely(line: str, separator: str) -> list[str] | None:

@@ -159,6 +159,46 @@ def test_tsv_and_a_lone_column_need_no_quotes(read):
         assert [document.text for document in read("a.tsv", content)[0]] == texts
 
 
+@pytest.mark.parametrize(
+    ("content", "texts"),
+    [
+        ("Contact,Feedback\nText,Nobody answered\nEmail,Kind", ["Nobody answered", "Kind"]),
+        ("Answer\nCall me\nText\nBy letter", ["Call me", "Text", "By letter"]),
+        ("Type,Notes\nSpeech,Opening\nMap,Old town", []),
+        ("Q1\nCall me\nWrite\nText\nBy letter", []),
+        ("Exported on,2020-01-01\nname,comment\nAnn,Kind", ["Kind"]),
+        ("Source:,Desk\nname,comment\nAnn,Kind", ["Kind"]),
+        ("Comments\nFrom the desk\n\nid,text\n1,Kind", ["Kind"]),
+        ("Our survey\nFrom the desk\ntext\nKind", ["Kind"]),
+    ],
+)
+def test_a_cell_of_a_narrow_table_is_not_its_header(read, content, texts):
+    documents, report = read("a.csv", content)
+    assert ([each.text for each in documents], len(report.failed)) == (texts, not texts)
+
+
+def test_a_flag_finds_the_header_below_a_title_as_wide(read):
+    documents, _ = read("a.csv", "Survey,Desk\nname,comment\nAnn,Kind", text_field="comment")
+    assert [each.text for each in documents] == ["Kind"]
+
+
+def test_stray_quotes_join_no_lines_of_tsv(read):
+    texts = ['"Never again', "The wall held.", 'Snow so far: 12"']
+    assert [each.text for each in read("a.tsv", "\n1\t".join(["n\ttext", *texts]))[0]] == texts
+    texts = ["Two\nlines.", "One.\n\tIndented."]
+    content = delimited([["n", "text"], *([1, text] for text in texts)], "\t")
+    assert [each.text for each in read("a.tsv", content)[0]] == texts
+
+
+def test_the_rest_of_a_broken_row_is_no_document(read):
+    content = (
+        'id,text,stars\n1,"He said "great" and left.\nTwice.\nThen, again",5\n2,Fine,4\n3,Short'
+    )
+    documents, report = read("a.csv", content)
+    assert [each.text for each in documents] == ["Fine", "Short"]
+    assert [place for place, _ in failures(report)] == ["line 2", "line 3", "line 4"]
+
+
 def test_no_column_is_lost(read):
     content = "id,text,body,tag,tag,,language,product_id\n1,a,b,c,d,e,English,9"
     fields = {"tag": "c", "tag_2": "d", "column_6": "e", "product_id": 9}
