@@ -10,12 +10,9 @@ from typing import Any
 
 from sumlens.indexer.columns import Columns
 from sumlens.indexer.records import Row
+from sumlens.scalars import WHOLE, scalar_of
 
-_WHOLE = re.compile(r"(0|-?[1-9][0-9]{0,17})(\.0+)?")
-_FRACTION = re.compile(r"-?[0-9]{1,16}\.[0-9]{1,20}")
-_EXPONENT = re.compile(r"-?[0-9]\.[0-9]{1,16}[Ee][+-][0-9]{1,2}")
 _PYTHON_LIST = re.compile(r"""\[(('[^'\\\n]*'|"[^"\\\n]*")(, ?|(?=\])))+\]""")  # as pandas writes
-_WORDS = {"true": True, "True": True, "TRUE": True, "false": False, "False": False, "FALSE": False}
 _LONGEST_LIST = 100_000
 
 
@@ -27,7 +24,7 @@ def tidy_row(cells: dict[str, Any], columns: Columns, place: str) -> Row:
         value = _typed(cell)
         if isinstance(value, str) and name not in prose:
             parsed = _parsed(value)
-            if name not in columns.values() or _WHOLE.fullmatch(value):
+            if name not in columns.values() or WHOLE.fullmatch(value):
                 value = parsed
         if value not in (None, "", []):
             fields[name] = value
@@ -51,14 +48,7 @@ def _typed(cell: Any) -> Any:
 
 
 def _parsed(text: str) -> Any:
-    """Only where nothing is lost: 007 and 1.10 stay as they are written."""
-    if whole := _WHOLE.fullmatch(text):
-        return int(whole[1])
-    if _FRACTION.fullmatch(text) and repr(float(text)) == text:
-        return float(text)
-    if _EXPONENT.fullmatch(text):
-        return _typed(float(text))
     if text.startswith("[") and len(text) < _LONGEST_LIST:
         with suppress(ValueError, SyntaxError, RecursionError):
             return ast.literal_eval(text) if _PYTHON_LIST.fullmatch(text) else json.loads(text)
-    return None if text == "NaN" else _WORDS.get(text, text)
+    return None if text == "NaN" else _typed(scalar_of(text))

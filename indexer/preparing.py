@@ -15,7 +15,16 @@ from sumlens.captures import version_id
 from sumlens.document import Document, fingerprint, size_of
 from sumlens.indexer.raw import Raw
 from sumlens.indexer.records import RecordReader, content_id, keep_roles_apart
-from sumlens.indexer.report import RECAPTURED, Capture, Failure, Item, Read, Report, Skipped
+from sumlens.indexer.report import (
+    EMPTIED,
+    RECAPTURED,
+    Capture,
+    Failure,
+    Item,
+    Read,
+    Report,
+    Skipped,
+)
 from sumlens.indexer.seen import Seen
 from sumlens.indexer.shelf import Shelf
 from sumlens.indexer.sightings import Memo, Sighting, memo_key, time_alias
@@ -110,14 +119,35 @@ class Preparer(ExitStack):
                 reads.append(self._record(item, chunk))
             else:
                 self._report.record(item)
+        emptied = [item.doc_id for item in chunk.items if isinstance(item, Skipped) and item.doc_id]
+        for _ in self._shelf.fingerprints([i for i in emptied if i not in self._ids]):
+            self._report.record(EMPTIED)
+        held = self._replaced_captures(reads, chunk)
         self._shelf.remember(chunk.to_remember)
-        held = self._shelf.documents([r.document.id for r in reads if r.document.captures])
         for read in reads:
             earlier = held.get(read.document.id)
             if earlier and earlier.id in captured:
                 self._recaptured()
             else:
                 yield read._replace(document=_with_captures_of(earlier, read.document))
+
+    def _replaced_captures(self, reads: list[Read], chunk: _Chunk) -> dict[str, Document]:
+        """A page that loses a version to another document must choose its newest again."""
+        if not (reads and (self.met_captures or self._had_captures)):
+            return {}
+        held = self._shelf.documents([read.document.id for read in reads])
+        for document, _, _ in reads:
+            earlier = held.get(document.id)
+            if earlier and earlier.url and earlier.page and earlier.page != document.page:
+                self._meet_captures()
+                sighting = Sighting(earlier.url, earlier.captures[-1])
+                chunk.to_remember[sighting.key] = sighting
+                del held[document.id]
+        return held
+
+    @cached_property
+    def _had_captures(self) -> bool:
+        return self._shelf.has_captures()
 
     def _record(self, read: Read, chunk: _Chunk) -> Read:
         document = self._labelled(read.document)

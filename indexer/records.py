@@ -3,15 +3,17 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
+import numpy as np
 from msgspec.structs import replace
 
 from sumlens.document import Document, fingerprint, site_of
 from sumlens.errors import InvalidInput
 from sumlens.indexer.columns import (
+    NO_COLUMN,
     ROLES,
     Columns,
-    NoColumns,
-    find_columns,
+    flagged,
+    listed,
     own_columns,
     roles_named,
     unused,
@@ -24,6 +26,7 @@ MAX_TEXT_CHARACTERS = 10_000_000
 MAX_ID_BYTES = 512  # OpenSearch's limit
 MAX_FIELDS = 200
 MAX_NESTING = 10
+_MISSING = ("<NA>", "NaT")  # as the missing values of data frames print
 
 # Not counted as fields, or a document at the limit could be exported but not read back.
 _ADDED = {(name,) for name in (*ROLES, "site", "language", "date_as_written")}
@@ -40,21 +43,21 @@ class Row(NamedTuple):
 
 
 class RecordReader:
-    """Reads the records of one source. Without options, fields count only by their own names."""
+    """Reads the records of one source. A field has the role of its name, or that of a flag."""
 
-    def __init__(self, source: str, options: ReadOptions | None = None) -> None:
+    def __init__(self, source: str, options: ReadOptions = DEFAULTS) -> None:
         self.source = source
-        self.options = options
+        self._order, self._flags = options.date_order, flagged(options)
+        self.unmet = {role: name for role, name in self._flags.items() if name != NO_COLUMN}
 
     def read(self, record: object, place: str) -> Iterator[Item]:
         try:
             fields = fields_of(record)
             columns = self._columns(list(fields))
-        except (BadRecord, NoColumns) as error:
+        except BadRecord as error:
             yield Failure(self.source, place, str(error))
         else:
-            order = self.options.date_order if self.options else None
-            yield from self.read_row(Row(fields, columns, place), order)
+            yield from self.read_row(Row(fields, columns, place), self._order)
 
     def read_row(self, row: Row, order: Order | None) -> Iterator[Item]:
         try:
@@ -63,11 +66,12 @@ class RecordReader:
             yield Failure(self.source, row.place, str(error))
 
     def _columns(self, names: list[str]) -> Columns:
-        if self.options:
-            return find_columns(names, self.options, sparse=True)
-        columns = own_columns(names)
+        own = own_columns([name for name in names if name not in self._flags.values()])
+        columns = {role: name for role, name in (own | self._flags).items() if name in names}
+        self.unmet = {role: name for role, name in self.unmet.items() if role not in columns}
         if "text" not in columns:
-            raise BadRecord(f'It has no "text" field, only: {", ".join(names) or "none"}.')
+            wanted = self._flags.get("text", "text")
+            raise BadRecord(f'It has no "{wanted}" field, only: {listed(names)}.')
         return columns
 
     def _document(self, row: Row, order: Order | None) -> Iterator[Item]:
@@ -76,7 +80,9 @@ class RecordReader:
         fields = {name: _plain(value) for name, value in row.fields.items() if name not in taken}
         text, doc_id, title, written, url = (_text(role, own.get(role)) for role in ROLES)
         if not text:
-            yield Skipped("empty")
+            yield Skipped(
+                "empty", doc_id if doc_id and len(doc_id.encode()) <= MAX_ID_BYTES else ""
+            )
             return
         if len(text) > MAX_TEXT_CHARACTERS:
             raise BadRecord(f"Its text is over {MAX_TEXT_CHARACTERS:,} characters. Split it.")
@@ -98,17 +104,27 @@ class RecordReader:
         yield Read(document, self.source, row.place)
 
 
-def read_records(records: Iterable[object], options: ReadOptions | None = None) -> Iterator[Item]:
+def read_records(records: Iterable[object], options: ReadOptions = DEFAULTS) -> Iterator[Item]:
     """Records from a program. A bare string is a text."""
-    if isinstance(records, str | bytes | Mapping):  # iterating would give letters or keys
+    # Iterating would give letters, keys or the names of a data frame's columns.
+    whole = isinstance(records, str | bytes | Mapping) or hasattr(records, "columns")
+    if whole or not isinstance(records, Iterable):
         raise InvalidInput(
-            "The documents are not a list.",
-            "Pass a list of texts or of {'id', 'text'} records.",
+            f"The documents are not a list, but of the type {type(records).__name__}.",
+            "Pass a list of texts or of {'id', 'text'} records, as `to_dict('records')` gives.",
             "documents",
         )
-    reader = RecordReader("documents", options)
-    objects = ({"text": record} if isinstance(record, str) else record for record in records)
-    return (item for at, record in enumerate(objects) for item in reader.read(record, f"#{at}"))
+    return _items(records, options)
+
+
+def _items(records: Iterable[object], options: ReadOptions) -> Iterator[Item]:
+    reader, at = RecordReader("documents", options), -1
+    for at, record in enumerate(records):
+        given = {options.text_field or "text": record} if isinstance(record, str) else record
+        yield from reader.read(given, f"#{at}")
+    for role, name in reader.unmet.items():
+        if at >= 0 and role != "text":
+            yield Failure("documents", "", f"None has the field {name!r}. Correct {role}_field.")
 
 
 def fields_of(record: object) -> dict[str, Any]:
@@ -164,6 +180,8 @@ def keep_roles_apart(document: Document) -> None:
 
 
 def _text(name: str, value: object) -> str | None:
+    if isinstance(value, bytes):
+        raise BadRecord(f"Its {name} is bytes. Decode it.")
     value = _plain(value)
     if isinstance(value, float) and value.is_integer():
         value = int(value)
@@ -187,7 +205,9 @@ def _plain(value: object, depth: int = 0) -> Any:
         return float(value) if value - value == 0 else None
     if value is None or isinstance(value, bool) or (isinstance(value, int) and abs(value) < 2**63):
         return value
-    return str(value)
+    if isinstance(value, np.number | np.bool_ | np.ndarray):
+        return _plain(value.tolist(), depth + 1)
+    return None if (text := str(value)) in _MISSING else text
 
 
 def _field_names(value: object, path: tuple[str, ...] = ()) -> Iterator[tuple[str, ...]]:

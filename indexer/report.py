@@ -18,6 +18,7 @@ class Read(NamedTuple):
 
 class Skipped(NamedTuple):
     reason: str
+    doc_id: str = ""
 
 
 class Noted(NamedTuple):
@@ -52,6 +53,7 @@ class Placed(msgspec.Struct):
 
 Item = Read | Raw | Capture | Skipped | Noted | Failure
 SHARED_ID = Noted("id used by an earlier document of this run")
+EMPTIED = Noted("empty record whose id keeps its earlier text (see `sumlens collections remove`)")
 RECAPTURED = Noted("capture of an unchanged page, whose document has its date")
 
 

@@ -61,6 +61,8 @@ class _Pages:
 
     def add(self, sighting: Sighting) -> Skipped | bool:
         """Whether it makes a new document, unless it makes none."""
+        if not (sighting.doc_id or sighting.wanted):
+            return False
         known = (self._originals[key] for key in sighting.wanted if key in self._originals)
         original = next(known, Memo(sighting.doc_id))
         if original.skipped:

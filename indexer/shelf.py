@@ -7,7 +7,6 @@ from typing import Any, Protocol
 
 import msgspec
 
-from sumlens.captures import page_key
 from sumlens.document import Document, fingerprint
 
 
@@ -28,6 +27,8 @@ class Shelf(Protocol):
     def versions(self, page_keys: Sequence[str]) -> list[Document]:
         """All captured documents of these pages. Their texts may be left out."""
 
+    def has_captures(self) -> bool: ...
+
     def lock(self) -> AbstractContextManager[Any]: ...
 
 
@@ -38,9 +39,11 @@ class MemoryShelf:
         self._pages: dict[str, set[str]] = defaultdict(set)
 
     def put(self, document: Document) -> None:
+        if (earlier := self.held.get(document.id)) and earlier.page:
+            self._pages[earlier.page].discard(document.id)
         self.held[document.id] = document
-        if document.captures and document.url:
-            self._pages[page_key(document.url)].add(document.id)
+        if document.page:
+            self._pages[document.page].add(document.id)
 
     def recall(self, keys: Sequence[str]) -> dict[str, Any]:
         return {key: self._ledger[key] for key in keys if key in self._ledger}
@@ -63,6 +66,9 @@ class MemoryShelf:
 
     def versions(self, page_keys: Sequence[str]) -> list[Document]:
         return [self.held[doc_id] for key in page_keys for doc_id in sorted(self._pages[key])]
+
+    def has_captures(self) -> bool:
+        return bool(self._pages)
 
     def lock(self) -> AbstractContextManager[Any]:
         return nullcontext()

@@ -17,7 +17,10 @@ class Memo(msgspec.Struct, omit_defaults=True):
 
 
 class Sighting(msgspec.Struct, omit_defaults=True):
-    """A capture whose date is still to be added to its document."""
+    """A capture whose date is still to be added to its document.
+
+    With neither `doc_id` nor `wanted`, it only has its page's newest version chosen again.
+    """
 
     url: str
     time: str

@@ -74,6 +74,12 @@ def index(
 
     (options,) = parse(reading, ReadOptions)
     labels = options.labels()
+    if not all(isinstance(source, str | os.PathLike) for source in sources):
+        raise InvalidInput(
+            "A source is not a path or a URL.",
+            "Pass each source as an argument of its own, and records as `documents=`.",
+            "source",
+        )
     named = [os.fspath(source) for source in sources]
-    items = chain(read_sources(named, options), read_records(documents))
+    items = chain(read_sources(named, options), read_records(documents, options))
     return index_items(ensure_collection(connect(), collection, shards, replicas), items, labels)

@@ -7,6 +7,8 @@ from urllib.parse import urlsplit
 import msgspec
 from xxhash import xxh3_128_hexdigest
 
+from sumlens.captures import page_key
+
 MAX_FACET_CHARACTERS = 2000  # under Lucene's limit on a term, at four bytes a character
 
 
@@ -26,6 +28,11 @@ class Document(msgspec.Struct, omit_defaults=True):
         """The days under which it is found. A year or a month counts as its first day."""
         dates = self.captures or [self.date or ""]
         return sorted({f"{date}-01-01"[:10] for date in dates if date})
+
+    @property
+    def page(self) -> str | None:
+        """What the versions of a captured web page share."""
+        return page_key(self.url) if self.captures and self.url else None
 
     def facets(self) -> dict[str, list[str]]:
         """The values of each field by which it can be filtered. Nested names are joined by dots."""

@@ -21,7 +21,12 @@ from sumlens.cli.output import (
     tell,
     tell_exceptions,
 )
-from sumlens.cli.sumgram_flags import detail_tables, spread_stopwords, sumgram_flags
+from sumlens.cli.sumgram_flags import (
+    detail_tables,
+    spread_stopwords,
+    sumgram_flags,
+    tell_boilerplate,
+)
 from sumlens.indexer.options import ReadOptions
 from sumlens.indexer.report import Report
 from sumlens.indexer.sources import read_sources
@@ -88,6 +93,8 @@ def command_for(registration: Registration) -> click.Command:
             click.echo(describe_subset(result.subset))
             if result.from_sample:
                 click.echo(f"From the sample: {', '.join(result.from_sample)}.")
+            if registration.route == "summary" and not print_details:
+                tell_boilerplate(result)
         for note in result.notes:
             tell(note)
         tell_exceptions(report)

@@ -59,10 +59,22 @@ def breakdown(subset: Subset, options: BreakdownOptions) -> Breakdown:
         by=options.by,
         total=extent.documents,
         groups=groups,
-        notes=[f"No document has a value for {options.by}."]
-        * bool(extent.documents and not groups),
+        notes=_unshown(extent.documents, groups, options),
         params=options,
     )
+
+
+def _unshown(total: int, groups: list[GroupPhrases], options: BreakdownOptions) -> list[str]:
+    missing = total - sum(group.documents for group in groups)
+    if missing <= 0:
+        return []
+    if not groups:
+        return [f"No document has a value for {options.by}."]
+    if len(groups) < options.groups:
+        return [f"At least {missing:,} of the documents have no value for {options.by}."]
+    return [
+        f"Only the largest groups are shown; at least {missing:,} of the documents are in none."
+    ]
 
 
 def _phrases(group: Group, total: int, options: BreakdownOptions) -> GroupPhrases:

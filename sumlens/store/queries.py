@@ -9,6 +9,7 @@ from sumlens.analysis.tokenizer import words_of
 from sumlens.document import facet_value
 from sumlens.errors import InvalidInput
 from sumlens.periods import ALL_TIME, days_of
+from sumlens.scalars import scalar_of
 from sumlens.selection import Selection
 from sumlens.store.cluster import Json
 from sumlens.store.dsl import checked_query
@@ -118,7 +119,14 @@ def _filters(layout: Layout, selection: Selection) -> dict[Field, list[str]]:
             raise InvalidInput(
                 f"The filter on {name!r} has over {most:,} values.", "Use fewer.", "filter"
             )
-    return filters
+    return (
+        {field: _spellings(values) for field, values in filters.items()} if layout.own else filters
+    )
+
+
+def _spellings(values: list[str]) -> list[str]:
+    """A table's TRUE and 5.0 are stored as true and 5; the same strings in JSON are not."""
+    return list(dict.fromkeys([*values, *(facet_value(scalar_of(value)) for value in values)]))
 
 
 def _as_given(value: object) -> str:

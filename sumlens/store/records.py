@@ -11,7 +11,7 @@ from sumlens.analysis import stored
 from sumlens.analysis.corpus import Corpus
 from sumlens.analysis.pipeline import analyze_documents
 from sumlens.analysis.shingles import shingle_terms, word_terms
-from sumlens.captures import page_key, replay_url
+from sumlens.captures import replay_url
 from sumlens.document import Document, fingerprint
 from sumlens.store.cluster import Json
 from sumlens.store.collection import facet_key
@@ -36,7 +36,7 @@ def index_records(documents: Sequence[Document]) -> Iterator[Json]:
             "facets": {facet_key(name): values for name, values in document.facets().items()}
             | {"language": [language]},
             "days": document.days,
-            "page": page_key(document.url) if document.captures and document.url else None,
+            "page": document.page,
             "words": words,
             "shingles": shingles,
             "tokens": tokens,

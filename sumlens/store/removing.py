@@ -2,7 +2,6 @@
 
 import msgspec
 
-from sumlens.captures import page_key
 from sumlens.errors import NotFound
 from sumlens.store.collection import Collection
 from sumlens.store.shelf import IndexedShelf
@@ -16,8 +15,8 @@ def remove_document(collection: Collection, doc_id: str) -> None:
     document = shelf.documents([doc_id]).get(doc_id) if possible else None
     if document is None:
         raise NotFound(f"There is no document {doc_id[:200]!r}.", "Check its id.", "id")
-    if document.captures and document.url:
-        versions = shelf.versions([page_key(document.url)])
+    if document.page:
+        versions = shelf.versions([document.page])
         others = [
             (version.captures[-1], version.id) for version in versions if version.id != doc_id
         ]

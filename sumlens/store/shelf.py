@@ -11,7 +11,7 @@ from sumlens.store.cluster import pages
 from sumlens.store.collection import Collection
 from sumlens.store.ledger import Ledger
 from sumlens.store.records import DETAILS, document_of
-from sumlens.store.writing import get_many, stored_fingerprints
+from sumlens.store.writing import get_many, patiently, stored_fingerprints
 
 
 class IndexedShelf:
@@ -51,6 +51,10 @@ class IndexedShelf:
             "_source": DETAILS,
         }
         return [document_of(hit) for hits in pages(self._collection.search, body) for hit in hits]
+
+    def has_captures(self) -> bool:
+        body = {"query": {"exists": {"field": "page"}}, "size": 1, "stored_fields": "_none_"}
+        return bool(patiently(lambda: self._collection.search(body))["hits"]["hits"])
 
     def lock(self) -> FileLock:
         """Two runs that merged captures into one document at once would lose some."""

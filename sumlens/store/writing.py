@@ -55,7 +55,7 @@ def get_many(cluster: Cluster, index: str, ids: Sequence[str], **params: Any) ->
                 raise _stalled(doc["error"])
         return {doc["_id"]: doc for doc in docs if doc["found"]}
 
-    return _patiently(attempt) if ids else {}
+    return patiently(attempt) if ids else {}
 
 
 def delete_many(cluster: Cluster, index: str, ids: Iterable[str]) -> dict[str, str]:
@@ -105,7 +105,7 @@ def send_bulk(
             raise _stalled(stall)
 
     if lines:
-        _patiently(attempt)
+        patiently(attempt)
     return errors
 
 
@@ -130,7 +130,7 @@ def _stalled(error: Json) -> Unavailable:
     )
 
 
-def _patiently(attempt: Callable[[], T]) -> T:
+def patiently(attempt: Callable[[], T]) -> T:
     for pause in RETRY_PAUSES:
         try:
             return attempt()

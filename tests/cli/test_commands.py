@@ -2,6 +2,7 @@ import bz2
 import gzip
 import json
 import lzma
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -227,3 +228,32 @@ def test_rtf_is_not_taken_for_text(name, tmp_path):
 def test_an_empty_result_says_why(news, arguments, note):
     result = run(*arguments.split(), "-c", news)
     assert (result.exit_code, note in result.stderr) == (0, True)
+
+
+def test_a_filter_takes_a_value_as_its_table_spells_it(name, tmp_path):
+    (tmp_path / "a.csv").write_text("text,ok,stars,zip\nOne,TRUE,5.0,007\nTwo,FALSE,4.5,7")
+    sumlens.index(name, tmp_path / "a.csv")
+    for given in ("ok:TRUE", "ok:true", "stars:5.0", "stars:5", "zip:007", "zip:7"):
+        assert rows(run("summarize", "-c", name, "--filter", given))[-1] == "1 document."
+
+
+def test_a_breakdown_tells_what_it_leaves_out(source):
+    told = run("breakdown", source, "--by", "desk", "--groups", "1").stderr
+    assert told == "Only the largest groups are shown; at least 2 of the documents are in none.\n"
+
+
+def test_hidden_boilerplate_is_named():
+    texts = ["Wheat fell again", "The ferry sank there", "Snow shut it", "Brewers moved north"]
+    lines = "".join(f"{text} in the night. Enlarge this image.\n" for text in texts)
+    told = run("summarize", "-", input=lines).stderr.splitlines()[0]
+    assert told == "Hidden as boilerplate: enlarge this image. -d lists all; --raw hides nothing."
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="no device that is always full")
+def test_a_full_disk_is_a_plain_error(news):
+    result = run("collections", "export", news, "-o", "/dev/full")
+    assert (result.exit_code, "No space left" in result.stderr) == (1, True)
+
+
+def test_an_id_that_is_not_text_is_not_found(news):
+    assert "There is no document" in run("collections", "remove", news, "\udcff").stderr

@@ -202,7 +202,7 @@ def test_the_last_of_an_id_stays_when_it_is_a_file_extracted_before(name, tmp_pa
 def test_a_document_too_large_for_the_cluster_fails_alone(name, monkeypatch):
     request = Cluster.request
 
-    def limited(self, method, path, body=None, **params):
+    def limited(self, method, path, body=None, *seconds, **params):
         if isinstance(body, bytes) and len(body) > 5000:
             refusal = Refused("Too large.", "")
             refusal.http_status = 413

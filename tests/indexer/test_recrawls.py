@@ -187,3 +187,16 @@ def test_a_killed_run_resumes_to_the_same_collection(new_name, tmp_path):
             indexer.kill()
     subprocess.run([*command, disturbed, tmp_path], check=True, capture_output=True)
     assert export(disturbed) == export(undisturbed)
+
+
+@pytest.mark.parametrize("other", [{}, {"url": ABOUT, "captures": ["2022-01-01T00:00:00Z"]}])
+def test_replacing_a_pages_newest_version_brings_back_the_one_before(name, other):
+    def version(doc_id, year):
+        return {"id": doc_id, "text": doc_id, "url": FRONT, "captures": [f"{year}-01-01T00:00:00Z"]}
+
+    sumlens.index(name, documents=[version("old", 2020), version("new", 2021)])
+    sumlens.index(name, documents=[{"id": "new", "text": "Corrected."} | other])
+    assert {row["id"]: (row.get("superseded"), row.get("captures")) for row in export(name)} == {
+        "old": (None, ["2020-01-01T00:00:00Z"]),
+        "new": (None, other.get("captures")),
+    }
