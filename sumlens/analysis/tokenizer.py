@@ -17,16 +17,19 @@ _CLITIC = rf"['’][sS](?!{_LETTER})"
 _SPACED = rf"[\w--[{_UNSPACED_SCRIPTS}]]"  # an address must not swallow the Chinese around it
 _MAILBOX = rf"[{_SPACED}.+\-]{{1,64}}@(?=[{_SPACED}\-]+\.{_SPACED})"
 _ADDRESS = rf"(?:[hH][tT][tT][pP][sS]?://|[wW]{{3}}\.|{_MAILBOX})[!-~]*[{_SPACED}/]"
+_AMPERSAND = "&amp;"  # posts and reviews are often exported with HTML's escapes and line breaks
+_ESCAPE = r"&(?i:amp|lt|gt|quot|apos|nbsp|[lr][sd]quo|[mn]dash|hellip|\#\d{1,7}|\#x[\da-f]{1,6});"
+_NO_WORD = rf"{_ESCAPE}|(?i:</?(?:br|p|b|i|em|strong|li|ul|div|span)/?>|<br$|n/a(?!{_LETTER}))"
 _TOKEN = regex.compile(
     rf"""
-      {_ADDRESS}
+      {_ADDRESS} | {_NO_WORD}
     | [{_UNSPACED_SCRIPTS}]+
     | (?<={_LETTER}\.?|^){_CLITIC}
     | (?i:[cdjlmnst]|qu|jusqu|lorsqu|puisqu|un|[a-z]?all|[dn]ell|sull|quest|quell)
       (?!{_CLITIC})['’](?=\p{{L}})                    # an elided article: l'Union
     | [\p{{Sc}}\#@]?(?=[\p{{L}}\p{{N}}]){_LETTER}+
       (?:
-        (?: [-‐‑&_·]
+        (?: (?i:{_AMPERSAND}) | (?!{_ESCAPE})[-‐‑&_·]
           | (?<=\.{_INITIAL})\.-                       # U.S.-led
           | (?!{_CLITIC})['’]
           | (?<=\d)[.,:/](?=\d)
@@ -38,7 +41,9 @@ _TOKEN = regex.compile(
     regex.VERBOSE | regex.VERSION1,
 )
 UNSPACED = regex.compile(rf"[{_UNSPACED_SCRIPTS}]", regex.VERSION1)
-_IS_WORD = regex.compile(rf"&|(?!{_ADDRESS})['’\p{{Sc}}#@]?[\p{{L}}\p{{N}}]", regex.VERSION1).match
+_IS_WORD = regex.compile(
+    rf"&$|(?!{_ADDRESS}|{_NO_WORD})['’\p{{Sc}}#@]?[\p{{L}}\p{{N}}]", regex.VERSION1
+).match
 _DOTTED = regex.compile(rf"{_INITIAL}|(?:(?:{_INITIAL}){{1,2}}\.)+{_INITIAL}").fullmatch
 _PLAIN = str.maketrans("’‐‑", "'--", "\u00ad\u200c\u200d\u0307")
 
@@ -84,9 +89,10 @@ def fold(form: str) -> str:
         return ""
     if form.isascii() and form.isalnum():
         return form.lower()
-    if not _IS_WORD(form):
+    folded = form.casefold().replace(_AMPERSAND, "&")
+    if not _IS_WORD(folded if "&" in form else form):
         return ""
-    return unicodedata.normalize("NFC", form.casefold().translate(_PLAIN)).removesuffix(".")
+    return unicodedata.normalize("NFC", folded.translate(_PLAIN)).removesuffix(".")
 
 
 def lowered(phrase: str) -> str:

@@ -15,6 +15,7 @@ from sumlens.document import Document
 PIECES = [
     *"the of May US Storm Harvey rain U.S. Mr. a l' 's ’ ' \" . , - -- & @ # $ % / : 4 3.5".split(),
     *"www. http:// ß İ ſ Σ ǅ ﬁ ŉ \u0301 \u0345 \u00ad \u200d 東京 天気 ー ไทย 。 😀 ¶ |".split(),
+    *"&amp; amp; &lt; <br <p> br > ; n n/a".split(),
     *[" "] * 15,
     *"\n\r\x00\x1c\x85\u200b\ufeff",
 ]

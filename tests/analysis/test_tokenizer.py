@@ -25,6 +25,7 @@ from sumlens.analysis.tokenizer import split_chunk, words_of
         ("Mr. George R. Brown", "mr george r brown"),
         ("the U.S. and U.S.-led", "the u.s and u.s.-led"),
         ("AT&T $4.5 1,000 12% 9/11", "at&t $4.5 1,000 12% 9/11"),
+        ("AT&amp;T &AMP; co", "at&t & co"),
         ("#MeToo @nasa", "#metoo @nasa"),
         ("天気予報", "天気 予報"),
         ("(quoted!)", "quoted"),
@@ -34,7 +35,10 @@ def test_words(text, words):
     assert words_of(text) == tuple(words.split())
 
 
-@pytest.mark.parametrize("between", [",", "—", "https://example.org/a?b=1", "me@example.org"])
+@pytest.mark.parametrize(
+    "between",
+    [",", "—", "https://example.org/a?b=1", "me@example.org", "&gt;", "&#8230;", "</p>", "N/A"],
+)
 def test_punctuation_and_addresses_leave_a_gap(between):
     assert words_of(f"one {between} two") == ("one", "", "two")
 
@@ -48,6 +52,8 @@ def test_punctuation_and_addresses_leave_a_gap(between):
         ('"U.S.,"', ['"', "U.S.", ",", '"']),
         ("東京me@example.org天気", ["東京", "me@example.org", "天気"]),
         ("https://example.org/a天気", ["https://example.org/a", "天気"]),
+        ("end.<br", ["end", ".", "<br"]),
+        ("a&nbsp;b", ["a", "&nbsp;", "b"]),
         ("wait...what", ["wait", "...", "what"]),
         ("(www.example.org).", ["(", "www.example.org", ")", "."]),
     ],

@@ -18,7 +18,7 @@ import sumlens
 from sumlens.analysis.lexicon import LANGUAGES, lexicon
 from sumlens.analysis.tagger import PENN
 from sumlens.cli import main
-from sumlens.mappings import FORMAT
+from sumlens.mappings import FORMAT, collection_index
 from sumlens.service.tokens import find_token, stored_tokens
 from sumlens.store.collection import open_collection
 from sumlens.store.records import corpus_of, document_of, index_records
@@ -113,6 +113,8 @@ def test_a_change_to_what_is_stored_raises_the_format():
     documents = [document_of({"_source": record}) for record in records]
     written = json.loads(msgspec.json.encode(list(index_records(documents))))
     assert list(map(meaning, written)) == list(map(meaning, records))
+    recorded = json.loads((CURRENT / "indexes.json").read_bytes())["collection"]
+    assert recorded["settings"]["analysis"] == collection_index()["settings"]["analysis"]
     lists = [PENN, *(sorted(lexicon(language).stopwords) for language in LANGUAGES)]
     assert (FORMAT, xxh3_64_hexdigest(msgspec.json.encode(lists))) == (1, "5b7342c446812e3f")
 

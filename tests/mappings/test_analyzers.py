@@ -1,5 +1,6 @@
 import pytest
 
+import sumlens
 from sumlens.mappings import FORMAT
 from sumlens.store.collection import ensure_collection
 
@@ -16,8 +17,28 @@ def analyze(collection, analyzer, text):
 
 
 def test_search_text_ignores_case_accents_and_clitics(collection):
-    tokens = analyze(collection, "sumlens_text", "São Paulo's H1N1, L'Union of Москва")
+    tokens = analyze(collection, "sumlens_text", "São Paulo's H1N1, L'Union of.Москва")
     assert list(tokens.values()) == ["sao", "paulo", "h1n1", "union", "of", "москва"]
+
+
+@pytest.mark.parametrize(
+    ("written", "asked"),
+    [
+        ("Cafe\u0301", "café"),
+        ("Việt", "vie\u0323\u0302t"),
+        ("ΟΔΟΣ", "οδός"),
+        ("Ёлка", "елк*"),
+        ("Мои\u0306", "мой"),
+        ("مَدْرَسَة", "مدرسة"),
+        ("soft\u00adware", "software"),
+        ("AT&amp;T", "AT&T"),
+    ],
+)
+def test_a_search_finds_and_marks_every_spelling(client, name, written, asked):
+    sumlens.index(name, documents=[f"It was {written} now", f"Update:{written} now", "Other"])
+    found = client.get(f"/v1/collections/{name}/documents", query_string={"q": f"{asked} now"}).json
+    snippets = [document["highlights"][0] for document in found["documents"]]
+    assert [each["text"][slice(*each["matches"][-1])] for each in snippets] == ["now", "now"]
 
 
 def test_words_are_kept_whole_with_a_gap_between_sentences(collection):

@@ -225,3 +225,15 @@ def test_a_caption_yields_to_a_sentence_of_the_story():
     story = "Engineers had inspected the harbor bridge twice and found rusty bolts under its deck."
     (ranked,) = sumlens.summarize([caption, story], sentences_rank_count=1).ranked_sentences
     assert ranked.sentence == story
+
+
+def test_a_phrase_does_not_stop_short_of_a_plural_of_time():
+    shown = sumlens.summarize(["Long waiting times"] * 3 + ["Too expensive"]).top_sumgrams
+    assert [gram.ngram for gram in shown] == ["waiting times"]
+
+
+def test_escapes_and_line_breaks_of_html_are_no_phrases():
+    texts = [
+        f"The {thing} &amp; the roof &gt; N/A.<br /><br />It fell." for thing in ("wall", "gate")
+    ]
+    assert {each.phrase for each in sumlens.keyphrases(texts).phrases} <= {"wall", "gate", "roof"}

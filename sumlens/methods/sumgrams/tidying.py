@@ -43,7 +43,8 @@ class Tidier:
         dated = corpus.listed(lambda lexicon: lexicon.calendar | lexicon.relative)
         substance = content & ~dated & ~corpus.has(Flag.NUMBER)
         self._substance_before = offsets(substance)
-        self._goes_on = np.append(tagged(corpus, "NOUN", "PROPN") & content & ~dated, False)
+        nouns = tagged(corpus, "NOUN", "PROPN") & ~dated | tagged(corpus, "NNS")  # "waiting times"
+        self._goes_on = np.append(nouns & content, False)
         self._goes_on[corpus.sentence_starts] = False
 
     @cached_property
