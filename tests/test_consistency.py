@@ -6,7 +6,7 @@ import pytest
 
 import sumlens
 from sumlens.indexer.reindexing import reindex
-from sumlens.store.collection import Collection, open_collection
+from sumlens.store.collection import open_collection
 from sumlens.store.indexed import IndexedSubset
 
 
@@ -17,13 +17,13 @@ def reports(numbers):
 @pytest.fixture
 def growing(name, monkeypatch):
     sumlens.index(name, documents=reports(range(10)), shards=2)
-    search, numbers = Collection.search, count(10)
+    search, numbers = IndexedSubset.search, count(10)
 
-    def write_and_search(collection, body):
+    def write_and_search(subset, *arguments):
         sumlens.index(name, documents=reports([next(numbers)]))
-        return search(collection, body)
+        return search(subset, *arguments)
 
-    monkeypatch.setattr(Collection, "search", write_and_search)
+    monkeypatch.setattr(IndexedSubset, "search", write_and_search)
     return name
 
 
