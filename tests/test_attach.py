@@ -110,6 +110,31 @@ def test_a_count_is_the_hits_of_the_query_that_it_carries(client, cluster, their
         assert client.get(f"{base}/documents?phrase={ngram}").json["total"] == gram["term_freq"]
 
 
+@pytest.mark.parametrize(
+    ("q", "total"),
+    [
+        ("work on the wall", 1),
+        ("the ferry", 2),
+        ("the OR ferry", 2),
+        ("wall -the", 5),
+        ("wall -(the ferry)", 3),
+        ("on the", 0),
+    ],
+)
+def test_a_search_skips_the_stopwords_of_their_analyzer(client, attach, q, total):
+    assert client.get(f"{attach('body.english')}/documents?q={q}").json["total"] == total
+
+
+def test_contexts_show_what_their_analyzer_matches(client, attach):
+    found = client.get(f"{attach('body.english')}/contexts?term=flooded walls").json
+    marked = [each["sentence"][slice(*each["matches"][0])] for each in found["contexts"]]
+    assert (found["total"], sorted(marked)) == (5, ["flood wall"] * 4 + ["flood, wall"])
+
+
+def test_one_document_has_phrases(client, attach):
+    assert {"flood wall", "ferry terminal"} <= phrases(client, attach(), "ids=3").keys()
+
+
 def test_their_fields_are_the_facets_and_dates(client, attach):
     base = attach()
     assert client.get(base).json["fields"] == ["desk", "public", "thread.replies.by"]

@@ -8,6 +8,7 @@
   const HOME = new URL("..", document.currentScript?.src || location.href).href;
   const TEXTS = ["q", "from", "to", "captures", "rank"];
   const LISTS = ["filter", "phrase", "ids"];
+  const LONGEST_ADDRESS = 2000;
   // A constructed sheet, which the host page's content security policy does not block.
   const sheet = new CSSStyleSheet();
   sheet.replaceSync(`
@@ -129,10 +130,11 @@
       const service = (this.getAttribute("service") || HOME).replace(/\/+$/, "");
       const url = `${service}/v1/collections/${encodeURIComponent(collection)}/summary`;
       const parameters = this.#parameters();
-      // A GET needs no preflight and can be cached, but a query or a page of ids needs a body.
-      const posted = parameters.query || parameters.ids;
       const pairs = Object.entries(parameters).flatMap(([key, values]) =>
         [values].flat().map((value) => [key, value]));
+      const address = `${url}?${new URLSearchParams(pairs)}`;
+      // A GET needs no preflight and can be cached, but a query or a long list needs a body.
+      const posted = parameters.query || parameters.ids || address.length > LONGEST_ADDRESS;
       const token = this.getAttribute("token");
       const headers = token ? { Authorization: `Bearer ${token}` } : {};
       const sent = posted
@@ -142,7 +144,7 @@
           body: JSON.stringify(parameters),
           signal,
         })
-        : fetch(`${url}?${new URLSearchParams(pairs)}`, { headers, signal });
+        : fetch(address, { headers, signal });
       const response = await sent.catch(() => {
         throw new Error(`Sumlens did not answer. Is it running with --cors-origin ${location.origin}?`);
       });

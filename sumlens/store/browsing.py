@@ -1,6 +1,7 @@
 """List a subset's documents, with snippets or with the sentences that hold a phrase."""
 
 import re
+from collections.abc import Iterator
 from typing import Annotated, Any
 
 import msgspec
@@ -8,9 +9,11 @@ import numpy as np
 from msgspec import Meta
 
 from sumlens.analysis.arrays import distinct
+from sumlens.analysis.corpus import Phrase
 from sumlens.analysis.matching import Stream
 from sumlens.analysis.pipeline import batches
 from sumlens.analysis.quoting import quote
+from sumlens.analysis.tokenizer import words_of
 from sumlens.errors import InvalidInput
 from sumlens.store.cluster import Json
 from sumlens.store.queries import parse_phrase, written_phrase_query
@@ -77,26 +80,8 @@ def list_documents(subset: SearchedSubset, options: DocumentsOptions) -> Documen
     """The subset's documents with snippets: by relevance to the search, else newest first."""
     layout = subset.layout
     marked = [*subset.query.search, *(text_match(p, layout) for p in subset.selection.phrases)]
-    snippets = {
-        "type": subset.highlighter,
-        "fragment_size": _SNIPPET,
-        "number_of_fragments": 3,
-        "no_match_size": _SNIPPET,
-        "highlight_query": {"bool": {"should": marked}} if marked else {"match_none": {}},
-    }
-    text = layout.searched[0]
-    if text.nested:  # a highlighter sees nested text only without the query's wrapper
-        snippets["highlight_query"] = _unnested(snippets["highlight_query"])
-    highlight = {"pre_tags": [_OPEN], "post_tags": [_CLOSE], "fields": {text.path: snippets}}
-    hits = _page(subset, options.page, options.size, {"highlight": highlight})
-    listed = [
-        Listed(
-            hit["_id"],
-            subset.details_of(hit),
-            list(map(_highlight, hit.get("highlight", {}).get(text.path, []))),
-        )
-        for hit in hits
-    ]
+    hits = _page(subset, options.page, options.size, _highlighting(subset, marked, 3))
+    listed = [Listed(hit["_id"], subset.details_of(hit), _highlights(hit)) for hit in hits]
     extent = subset.extent
     return Documents(
         extent.documents,
@@ -113,14 +98,18 @@ def list_contexts(subset: SearchedSubset, options: ContextsOptions) -> Contexts:
     term = options.term or next(reversed(subset.selection.phrases), "")
     if not term:
         raise InvalidInput("No phrase is given.", "Give one as `term`.", "term")
-    holders = subset.narrowed(written_phrase_query(subset.layout, term, "term"))
-    hits = _page(holders, options.page, options.size, {})
+    query = written_phrase_query(subset.layout, term, "term")
+    holders = subset.narrowed(query)
+    # Someone else's analyzer may stem, so only its marks tell how the phrase is written.
+    marking = {} if subset.layout.own else _highlighting(subset, [query], options.per_document)
+    hits = _page(holders, options.page, options.size, marking)
     phrase, contexts = parse_phrase(term, "term"), []
     # Books come a few at a time.
     for some in batches(hits, lambda hit: _TOKEN_CHARACTERS * holders.length_of(hit)):
         corpus = holders.fetch([hit["_id"] for hit in some])
+        forms = {phrase}.union(*(_marked_forms(hit, phrase) for hit in some))
         # The phrase may hold punctuation, so every token takes part.
-        spans = Stream(corpus, np.arange(len(corpus)), across_marks=True).find([phrase])
+        spans = Stream(corpus, np.arange(len(corpus)), across_marks=True).find(list(forms))
         by_doc: dict[str, list[int]] = {}
         for sentence in distinct(corpus.sentence_of[spans.start]).tolist():
             by_doc.setdefault(corpus.doc_ids[corpus.sentence_docs[sentence]], []).append(sentence)
@@ -155,6 +144,39 @@ def _page(subset: SearchedSubset, page: int, size: int, more: Json) -> list[Json
     }
     hits: list[Json] = subset.collection.search(body | subset.details_source | more)["hits"]["hits"]
     return hits
+
+
+def _highlighting(subset: SearchedSubset, marked: list[Json], fragments: int) -> Json:
+    text = subset.layout.searched[0]
+    query = {"bool": {"should": marked}} if marked else {"match_none": {}}
+    snippets = {
+        "type": subset.highlighter,
+        "fragment_size": _SNIPPET,
+        "number_of_fragments": fragments,
+        "no_match_size": _SNIPPET,
+        # A highlighter sees nested text only without the query's wrapper.
+        "highlight_query": _unnested(query) if text.nested else query,
+    }
+    tags = {"pre_tags": [_OPEN], "post_tags": [_CLOSE]}
+    return {"highlight": tags | {"fields": {text.path: snippets}}}
+
+
+def _highlights(hit: Json) -> list[Highlight]:
+    return [_highlight(each) for field in hit.get("highlight", {}).values() for each in field]
+
+
+def _marked_forms(hit: Json, phrase: Phrase) -> Iterator[Phrase]:
+    """The runs from one mark to another that have as many words as the phrase."""
+    length = _word_count(phrase)
+    for snippet in _highlights(hit):
+        marks = snippet.matches
+        for place, (start, _) in enumerate(marks):
+            runs = (words_of(snippet.text[start:end]) for _, end in marks[place : place + length])
+            yield from (run for run in runs if _word_count(run) == length)
+
+
+def _word_count(phrase: Phrase) -> int:
+    return sum(word not in ("", "'s") for word in phrase)
 
 
 def _unnested(query: Any) -> Any:

@@ -28,8 +28,9 @@ _ON_A_FIELD = {
     "match_bool_prefix": _MATCHING,
     "term": {"value", "case_insensitive"},
     "prefix": {"value", "case_insensitive"},
-    "range": {"gt", "gte", "lt", "lte", "format", "time_zone"},
 }
+_EDGES = {"gt", "gte", "lt", "lte"}
+_RANGE = _EDGES | {"format", "time_zone"}
 _ON_FIELDS = {
     "multi_match": _MATCHING | {"type", "tie_breaker"},
     "simple_query_string": _MATCHING | {"default_operator", "flags", "analyze_wildcard"},
@@ -43,7 +44,7 @@ _COMPOUND = {
     "match_all": (set(), set()),
     "match_none": (set(), set()),
 }
-ALLOWED = sorted([*_ON_A_FIELD, *_ON_FIELDS, *_COMPOUND, "terms", "exists", "ids"])
+ALLOWED = sorted([*_ON_A_FIELD, *_ON_FIELDS, *_COMPOUND, "range", "terms", "exists", "ids"])
 
 
 def checked_query(query: Json, layout: Layout) -> Json:
@@ -78,13 +79,24 @@ class _Rebuilder:
         field = self._field(name)
         if kind == "terms":
             return {kind: {field.path: _values(value)}}
-        if kind == "range" and self._layout.own and field.kind != "date":
-            # Facets are keywords, among which 10 comes before 9.
+        if kind == "range":
+            return {kind: {field.path: self._range(name, field, value)}}
+        setting = _settings(value, _ON_A_FIELD[kind]) if isinstance(value, dict) else _scalar(value)
+        return {kind: {field.path: setting}}
+
+    def _range(self, name: str, field: Field, body: object) -> Json:
+        if not isinstance(body, dict):
+            _refuse("has a range that is not an object")
+        given = _settings({key: body[key] for key in body if body[key] is not None}, _RANGE)
+        if not self._layout.own:
+            return given
+        if field.kind != "date":  # facets are keywords, among which 10 comes before 9
             _refuse(
                 f"has a range on {name!r}", "Ranges work on `date`; list other values in terms."
             )
-        setting = _settings(value, _ON_A_FIELD[kind]) if isinstance(value, dict) else _scalar(value)
-        return {kind: {field.path: setting}}
+        # Days are stored as written, so a time zone would shift them and a time would cut one off.
+        days = {edge: _whole_day(str(given[edge])) for edge in given.keys() & _EDGES}
+        return days | {"format": given.get("format", "strict_date_optional_time||epoch_millis")}
 
     def _compound(self, kind: str, body: Json, depth: int) -> Json:
         holders, others = _COMPOUND[kind]
@@ -120,6 +132,10 @@ class _Rebuilder:
         return paths
 
 
+def _whole_day(bound: str) -> str:
+    return f"{bound}/d" if bound.startswith("now") or "||" in bound else f"{bound}||/d"
+
+
 def _only_entry(value: object) -> tuple[str, Any]:
     if not isinstance(value, dict) or len(value) != 1:
         _refuse("has a clause that is not an object with one key")
@@ -128,7 +144,8 @@ def _only_entry(value: object) -> tuple[str, Any]:
 
 def _settings(body: Json, allowed: set[str]) -> Json:
     for key in sorted(body.keys() - allowed - _ANYWHERE):
-        _refuse(f"has the setting {key[:40]!r}, which is not allowed", "Leave it out.")
+        fix = f"Use only: {', '.join(sorted(allowed | _ANYWHERE))}."
+        _refuse(f"has the setting {key[:40]!r}, which is not allowed", fix)
     return {key: _scalar(value) for key, value in body.items() if key != "_name"}
 
 

@@ -1,7 +1,7 @@
 """Query DSL for selections and phrases."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from sumlens.analysis.corpus import Phrase
 from sumlens.analysis.shingles import bigram_shingles, implied_shingles, phrase_terms
@@ -13,12 +13,19 @@ from sumlens.scalars import scalar_of
 from sumlens.selection import Selection
 from sumlens.store.cluster import Json
 from sumlens.store.dsl import checked_query
-from sumlens.store.layout import Field, Layout
+from sumlens.store.layout import Field, Layout, read_buckets
 from sumlens.store.search_syntax import search_query
 
 MAX_PHRASE_WORDS = 50
 MAX_FILTER_VALUES = 10_000
 _NEWEST: Json = {"bool": {"must_not": {"term": {"superseded": True}}}}
+
+
+class Searchable(Protocol):
+    @property
+    def layout(self) -> Layout: ...
+
+    def search(self, body: Json) -> Json: ...
 
 
 class SubsetQuery(NamedTuple):
@@ -45,8 +52,12 @@ def counting(clauses: list[Json]) -> Json:
     return {"size": 0, "track_total_hits": True, "query": all_of(clauses)}
 
 
-def subset_query(layout: Layout, selection: Selection) -> SubsetQuery:
-    filters = [facet_query(field, values) for field, values in _filters(layout, selection).items()]
+def subset_query(collection: Searchable, selection: Selection) -> SubsetQuery:
+    layout = collection.layout
+    filters = [
+        facet_query(field, _as_stored(collection, field, values) if layout.own else values)
+        for field, values in _filters(layout, selection).items()
+    ]
     filters += [written_phrase_query(layout, phrase) for phrase in selection.phrases]
     if selection.ids is not None:
         filters.append({"ids": {"values": list(filter(None, map(str, selection.ids)))}})
@@ -119,14 +130,17 @@ def _filters(layout: Layout, selection: Selection) -> dict[Field, list[str]]:
             raise InvalidInput(
                 f"The filter on {name!r} has over {most:,} values.", "Use fewer.", "filter"
             )
-    return (
-        {field: _spellings(values) for field, values in filters.items()} if layout.own else filters
-    )
+    return filters
 
 
-def _spellings(values: list[str]) -> list[str]:
+def _as_stored(collection: Searchable, field: Field, values: list[str]) -> list[str]:
     """A table's TRUE and 5.0 are stored as true and 5; the same strings in JSON are not."""
-    return list(dict.fromkeys([*values, *(facet_value(scalar_of(value)) for value in values)]))
+    stored = {value: facet_value(scalar_of(value)) for value in values}
+    if unsure := [value for value in stored if stored[value] != value]:
+        held = field.buckets("terms", {"include": unsure, "size": len(unsure)})
+        found = collection.search({"size": 0, "aggs": {"held": held}})["aggregations"]["held"]
+        stored |= {value: value for value, _ in read_buckets(found)}
+    return list(stored.values())
 
 
 def _as_given(value: object) -> str:

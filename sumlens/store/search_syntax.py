@@ -1,6 +1,7 @@
 """Translate the `q` parameter: words, "phrases", prefix*, -not, OR and (groups)."""
 
 import re
+from typing import Any
 
 from sumlens.analysis.shingles import phrase_terms
 from sumlens.analysis.tokenizer import UNSPACED, words_of
@@ -50,7 +51,13 @@ def _all_of(pieces: list[str], depth: int, layout: Layout) -> Json:
         if pieces[-1] == "AND":
             pieces.pop()
         clauses.append(_any_of(pieces, depth, layout))
-    return {"bool": {"must": clauses}}
+    if layout.own or len(clauses) == 1:
+        return {"bool": {"must": clauses}}
+    # Someone else's analyzer may drop stopwords. They are skipped, unless nothing else is asked.
+    texts = [clause for clause in clauses if isinstance(clause, _TextMatch)]
+    must = [each.unless_dropped() if isinstance(each, _TextMatch) else each for each in clauses]
+    any_left = [{"bool": {"should": texts}}] if len(texts) == len(clauses) else []
+    return {"bool": {"must": must, "filter": any_left}}
 
 
 def _any_of(pieces: list[str], depth: int, layout: Layout) -> Json:
@@ -78,7 +85,21 @@ def _operand(pieces: list[str], depth: int, layout: Layout) -> Json:
         return group
     if piece.endswith("*"):
         return _prefix(piece.rstrip("*"), layout)
-    return text_match(piece.strip(_QUOTES), layout)
+    return _TextMatch(piece.strip(_QUOTES), layout)
+
+
+class _TextMatch(dict[str, Any]):
+    """The query for one word or quoted phrase."""
+
+    def __init__(self, text: str, layout: Layout) -> None:
+        super().__init__(text_match(text, layout))
+        self._text, self._fields = text, layout.searched
+
+    def unless_dropped(self) -> Json:
+        body, *others = self._fields
+        lenient = body.query("match_phrase", {"query": self._text, "zero_terms_query": "all"})
+        strict = (field.query("match_phrase", self._text) for field in others)
+        return {"bool": {"should": [lenient, *strict]}}
 
 
 def text_match(text: str, layout: Layout) -> Json:

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
 from functools import cached_property
-from typing import Any, Protocol, Self
+from typing import Any, Self
 
 from sumlens.analysis.corpus import Corpus, Phrase
 from sumlens.errors import InvalidInput
@@ -12,19 +12,19 @@ from sumlens.periods import INTERVALS, days_of
 from sumlens.selection import Selection
 from sumlens.store.cluster import Json, total
 from sumlens.store.counting import facet_counts, timeline
-from sumlens.store.layout import Layout
-from sumlens.store.queries import all_of, counting, days_query, facet_query, none_of, subset_query
+from sumlens.store.queries import (
+    Searchable,
+    all_of,
+    counting,
+    days_query,
+    facet_query,
+    none_of,
+    subset_query,
+)
 from sumlens.subset import Counts, Extent, Group, Ranked, largest_groups
 
 _COUNTED_AT_ONCE = 1000
 _MANY_PHRASES = 100  # of three clauses each, and a query may have 1,024 in all
-
-
-class Searchable(Protocol):
-    @property
-    def layout(self) -> Layout: ...
-
-    def search(self, body: Json) -> Json: ...
 
 
 class SearchedSubset(ABC):
@@ -40,7 +40,7 @@ class SearchedSubset(ABC):
         self.layout = collection.layout
         self.selection = selection
         self.period = selection.period
-        self.query = subset_query(self.layout, selection)
+        self.query = subset_query(collection, selection)
         self._versus = versus
         self._parent: Self | None = None
 

@@ -32,6 +32,11 @@ def test_the_example_searches_and_hears_a_click(page, panel):
         ("panel.query = {term: {site: 'a.example'}}", "POST", "Hurricane Harvey 8"),
         ("panel.setAttribute('filter', 'site:b.example')", "GET", "Hurricane Harvey 8"),
         ("""panel.setAttribute('phrase', '["red cross", "harvey"]')""", "GET", "Red Cross 4"),
+        (
+            "panel.setAttribute('filter', JSON.stringify(Array(700).fill('site:b.example')))",
+            "POST",
+            "Hurricane Harvey 8",
+        ),
     ],
 )
 def test_choosing_a_subset(page, panel, change, method, phrase):

@@ -237,6 +237,14 @@ def test_a_filter_takes_a_value_as_its_table_spells_it(name, tmp_path):
         assert rows(run("summarize", "-c", name, "--filter", given))[-1] == "1 document."
 
 
+def test_a_filter_keeps_apart_texts_that_look_like_one_number(name):
+    versions = ["5.0", "5", "5", "TRUE", "true", "true"]
+    sumlens.index(name, documents=[{"text": f"Note {n}", "v": v} for n, v in enumerate(versions)])
+    for version in set(versions):
+        found = sumlens.summarize(collection=name, filter={"v": version})
+        assert found.subset.documents == versions.count(version)
+
+
 def test_a_breakdown_tells_what_it_leaves_out(source):
     told = run("breakdown", source, "--by", "desk", "--groups", "1").stderr
     assert told == "Only the largest groups are shown; at least 2 of the documents are in none.\n"

@@ -32,6 +32,9 @@ def test_search_text_ignores_case_accents_and_clitics(collection):
         ("مَدْرَسَة", "مدرسة"),
         ("soft\u00adware", "software"),
         ("AT&amp;T", "AT&T"),
+        ("System.Console", "system.console"),
+        ("node.js", "Node.Js"),
+        ("OVER.Then", "then"),
     ],
 )
 def test_a_search_finds_and_marks_every_spelling(client, name, written, asked):

@@ -141,6 +141,8 @@ def test_phrases_for_each_value(client, base):
         ({"match": {"text": "rowing"}}, "cd"),
         ({"term": {"desk.keyword": {"value": "sport"}}}, "cd"),
         ({"range": {"date": {"gte": "2020-01-10", "lt": "2020-04-01"}}}, "bc"),
+        ({"range": {"date": {"gte": "2020-01-10T00:00:00Z", "lte": None}}}, "bcd"),
+        ({"range": {"date": {"gte": "2020", "lte": "now-1d"}}}, "abcd"),
         ({"multi_match": {"query": "ferry wall", "fields": ["t*^2"], "operator": "and"}}, "b"),
         ({"bool": {"must": {"match_all": {}}, "must_not": [{"exists": {"field": "date"}}]}}, "e"),
         ({"constant_score": {"filter": {"ids": {"values": ["a", "z"]}}}}, "a"),
@@ -153,6 +155,23 @@ def test_a_uis_own_query(client, base, query, found):
     assert "".join(sorted(document["doc_id"] for document in listed)) == found
     summary = client.get(f"{base}/summary", query_string={"query": json.dumps(query)}).json
     assert summary["subset"]["documents"] == len(found)
+
+
+@pytest.mark.parametrize(
+    "bounds",
+    [
+        {"gte": "2020-03-05T12:00:00Z", "lte": "2020-03-05T19:00:00Z"},
+        {"gte": 1583409600000, "lt": 1583452800000},
+        {"gte": "2020-03-05", "lte": "2020-03-05", "time_zone": "-05:00"},
+        {"gt": "04/03/2020", "lt": "04/03/2020||+2d", "format": "dd/MM/yyyy"},
+    ],
+)
+def test_a_range_of_dates_takes_whole_days(client, name, bounds):
+    days = [{"id": day, "text": "Rain.", "date": f"2020-03-0{day}T18:00:00"} for day in "456"]
+    sumlens.index(name, documents=days)
+    body = {"query": {"range": {"date": bounds}}}
+    listed = client.post(f"/v1/collections/{name}/documents", json=body).json["documents"]
+    assert [document["doc_id"] for document in listed] == ["5"]
 
 
 def nested(depth):

@@ -162,9 +162,9 @@ def _by_count(gram: Gram) -> tuple[int, float, Phrase]:
 
 
 def _least_count(evidence: Evidence, options: SummaryOptions) -> int:
-    min_df = options.min_df
+    min_df, documents = options.min_df, evidence.subset.extent.documents
     if min_df is None:
-        min_df = 0.01 if options.raw else 1 if evidence.counts_occurrences else 2
+        min_df = 0.01 if options.raw else min(documents, 2)
     if isinstance(min_df, float):
-        min_df = ceil(min_df * evidence.subset.extent.documents - 1e-9)
+        min_df = ceil(min_df * documents - 1e-9)
     return max(min_df, 1)
