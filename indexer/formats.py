@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from pathlib import PurePosixPath
 from pkgutil import resolve_name
 
-from sumlens.indexer.report import Failure, Item
+from sumlens.indexer.report import Failure, Item, Skipped
 from sumlens.indexer.source import Bomb, Source, Unreadable
 
 Reader = Callable[[Source], Iterator[Item]]
@@ -68,7 +68,11 @@ def suffix_of(name: str) -> str:
 def read_source(source: Source) -> Iterator[Item]:
     """Its items. Damage ends it with a failure, and keeps what came before."""
     try:
-        yield from _reader_for(source)(source)
+        for item in _reader_for(source)(source):
+            if isinstance(item, Skipped) and not item.source:
+                yield item._replace(source=source.name)
+            else:
+                yield item
     except Unreadable as error:
         if isinstance(error, Bomb) and source.nesting:
             raise

@@ -1,6 +1,7 @@
 """Gather documents in memory, for a view without an index."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from sumlens.document import Document
 from sumlens.errors import InvalidInput
@@ -10,19 +11,34 @@ from sumlens.indexer.settling import settle
 from sumlens.indexer.shelf import MemoryShelf
 
 
-def load_documents(items: Iterable[Item], labels: Labels, report: Report) -> list[Document]:
-    """The documents that `index` would put into a new collection."""
-    shelf = MemoryShelf()
+class Side(NamedTuple):
+    documents: list[Document]  # those that `index` would put into a new collection
+    left_out: int
 
-    def write(reads: Iterable[Read]) -> None:
+
+def load_sides(sides: Iterable[Iterable[Item]], labels: Labels, report: Report) -> list[Side]:
+    """Sets of documents to compare, or one. A crawl may revisit the pages of another."""
+    loads = [_Load(items, labels, report) for items in sides]
+    return [load.finish([other.shelf for other in loads if other is not load]) for load in loads]
+
+
+class _Load:
+    def __init__(self, items: Iterable[Item], labels: Labels, report: Report) -> None:
+        self.shelf, self._report, before = MemoryShelf(), report, report.left_out
+        with Preparer(self.shelf, labels, report) as self._preparer:
+            self._write(self._preparer.reads(items))
+        self._left_out = report.left_out - before
+
+    def _write(self, reads: Iterable[Read]) -> None:
         for read in reads:
-            shelf.put(read.document)
+            self.shelf.put(read.document)
 
-    with Preparer(shelf, labels, report) as preparer:
-        write(preparer.reads(items))
-        if preparer.met_captures:
-            settle(shelf, write, preparer.revisits, report)
-    return list(shelf.held.values())
+    def finish(self, others: list[MemoryShelf]) -> Side:
+        before = self._report.left_out
+        if self._preparer.met_captures:
+            self.shelf.borrow_from(others)
+            settle(self.shelf, self._write, self._preparer.revisits, self._report)
+        return Side(list(self.shelf.held.values()), self._left_out + self._report.left_out - before)
 
 
 def refuse_faults(report: Report) -> None:

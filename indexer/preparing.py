@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from sumlens.captures import version_id
 from sumlens.document import Document, fingerprint, size_of
-from sumlens.indexer.raw import Raw
+from sumlens.indexer.raw import NOTE, Raw
 from sumlens.indexer.records import RecordReader, content_id, keep_roles_apart
 from sumlens.indexer.report import (
     EMPTIED,
@@ -21,6 +21,7 @@ from sumlens.indexer.report import (
     Capture,
     Failure,
     Item,
+    Noted,
     Read,
     Report,
     Skipped,
@@ -172,7 +173,7 @@ class Preparer(ExitStack):
             chunk.extractions[key] = self._extractor.submit(raw)
         elif memo:
             if memo.skipped:
-                self._report.record(Skipped(memo.skipped))
+                self._report.record(Skipped(memo.skipped, source=raw.source))
             else:
                 self._ids.add(memo.doc_id)
                 self._report.unchanged += 1
@@ -205,12 +206,12 @@ class Preparer(ExitStack):
         self, capture: Capture, content: Raw | Skipped, chunk: _Chunk, place: int
     ) -> tuple[Memo | None, list[Read]]:
         if isinstance(content, Skipped):
-            self._report.record(content)
+            self._report.record(content._replace(source=capture.url))
             return Memo(skipped=content.reason), []
         key = chunk.keys[place]
         if memo := chunk.memos.get(key):
             if memo.skipped:
-                self._report.record(Skipped(memo.skipped))
+                self._report.record(Skipped(memo.skipped, source=content.source))
             return memo, []
         for read in self._extracted(content, chunk, key):
             document = self._labelled(read.document)
@@ -227,11 +228,14 @@ class Preparer(ExitStack):
         outcome = chunk.extractions[key].result()
         if isinstance(outcome, Skipped):
             chunk.to_remember[key] = Memo(skipped=outcome.reason)
-            items: Iterable[Item] = [outcome]
+            items: Iterable[Item] = [outcome._replace(source=raw.source)]
         elif isinstance(outcome, Failure):
             items = [Failure(raw.source, raw.place, outcome.reason)]
         else:
-            items = RecordReader(raw.source).read(outcome | raw.known, raw.place)
+            record = outcome | raw.known
+            if remark := record.pop(NOTE, None):
+                self._report.record(Noted(remark))
+            items = RecordReader(raw.source).read(record, raw.place)
         reads = []
         for item in items:
             if isinstance(item, Read):

@@ -4,6 +4,7 @@ from typing import Any, Literal, NamedTuple
 
 Kind = Literal["html", "text", "markdown", "pdf", "docx", "epub"]
 MAX_RAW_BYTES = 50_000_000
+NOTE = "note"  # in an extracted record, a remark for the report
 
 KINDS_BY_MEDIA_TYPE: dict[str, Kind] = {
     "text/html": "html",

@@ -8,6 +8,7 @@ from sumlens.document import Document
 from sumlens.indexer.raw import Raw
 
 MOST_LISTED = 1000
+_MOST_SKIPPED_SOURCES = 5
 
 
 class Read(NamedTuple):
@@ -19,6 +20,7 @@ class Read(NamedTuple):
 class Skipped(NamedTuple):
     reason: str
     doc_id: str = ""
+    source: str = ""
 
 
 class Noted(NamedTuple):
@@ -64,6 +66,7 @@ class Report(msgspec.Struct):
     replaced: int = 0
     unchanged: int = 0
     skipped: dict[str, int] = {}
+    skipped_in: dict[str, list[str]] = {}
     notes: dict[str, int] = {}
     failed: list[Failure] = []
     failed_count: int = 0
@@ -77,6 +80,9 @@ class Report(msgspec.Struct):
     def record(self, item: Skipped | Noted | Failure) -> None:
         if isinstance(item, Skipped):
             self.skipped[item.reason] = self.skipped.get(item.reason, 0) + 1
+            named = self.skipped_in.setdefault(item.reason, [])
+            if item.source and item.source not in named and len(named) < _MOST_SKIPPED_SOURCES:
+                named.append(item.source)
         elif isinstance(item, Noted):
             self.notes[item.remark] = self.notes.get(item.remark, 0) + 1
         else:

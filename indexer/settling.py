@@ -18,7 +18,7 @@ from sumlens.indexer.seen import Seen
 from sumlens.indexer.shelf import Shelf
 from sumlens.indexer.sightings import PENDING, Memo, Sighting
 
-ORPHAN = Skipped("revisit whose original is missing; it is kept for a later run")
+ORPHAN = Skipped("revisit whose original is missing (a collection keeps it until that comes)")
 _FETCHED_AT_ONCE = 50
 
 
@@ -36,7 +36,7 @@ def settle(
                 done.append(key)
             for repeat in range(revisits.count(key)):
                 if isinstance(outcome, Skipped):
-                    report.record(outcome)
+                    report.record(outcome._replace(source=sighting.url))
                 elif outcome and not repeat:
                     report.indexed += 1
                 else:

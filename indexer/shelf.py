@@ -3,11 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeVar
 
 import msgspec
 
 from sumlens.document import Document, fingerprint
+
+T = TypeVar("T")
 
 
 class Shelf(Protocol):
@@ -36,6 +38,7 @@ class MemoryShelf:
     def __init__(self) -> None:
         self.held: dict[str, Document] = {}
         self._ledger: dict[str, Any] = {}
+        self._readable = [self]
         self._pages: dict[str, set[str]] = defaultdict(set)
 
     def put(self, document: Document) -> None:
@@ -45,8 +48,12 @@ class MemoryShelf:
         if document.page:
             self._pages[document.page].add(document.id)
 
+    def borrow_from(self, shelves: Sequence["MemoryShelf"]) -> None:
+        """Let revisits find their originals there."""
+        self._readable = [*shelves, self]
+
     def recall(self, keys: Sequence[str]) -> dict[str, Any]:
-        return {key: self._ledger[key] for key in keys if key in self._ledger}
+        return _chosen([shelf._ledger for shelf in self._readable], keys)
 
     def remember(self, values: Mapping[str, object]) -> None:
         self._ledger.update(msgspec.to_builtins(dict(values)))
@@ -62,7 +69,7 @@ class MemoryShelf:
         return {doc_id: fingerprint(held) for doc_id, held in self.documents(doc_ids).items()}
 
     def documents(self, doc_ids: Sequence[str]) -> dict[str, Document]:
-        return {doc_id: self.held[doc_id] for doc_id in doc_ids if doc_id in self.held}
+        return _chosen([shelf.held for shelf in self._readable], doc_ids)
 
     def versions(self, page_keys: Sequence[str]) -> list[Document]:
         return [self.held[doc_id] for key in page_keys for doc_id in sorted(self._pages[key])]
@@ -72,3 +79,7 @@ class MemoryShelf:
 
     def lock(self) -> AbstractContextManager[Any]:
         return nullcontext()
+
+
+def _chosen(stores: list[dict[str, T]], keys: Sequence[str]) -> dict[str, T]:
+    return {key: store[key] for store in stores for key in keys if key in store}

@@ -60,11 +60,11 @@ class _Walk:
                 return
             for entry in sorted(path.iterdir()):
                 if entry.name.startswith("."):
-                    yield Skipped("hidden file or folder")
+                    yield Skipped("hidden file or folder", source=_shown(entry))
                 elif not entry.is_file() and (entry.is_symlink() or not entry.is_dir()):
-                    yield Skipped("link or special file")
+                    yield Skipped("link or special file", source=_shown(entry))
                 elif entry.is_dir() and levels == 1:
-                    yield Skipped("folder below the depth asked for")
+                    yield Skipped("folder below the depth asked for", source=_shown(entry))
                 else:
                     yield from self._path(entry, levels - 1)
         except OSError as error:

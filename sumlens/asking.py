@@ -9,7 +9,7 @@ from msgspec import Meta
 
 from sumlens.analysis.splitting import Splitter, Splitting
 from sumlens.errors import InvalidInput
-from sumlens.indexer.loading import load_documents, refuse_faults
+from sumlens.indexer.loading import load_sides, refuse_faults
 from sumlens.indexer.preparing import Labels
 from sumlens.indexer.records import read_records
 from sumlens.indexer.report import Item, Report
@@ -57,6 +57,8 @@ def question(method: AnyMethod, values: Mapping[str, Any]) -> Question:
         values.keys(), Splitting, "A collection was tokenized when it was indexed.", "its sources"
     )
     options, selection, *other = parse(values, *collection_models(method))
+    if method.over_time(options) and not selection.captures:
+        selection = msgspec.structs.replace(selection, captures="all")
     versus = other_selection(other[0]) if other else None
 
     def ask(collection: "AnyCollection") -> Any:
@@ -87,16 +89,12 @@ def ask_items(
     options, splitting, choice = parse(values, *document_models(method))
     splitter = Splitter(splitting)
     account = Report() if report is None else report
-
-    def loaded(items: Iterable[Item]) -> MemorySubset:
-        before = account.left_out
-        documents = load_documents(items, labels or {}, account)
-        if report is None:
-            refuse_faults(account)
-        left_out = account.left_out - before
-        return MemorySubset(documents, left_out, splitter, choice.captures or "newest")
-
-    subset, *other = map(loaded, sides)
+    loaded = load_sides(sides, labels or {}, account)
+    if report is None:
+        refuse_faults(account)
+    if method.over_time(options) and not choice.captures:
+        choice = CaptureChoice(captures="all")
+    subset, *other = (MemorySubset(*side, splitter, choice.captures or "newest") for side in loaded)
     subset.versus = other[0] if other else None
     return _answer(method, subset, options, started)
 

@@ -10,10 +10,10 @@ from pypdfium2.raw import FPDF_ERR_PASSWORD, FPDF_ERR_SECURITY, FPDF_PAGEOBJ_IMA
 
 from sumlens.indexer.extraction.kinds import Record
 from sumlens.indexer.extraction.paragraphs import join_paragraphs
-from sumlens.indexer.raw import Raw
+from sumlens.indexer.raw import NOTE, Raw
 from sumlens.indexer.source import Unreadable
 
-_BROKEN_WORD = re.compile("[\x02\ufffe](\r\n)?")  # PDFium's mark for a hyphen that ends a line
+_BROKEN_WORD = re.compile("[\x02\ufffe](?:\r\n)?(.?)")  # PDFium's mark for a line's last hyphen
 _SENTENCE_END = re.compile(r"[.!?:。！？][\"'”’)]?$")
 _DIGITS = re.compile(r"\d+")
 
@@ -28,19 +28,28 @@ def extract_pdf(raw: Raw) -> Record:
         raise
     with closing(pdf):
         pages = [_lines(page) for page in pdf]
-        if not any(pages) and any(any(page.get_objects([FPDF_PAGEOBJ_IMAGE])) for page in pdf):
+        blank = (pdf[at] for at, lines in enumerate(pages) if not lines)
+        has_scans = any(any(page.get_objects([FPDF_PAGEOBJ_IMAGE])) for page in blank)
+        if has_scans and not any(pages):
             raise Unreadable("It is a scanned PDF, with no text. Run OCR on it, as with ocrmypdf.")
         return {
             "text": join_paragraphs(_paragraphs(_without_margins(pages))),
             "title": pdf.get_metadata_value("Title"),
             "author": pdf.get_metadata_value("Author"),
+            NOTE: has_scans and "PDF with pages that are only images; OCR would read them",
         }
 
 
 def _lines(page: pypdfium2.PdfPage) -> list[str]:
     with closing(page), closing(page.get_textpage()) as layer:
-        text = _BROKEN_WORD.sub("", layer.get_text_range())
+        text = _BROKEN_WORD.sub(_rejoined, layer.get_text_range())
     return [" ".join(words) for line in text.splitlines() if (words := line.split())]
+
+
+def _rejoined(found: re.Match[str]) -> str:
+    """The hyphen belongs to "Anglo-Saxon" and "COVID-19", but not to a word set in capitals."""
+    before, after = found.string[found.start() - 1], found[1]
+    return f"-{after}" if after.isdigit() or (after.isupper() and before.islower()) else after
 
 
 def _without_margins(pages: list[list[str]]) -> Iterator[list[str]]:

@@ -17,6 +17,7 @@ from sumlens.indexer.source import MAX_EXPANSION, Unreadable
 MAX_UNPACKED_BYTES = 150_000_000
 _ALLOWANCE = 5_000_000
 _OLE = b"\xd0\xcf\x11\xe0"  # holds both old Word files and new ones with a password
+_HIDDEN = "w:rPr/w:vanish[not(@w:val='0' or @w:val='false' or @w:val='off')]"
 _XML = etree.XMLParser(resolve_entities=False)
 
 
@@ -32,7 +33,7 @@ def extract_docx(raw: Raw) -> Record:
     # These repeat text that is also elsewhere: a text box for old readers, and a tracked move.
     etree.strip_elements(body, "{*}Fallback", "{*}moveFrom")
     runs: dict[Any, list[str]] = {}
-    for run in body.xpath(".//w:p//w:r"):
+    for run in body.xpath(f".//w:p//w:r[not({_HIDDEN})]"):
         runs.setdefault(next(run.iterancestors("{*}p")), []).append(run.text)
     return {
         "text": join_paragraphs("".join(texts) for texts in runs.values()),

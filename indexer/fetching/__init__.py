@@ -10,10 +10,11 @@ from itertools import islice
 from sumlens.indexer.fetching.client import Client
 from sumlens.indexer.fetching.downloads import read_download
 from sumlens.indexer.fetching.request import Download
-from sumlens.indexer.fetching.target import NotFetched, Target, without_credentials
+from sumlens.indexer.fetching.target import NotFetched, Target
 from sumlens.indexer.options import ReadOptions
 from sumlens.indexer.report import Failure, Item, Skipped
 from sumlens.indexer.seen import Seen
+from sumlens.indexer.urls import without_credentials
 
 _AHEAD = 128  # URLs begun before their turn; each may hold an open file
 

@@ -1,6 +1,5 @@
 """A URL taken apart, and the addresses at which it may be reached."""
 
-import re
 import socket
 from ipaddress import IPv6Address, ip_address, ip_network
 from typing import NamedTuple, Self
@@ -8,7 +7,6 @@ from typing import NamedTuple, Self
 from urllib3.util import parse_url
 
 _PORTS = {"http": 80, "https": 443}
-_CREDENTIALS = re.compile(r"(?<=://)[^/?#]*@")
 _NAT64 = ip_network("64:ff9b::/96")
 
 
@@ -66,10 +64,3 @@ def is_public(address: str) -> bool:
         translated = ip_address(ip.packed[-4:]) if ip in _NAT64 else None
         ip = ip.ipv4_mapped or ip.sixtofour or translated or ip
     return ip.is_global and not ip.is_multicast
-
-
-def without_credentials(url: str) -> str:
-    start = url.find("://") + 3
-    found = _CREDENTIALS.match(url, start)
-    bare = url[:start] + url[found.end() :] if found else url
-    return bare.encode(errors="backslashreplace").decode()

@@ -10,9 +10,10 @@ from warcio.statusandheaders import StatusAndHeadersParserException
 
 from sumlens.indexer.formats import DAMAGE, damage_reason, read_source
 from sumlens.indexer.gzip_members import DamagedMember
+from sumlens.indexer.raw import Raw
 from sumlens.indexer.readers.web_records import read_record
 from sumlens.indexer.readers.zip_members import zip_members
-from sumlens.indexer.report import Failure, Item, Skipped
+from sumlens.indexer.report import Capture, Failure, Item, Noted, Skipped
 from sumlens.indexer.source import Bomb, Source, Unreadable
 
 _FIRST_LINES = {
@@ -80,6 +81,9 @@ def read_web_archive(source: Source) -> Iterator[Item]:
                 if following.strip() and not _FIRST_LINES[kind].fullmatch(following):
                     raise Unreadable("The record does not end where it says. Check the archive.")
                 yield item
+                has_text = isinstance(item, Capture) and isinstance(item.content, Raw)
+                if has_text and record.rec_headers.get_header("WARC-Truncated"):
+                    yield Noted("capture that its crawler cut at a size limit")
             elif line.strip():
                 raise Unreadable("No record starts here. Check the archive.")
         except Bomb:

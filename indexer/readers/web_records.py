@@ -12,19 +12,21 @@ from sumlens.indexer.readers.http_bodies import dechunked, decompressed
 from sumlens.indexer.report import Capture, Skipped
 from sumlens.indexer.sightings import time_alias
 from sumlens.indexer.source import Unreadable
+from sumlens.indexer.urls import without_credentials
 
 _WITH_CONTENT = ("response", "resource", "conversion", "revisit")
 _BOOKKEEPING = ("warcinfo", "request", "metadata", "continuation")
 _UNTYPED = ("", "no-type", "unk", "application/octet-stream", "application/http")
 _HTML = re.compile(rb"<(!doctype html|html|head|body)\b", re.IGNORECASE)
 _MEDIA = Skipped("media or other file without text")
+_BROKEN_OFF = Skipped("capture whose download broke off")
 
 
 def read_record(record: Any, source: str, place: str) -> Capture | Skipped:
     header = record.rec_headers.get_header
     if record.rec_type not in _WITH_CONTENT:
         return Skipped(f"{record.rec_type if record.rec_type in _BOOKKEEPING else 'other'} record")
-    url = header("WARC-Target-URI", "")
+    url = without_credentials(header("WARC-Target-URI", ""))
     if not url.lower().startswith(("http://", "https://")):
         return Skipped("record that is not from the web")
     if url.partition("?")[0].endswith("/robots.txt"):
@@ -53,11 +55,22 @@ def read_record(record: Any, source: str, place: str) -> Capture | Skipped:
     body = dechunked(payload, http("Transfer-Encoding", ""))
     # Crawlers differ on whether a digest covers the chunk headers, and ARC has none.
     digests += _digests(*(sha1(each).hexdigest() for each in {payload, body}))
-    aliases = [*sorted(set(digests)), header("WARC-Record-ID", ""), time_alias(url, time)]
+    names = [*sorted(set(digests)), header("WARC-Record-ID", ""), time_alias(url, time)]
+    aliases = list(filter(None, names))
+    if _broke_off(header("WARC-Truncated", ""), http("Content-Length", ""), len(payload)):
+        return Capture(url, time, aliases, _BROKEN_OFF)
     content = decompressed(body, http("Content-Encoding", ""))
     kind = KINDS_BY_MEDIA_TYPE.get(media_type) or _sniffed(content)
     raw = Raw(kind, content, _charset(declared), {"url": url}, source, place) if kind else _MEDIA
-    return Capture(url, time, list(filter(None, aliases)), raw)
+    return Capture(url, time, aliases, raw)
+
+
+def _broke_off(cause: str, promised: str, received: int) -> bool:
+    """A stub must not supersede a whole page. A crawler's size limit cuts every capture alike."""
+    if cause:
+        return cause.lower() != "length"
+    # Servers miscount a little, and proxies rewrite pages.
+    return bool(re.fullmatch("[0-9]{1,15}", promised)) and received < 0.9 * int(promised)
 
 
 def _by_status(record: Any) -> Skipped | None:
@@ -73,7 +86,8 @@ def _referred_to(record: Any, url: str) -> list[str]:
     header = record.rec_headers.get_header
     aliases = list(filter(None, [header("WARC-Refers-To")]))
     if time := read_capture(header("WARC-Refers-To-Date", "").strip()):
-        aliases.append(time_alias(header("WARC-Refers-To-Target-URI", url).strip("<>"), time))
+        original = without_credentials(header("WARC-Refers-To-Target-URI", url).strip("<>"))
+        aliases.append(time_alias(original, time))
     return aliases
 
 

@@ -1,4 +1,4 @@
-"""Excel workbooks: every sheet that has a text column."""
+"""Excel workbooks: every visible sheet that has a text column."""
 
 import re
 import tempfile
@@ -60,7 +60,9 @@ def _read_sheets(source: Source, sheets: list[Any]) -> Iterator[Item]:
         except NoColumns as error:
             yield Failure(source.name, f"sheet {sheet.title}", str(error))
 
-    yield from read_rows(source, (entry for sheet in sheets for entry in entries(sheet)))
+    shown = [sheet for sheet in sheets if sheet.sheet_state == "visible"]
+    yield from read_rows(source, (entry for sheet in shown for entry in entries(sheet)))
+    yield from [Skipped("hidden sheet")] * (len(sheets) - len(shown))
     for failure in without_text:
         yield Skipped("sheet without a text column") if has_rows else failure
 

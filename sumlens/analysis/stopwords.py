@@ -26,7 +26,7 @@ def also_nouns(corpus: Corpus) -> Mask:
 
 def stop_tokens(corpus: Corpus, listed: Mask) -> Mask:
     """The listed stopwords, less those used as content: "US troops", "Theresa May"."""
-    upper = corpus.forms_where(str.isupper) & (corpus.token_lengths > 1)
+    upper = corpus.forms_where(_in_capitals) & (corpus.token_lengths > 1)
     acronym = upper & (corpus.token_lengths <= 3) & ~_mostly(corpus, upper)
     noun = also_nouns(corpus) & _NOUN_TAGS.take(corpus.tags)
 
@@ -36,6 +36,10 @@ def stop_tokens(corpus: Corpus, listed: Mask) -> Mask:
     # In German they do not: "Ihre Daten".
     in_name &= corpus.written_in(lambda code: not reads_as_english(code) and code != "de")
     return listed & ~(acronym | noun | in_name)
+
+
+def _in_capitals(form: str) -> bool:
+    return form.isupper() and not form.endswith(("'", "’"))  # "L'" starts a French sentence
 
 
 def _mostly(corpus: Corpus, mask: Mask) -> Mask:

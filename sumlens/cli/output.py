@@ -74,7 +74,8 @@ def describe_subset(info: "SubsetInfo") -> str:
 def tell_exceptions(report: "Report") -> None:
     """What a run skipped, noticed or failed on."""
     for reason, count in report.skipped.items():
-        tell(f"Skipped {count:,}: {reason}.")
+        named = report.skipped_in[reason]
+        tell(f"Skipped {count:,}: {reason}." + f" See {', '.join(named)}" * bool(named))
     for remark, count in report.notes.items():
         tell(f"Note on {count:,}: {remark}.")
     for what, listed in (("Repeated id", report.shared_ids), ("Replaced", report.replaced_ids)):

@@ -13,6 +13,7 @@ from sumlens.methods.sumgrams.contrast import Contrast
 from sumlens.methods.sumgrams.models import AddedStopwords, SummaryOptions
 from sumlens.methods.sumgrams.phrases import PhraseFinder
 from sumlens.methods.voting import usual_spellings
+from sumlens.periods import INTERVALS
 from sumlens.subset import SAMPLE_TOKENS, Group, Subset
 from sumlens.table import Table
 
@@ -105,4 +106,10 @@ def tables(result: Breakdown) -> list[Table]:
     return [Table(f"Phrases by {result.by}", ("Value", "Of", "Phrase", "Documents"), rows)]
 
 
-METHOD = Method(BreakdownOptions, Breakdown, breakdown, tables)
+METHOD = Method(
+    BreakdownOptions,
+    Breakdown,
+    breakdown,
+    tables,
+    over_time=lambda options: options.by in INTERVALS,
+)

@@ -167,11 +167,11 @@ class SearchedSubset(ABC):
             field = self.layout.facet(by, "by")
             (values,) = facet_counts(self, [field], most)
             return [Group(value, self.narrowed(facet_query(field, [value]))) for value, _ in values]
-        day, dated = self.layout.dates("by"), self.over_time()
-        line = timeline(dated, INTERVALS[by], [])
+        day = self.layout.dates("by")
+        line = timeline(self, INTERVALS[by], [])
         groups = []
         for period in largest_groups(dict(zip(line.periods, line.totals, strict=True)), most):
             first, last = days_of(period, "by")
             within = days_query(day, max(first, self.period[0]), min(last, self.period[1]))
-            groups.append(Group(period, dated.narrowed(within)))
+            groups.append(Group(period, self.narrowed(within)))
         return sorted(groups, key=lambda group: group.value)

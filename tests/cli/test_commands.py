@@ -80,13 +80,14 @@ def test_index_reports_and_runs_again(name, source):
         "replaced": 0,
         "unchanged": 4,
         "skipped": {"empty": 1},
+        "skipped_in": {"empty": [str(source)]},
         "notes": {},
         "failed": [{"source": str(source), "place": "line 6", "reason": reason}],
         "failed_count": 1,
         "replaced_ids": [],
         "shared_ids": [],
     }
-    assert result.stderr == f"Skipped 1: empty.\nFailed: {source}, line 6: {reason}\n"
+    assert result.stderr == f"Skipped 1: empty. See {source}\nFailed: {source}, line 6: {reason}\n"
 
 
 def test_a_broken_line_is_a_partial_failure_of_summarize(source):
@@ -243,6 +244,14 @@ def test_a_filter_keeps_apart_texts_that_look_like_one_number(name):
     for version in set(versions):
         found = sumlens.summarize(collection=name, filter={"v": version})
         assert found.subset.documents == versions.count(version)
+
+
+def test_skipped_files_are_named(tmp_path):
+    for file, content in {"a.txt": b"Rain.", "b.bin": bytes(range(256)), "c.html": b""}.items():
+        (tmp_path / file).write_bytes(content)
+    told = run("summarize", str(tmp_path)).stderr
+    assert f"Skipped 1: not text. See {tmp_path}/b.bin\n" in told
+    assert f"Skipped 1: no text. See {tmp_path}/c.html\n" in told
 
 
 def test_a_breakdown_tells_what_it_leaves_out(source):

@@ -7,7 +7,7 @@ import zipfile
 
 import pytest
 
-from sumlens.indexer.loading import load_documents
+from sumlens.indexer.loading import load_sides
 from sumlens.indexer.report import Report
 from sumlens.indexer.sources import read_sources
 
@@ -15,7 +15,7 @@ from sumlens.indexer.sources import read_sources
 def load(path, content, labels=None):
     path.write_bytes(content)
     report = Report()
-    return load_documents(read_sources([str(path)]), labels or {}, report), report
+    return load_sides([read_sources([str(path)])], labels or {}, report)[0].documents, report
 
 
 def zipped(members):

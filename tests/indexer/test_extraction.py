@@ -14,8 +14,9 @@ import pytest
 
 from sumlens.indexer.extraction import Extractor
 from sumlens.indexer.extraction.kinds import extract
+from sumlens.indexer.loading import load_sides
 from sumlens.indexer.raw import Raw
-from sumlens.indexer.report import Failure, Skipped
+from sumlens.indexer.report import Failure, Report, Skipped
 from sumlens.indexer.sources import read_sources
 
 DATA = Path(__file__).resolve().parents[3] / "shared" / "data"
@@ -67,7 +68,7 @@ def word_file():
     document = docx.Document()
     document.core_properties.title, document.core_properties.author = "Floods", "Ana Ruiz"
     document.add_paragraph("The river ").add_run("rose.").bold = True
-    document.add_paragraph("")
+    document.add_paragraph("").add_run("Not for readers.").font.hidden = True
     document.add_table(1, 1).cell(0, 0).text = "In a cell"
     document.save(file := io.BytesIO())
     return file.getvalue()
@@ -174,6 +175,21 @@ def test_pdf_lines_are_joined_and_running_heads_dropped(outcome):
         f"The {x} rose over its old banks and flooded us all." for x in ("Nile", "Po")
     )
     assert outcome("pdf", pdf(*pages)) == {"text": f"{two}\n\n{two}"}
+
+
+def test_a_hyphen_before_a_capital_stays(outcome):
+    assert outcome("pdf", pdf(printed("An Anglo-", "Saxon ford"))) == {
+        "text": "An Anglo-Saxon ford"
+    }
+
+
+def test_scanned_pages_beside_a_cover_are_noted(tmp_path):
+    scan = "BI /W 1 /H 1 /BPC 8 /CS /G ID x EI"
+    (path := tmp_path / "a.pdf").write_bytes(pdf(printed("Digitised in 2020"), scan, scan))
+    (side,) = load_sides([read_sources([str(path)])], {}, report := Report())
+    (document,) = side.documents
+    assert (document.text, document.fields) == ("Digitised in 2020", {})
+    assert report.notes == {"PDF with pages that are only images; OCR would read them": 1}
 
 
 def test_docx_and_epub(outcome):

@@ -62,6 +62,14 @@ def test_encodings(name, tmp_path):
     assert texts(name) == [text] * 4
 
 
+@pytest.mark.parametrize("encoding", ["cp1251", "koi8-r"])
+def test_russian_encodings(name, tmp_path, encoding):
+    text = "Вчера вечером река вышла из берегов."
+    (tmp_path / "a.txt").write_bytes(text.encode(encoding))
+    sumlens.index(name, tmp_path)
+    assert texts(name) == [text]
+
+
 def test_a_changed_file_replaces_its_document_from_any_folder(name, tmp_path, monkeypatch):
     (tmp_path / "a.txt").write_text("Before.")
     sumlens.index(name, tmp_path)

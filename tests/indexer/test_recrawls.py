@@ -13,6 +13,7 @@ from warcs import by_record, http, page, record, response, revisit
 import sumlens
 from sumlens.cli import main
 from sumlens.indexer.extraction import Extractor
+from sumlens.indexer.settling import ORPHAN
 
 FRONT, ABOUT = "http://quay.example/", "http://quay.example/about"
 CRAWLS = {
@@ -67,7 +68,7 @@ def test_any_order_in_one_run_or_many(new_name, crawls, order):
 
 def test_a_revisit_waits_for_its_original(name, crawls):
     report = sumlens.index(name, crawls["february"])
-    assert report.skipped == {"revisit whose original is missing; it is kept for a later run": 1}
+    assert (report.skipped, report.skipped_in) == ({ORPHAN.reason: 1}, {ORPHAN.reason: [ABOUT]})
     sumlens.index(name, crawls["january"])
     assert versions(name)["About our paper"] == (["2020-01-10", "2020-02-10"], False)
 
@@ -121,6 +122,26 @@ def test_files_count_versions_as_a_collection_does(crawls, tmp_path):
         return json.loads(result.stdout)["subset"]["documents"]
 
     assert (documents(), documents("--captures", "all")) == (2, 3)
+
+
+@pytest.mark.parametrize("months", [("january", "february"), ("february", "january")])
+def test_a_revisit_finds_its_original_in_the_crawl_compared_with(crawls, months):
+    result = CliRunner().invoke(main, ["compare", *(str(crawls[m]) for m in months), "--json"])
+    compared = json.loads(result.stdout)
+    sizes = [compared[side]["documents"] for side in ("subset", "other_subset")]
+    assert (sizes, "Skipped" in result.stderr) == ([2, 2], False)
+
+
+@pytest.mark.parametrize(
+    ("flags", "label", "total", "months"),
+    [([], "all", 3, [2, 2, 1]), (["--captures", "newest"], "newest", 2, [1, 2, 1])],
+)
+def test_periods_count_every_version(crawls, crawled, flags, label, total, months):
+    for source in (["-c", crawled], map(str, crawls.values())):
+        command = ["breakdown", *source, "--by", "month", "--json", *flags]
+        found = json.loads(CliRunner().invoke(main, command).stdout)
+        assert (found["subset"]["captures"], found["total"]) == (label, total)
+        assert [group["documents"] for group in found["groups"]] == months
 
 
 def test_rows_that_share_a_url_each_count(client, name):

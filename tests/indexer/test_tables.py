@@ -36,7 +36,7 @@ def read(tmp_path):
         documents, report = [], Report()
         for item in read_sources([str(path)], ReadOptions(**options)):
             documents.append(item.document) if isinstance(item, Read) else report.record(item)
-        return documents, report
+        return documents, msgspec.structs.replace(report, skipped_in={})  # to compare formats
 
     return read
 
@@ -369,3 +369,13 @@ def test_json_lines_keep_to_the_text_field_they_start_with(read):
     documents, report = read("a.jsonl", "\n".join(map(json.dumps, records)))
     assert [document.text for document in documents] == ["a", "c"]
     assert [failure.place for failure in report.failed] == ["line 1", "line 3"]
+
+
+@pytest.mark.parametrize("state", ["hidden", "veryHidden"])
+def test_a_hidden_sheet_is_left_out(read, state):
+    content = workbook(Open=[["text"], ["For all"]], Shut=[["text"], ["Private"]])
+    book = openpyxl.load_workbook(io.BytesIO(content))
+    book["Shut"].sheet_state = state
+    book.save(out := io.BytesIO())
+    documents, report = read("a.xlsx", out.getvalue())
+    assert ([each.text for each in documents], report.skipped) == (["For all"], {"hidden sheet": 1})

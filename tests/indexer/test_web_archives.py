@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from warcs import SENTENCES, by_record, digest, http, page, record, response, revisit
 
-from sumlens.indexer.loading import load_documents
+from sumlens.indexer.loading import load_sides
 from sumlens.indexer.report import Capture, Failure, Report
 from sumlens.indexer.sources import read_sources
 
@@ -22,7 +22,7 @@ def load(path, content=None):
     if content is not None:
         path.write_bytes(content)
     report = Report()
-    return load_documents(read_sources([str(path)]), {}, report), report
+    return load_sides([read_sources([str(path)])], {}, report)[0].documents, report
 
 
 def plain(number):
@@ -212,3 +212,28 @@ def test_a_body_that_cannot_be_unpacked_is_not_taken_for_text(tmp_path):
     assert [failure.reason for failure in failures] == [
         "Its body is in the compress encoding, which cannot be unpacked here."
     ]
+
+
+@pytest.mark.parametrize(
+    ("warc", "promised"), [({"WARC_Truncated": "time"}, {}), ({}, {"Content_Length": 5000})]
+)
+def test_a_download_that_broke_off_supersedes_nothing(tmp_path, warc, promised):
+    stub = record("response", URL, "2020-02-01", http(page("dams")[:300], **promised), **warc)
+    whole = response(URL, "2020-01-01", page("dams"), Content_Length=len(page("dams")) + 3)
+    (document,), report = load(tmp_path / "a.warc", whole + stub)
+    assert (document.text, document.superseded) == (SENTENCES.format("dams"), False)
+    assert report.skipped == {"capture whose download broke off": 1}
+
+
+def test_a_page_cut_at_a_size_limit_is_kept_and_noted(tmp_path):
+    block = http(b"The river rose and", media="text/plain", Content_Length=5000)
+    cut = record("response", URL, "2020-02-01", block, WARC_Truncated="length")
+    (document,), report = load(tmp_path / "a.warc", cut)
+    assert document.text == "The river rose and"
+    assert report.notes == {"capture that its crawler cut at a size limit": 1}
+
+
+def test_a_password_in_a_captured_url_is_dropped(tmp_path):
+    crawl = response(URL.replace("//", "//ann:secret@"), "2020-01-01", page("dams"))
+    (document,), _ = load(tmp_path / "a.warc", crawl)
+    assert document.url == URL

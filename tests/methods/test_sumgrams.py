@@ -85,6 +85,11 @@ def test_added_stopwords_and_stop_phrases():
     assert [(s.ngram, s.reason) for s in summary.suppressed] == [("green pears", "stopword")]
 
 
+def test_an_elided_article_with_a_capital_is_no_acronym():
+    texts = ["L'Union a voté pour la paix et le budget.", "L’Union a dit que la loi est en place."]
+    assert sumlens.summarize(texts).top_sumgrams == []
+
+
 def test_no_default_stopwords():
     texts = ["Top of the hill.", "End of the road."]
     assert counts(texts, no_default_stopwords=True, min_df=2, **UNGLUED) == [("of the", 2)]
