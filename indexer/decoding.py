@@ -11,10 +11,11 @@ from sumlens.indexer.report import Failure
 from sumlens.indexer.source import HEAD_BYTES, Source
 
 UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
-# With the rare code pages among the candidates, short Western text is mistaken for them.
+# With the rare code pages among the candidates, short Western text is mistaken for them,
+# and Russian in capitals for KOI8-R.
 SAVED_AS = (
     *UNICODE,
-    *"cp1252 cp1250 cp1251 cp1253 cp1254 cp1255 cp1256 cp874 koi8-r".split(),
+    *"cp1252 cp1250 cp1251 cp1253 cp1254 cp1255 cp1256 cp874".split(),
     *"cp932 euc-jp iso-2022-jp gb18030 big5 cp949".split(),
 )
 LONGEST_LINE = 60_000_000

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from msgspec.structs import replace
 
-from sumlens.document import Document, fingerprint, site_of
+from sumlens.document import Document, fingerprint, site_of, without_credentials
 from sumlens.errors import InvalidInput
 from sumlens.indexer.columns import (
     NO_COLUMN,
@@ -79,6 +79,7 @@ class RecordReader:
         taken = set(row.columns.values())
         fields = {name: _plain(value) for name, value in row.fields.items() if name not in taken}
         text, doc_id, title, written, url = (_text(role, own.get(role)) for role in ROLES)
+        url = url and without_credentials(url)
         if not text:
             yield Skipped(
                 "empty", doc_id if doc_id and len(doc_id.encode()) <= MAX_ID_BYTES else ""

@@ -11,7 +11,6 @@ from sumlens.indexer.report import Failure, Item
 from sumlens.indexer.source import Source
 
 _URL = re.compile(r"(?i)https?://\S+")
-_CREDENTIALS = re.compile(r"(?<=://)[^/?#]*@")
 _LIST_SUFFIXES = (".txt", ".urls", "", "-")
 _LIST_START = re.compile(rb"(?i)[\s\xef\xbb\xbf\xfe\xff]*(#|https?://)")
 _LONGEST_LINE = 65_536
@@ -19,13 +18,6 @@ _LONGEST_LINE = 65_536
 
 def is_url(source: str) -> bool:
     return bool(_URL.match(source))
-
-
-def without_credentials(url: str) -> str:
-    start = url.find("://") + 3
-    found = _CREDENTIALS.match(url, start)
-    bare = url[:start] + url[found.end() :] if found else url
-    return bare.encode(errors="backslashreplace").decode()
 
 
 def read_urls(urls: Iterable[str], options: ReadOptions, *, robots: bool) -> Iterator[Item]:

@@ -58,7 +58,8 @@ def _body() -> dict[str, Any]:
         return msgspec.json.decode(body or b"{}", type=dict[str, Any])
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
         raise InvalidInput(
-            f"The body is not a JSON object ({error}).", "Send the parameters as {...} in UTF-8."
+            f"The body is not a JSON object ({error}).",
+            r"Send the parameters as {...} in UTF-8, with no half of an emoji such as \ud83d.",
         ) from None
 
 

@@ -1,5 +1,6 @@
 """A document, as readers make it and collections keep it."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 from urllib.parse import urlsplit
@@ -10,6 +11,7 @@ from xxhash import xxh3_128_hexdigest
 from sumlens.captures import page_key
 
 MAX_FACET_CHARACTERS = 2000  # under Lucene's limit on a term, at four bytes a character
+_CREDENTIALS = re.compile(r"(?<=://)[^/?#]*@")
 
 
 class Document(msgspec.Struct, omit_defaults=True):
@@ -63,6 +65,13 @@ def site_of(url: str) -> str | None:
         return (urlsplit(url).hostname or "").removeprefix("www.") or None
     except ValueError:
         return None
+
+
+def without_credentials(url: str) -> str:
+    start = url.find("://") + 3
+    found = _CREDENTIALS.match(url, start)
+    bare = url[:start] + url[found.end() :] if found else url
+    return bare.encode(errors="backslashreplace").decode()
 
 
 def facet_value(value: object) -> str:

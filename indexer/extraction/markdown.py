@@ -1,10 +1,14 @@
 """Markdown's prose, without its markup and code, and the fields of its front matter."""
 
+import html
 import re
+import tomllib
+from collections.abc import Sequence
 
 import yaml
 from lxml import etree
 from markdown_it import MarkdownIt
+from markdown_it.token import Token
 
 from sumlens.indexer.decoding import decode_text
 from sumlens.indexer.extraction.kinds import NOT_TEXT, Record
@@ -13,8 +17,23 @@ from sumlens.indexer.extraction.plain import decode
 from sumlens.indexer.raw import Raw
 from sumlens.indexer.report import Skipped
 
-_FRONT_MATTER = re.compile(r"(?s)---[ \t]*\r?\n(.*?)\n(?:---|\.\.\.)[ \t]*(?:\r?\n|\Z)")
+_FRONT_MATTER = re.compile(r"(?s)(---|\+\+\+)[ \t]*\r?\n(.*?\n)(?:\1|\.\.\.)[ \t]*(?:\r?\n|\Z)")
+_SWALLOWING = re.compile(
+    r"(?i)<(script|style|title|textarea|iframe|noembed|noframes|xmp|plaintext|svg|pre|rt)[\s>]"
+)
+
+
+def _inline_html(renderer: object, tokens: Sequence[Token], at: int, *context: object) -> str:
+    """A tag that prose only mentions would swallow the text after it."""
+    tag = tokens[at].content
+    opened = _SWALLOWING.match(tag)
+    end = opened and f"</{opened[1].lower()}>"
+    unclosed = end and not any(token.content.lower() == end for token in tokens[at:])
+    return html.escape(tag) if unclosed else tag
+
+
 _PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+_PARSER.add_render_rule("html_inline", _inline_html)
 
 
 def extract_markdown(raw: Raw) -> Record | Skipped:
@@ -31,15 +50,19 @@ def extract_markdown(raw: Raw) -> Record | Skipped:
 def _split(source: str) -> tuple[Record, str]:
     found = _FRONT_MATTER.match(source)
     try:
-        matter = found and yaml.load(found[1], yaml.BaseLoader)  # every value stays a string
-    except yaml.YAMLError:
+        if found and found[1] == "+++":
+            matter: object = tomllib.loads(found[2])
+        else:
+            matter = found and yaml.load(found[2], yaml.BaseLoader)  # every value stays a string
+    except (yaml.YAMLError, tomllib.TOMLDecodeError):
         matter = None
     if not found or not isinstance(matter, dict):  # the dashes were a rule
         return {}, source
-    values = {name: matter.get(name) for name in ("title", "author", "date")}
-    return {name: _text(value) for name, value in values.items() if value}, source[found.end() :]
+    values = {name.lower(): value for name, value in matter.items() if value}
+    fields = {name: _text(values[name]) for name in ("title", "author", "date") if name in values}
+    return fields, source[found.end() :]
 
 
 def _text(value: object) -> str:
     parts = value if isinstance(value, list) else [value]
-    return "; ".join(part for part in parts if isinstance(part, str))
+    return "; ".join(str(part) for part in parts if not isinstance(part, dict | list))

@@ -2,6 +2,7 @@
 
 import io
 import posixpath
+import re
 from typing import Any
 from urllib.parse import unquote
 from zipfile import ZipFile
@@ -33,8 +34,12 @@ def extract_docx(raw: Raw) -> Record:
     # These repeat text that is also elsewhere: a text box for old readers, and a tracked move.
     etree.strip_elements(body, "{*}Fallback", "{*}moveFrom")
     runs: dict[Any, list[str]] = {}
+    hiding = set(document.styles.element.xpath(f"w:style[{_HIDDEN}]/@w:styleId"))
     for run in body.xpath(f".//w:p//w:r[not({_HIDDEN})]"):
-        runs.setdefault(next(run.iterancestors("{*}p")), []).append(run.text)
+        paragraph = next(run.iterancestors("{*}p"))
+        # A `vanish` that is left here is one that is switched off.
+        if not (hiding and hiding & {run.style, paragraph.style}) or run.xpath("w:rPr/w:vanish"):
+            runs.setdefault(paragraph, []).append(run.text)
     return {
         "text": join_paragraphs("".join(texts) for texts in runs.values()),
         "title": document.core_properties.title,
@@ -55,8 +60,17 @@ def extract_epub(raw: Raw) -> Record:
         "text": join_paragraphs(texts),
         "title": package.findtext(".//{*}title"),
         "author": "; ".join(filter(None, authors)),
-        "date": package.findtext(".//{*}date", "").strip()[:10],
+        "date": _published(package),
     }
+
+
+def _published(package: Any) -> str:
+    for date in package.iterfind(".//{*}date"):
+        text = (date.text or "").strip()
+        # Calibre writes the year 101 for a date that it does not know.
+        if "modification" not in date.attrib.values() and not text.startswith("010"):
+            return re.sub(r"(?<=\d)T\d.*", "", text)
+    return ""
 
 
 def _open(raw: Raw) -> ZipFile:

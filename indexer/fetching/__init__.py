@@ -7,6 +7,7 @@ from concurrent.futures import Future, wait
 from contextlib import suppress
 from itertools import islice
 
+from sumlens.document import without_credentials
 from sumlens.indexer.fetching.client import Client
 from sumlens.indexer.fetching.downloads import read_download
 from sumlens.indexer.fetching.request import Download
@@ -14,7 +15,6 @@ from sumlens.indexer.fetching.target import NotFetched, Target
 from sumlens.indexer.options import ReadOptions
 from sumlens.indexer.report import Failure, Item, Skipped
 from sumlens.indexer.seen import Seen
-from sumlens.indexer.urls import without_credentials
 
 _AHEAD = 128  # URLs begun before their turn; each may hold an open file
 

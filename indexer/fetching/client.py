@@ -65,7 +65,7 @@ class Client:
             addresses = target.addresses(journey.public)
             journey.public = journey.public or any(map(is_public, addresses))
             if robots and not self._allows(target, journey):
-                return Skipped("forbidden by robots.txt")
+                return Skipped("forbidden by robots.txt", source=target.url)
             download = self._request(target, addresses, journey)
             if download.status not in _REDIRECTS or "location" not in download.headers:
                 return download

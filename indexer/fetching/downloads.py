@@ -29,7 +29,7 @@ _NEVER_HTML = (b"%PDF-", b"PK\x03\x04", b"\x1f\x8b", b"WARC/")
 
 def read_download(download: Download, url: str, options: ReadOptions) -> Iterator[Item]:
     if media_type(download).startswith(MEDIA):
-        yield Skipped("not text")
+        yield Skipped("not text", source=url)
         return
     head = download.body.read(HEAD_BYTES)
     download.body.seek(0)

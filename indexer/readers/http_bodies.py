@@ -2,6 +2,8 @@
 
 import io
 import re
+import zlib
+from contextlib import suppress
 
 from urllib3 import HTTPResponse
 from urllib3.exceptions import HTTPError
@@ -10,6 +12,9 @@ from warcio.bufferedreaders import ChunkedDataReader
 from sumlens.indexer.raw import MAX_RAW_BYTES
 from sumlens.indexer.source import Unreadable
 
+_GZIP = b"\x1f\x8b\x08"
+_FIRST_CHUNK = re.compile(rb"0*[1-9a-fA-F][0-9a-fA-F]* *[;\r\n]")
+_LAST_CHUNK = re.compile(rb"\n0+ *([;\r\n]|\Z)")
 _CONTROL_BYTES = re.compile(rb"[\x00-\x08\x0e-\x1a]")
 # urllib3 passes on, as it is, what it has no decoder for.
 _RARE_CODINGS = ("zstd", "compress", "x-compress", "sdch", "dcb", "dcz")
@@ -23,8 +28,22 @@ def dechunked(payload: bytes, transfer_encoding: str) -> bytes:
     return body
 
 
+def is_cut(payload: bytes, body: bytes, content_length: str) -> bool:
+    """`body` is the `payload`, dechunked."""
+    if body != payload and _FIRST_CHUNK.match(payload):
+        return not _LAST_CHUNK.search(payload[-2000:])
+    if body.startswith(_GZIP):
+        with suppress(zlib.error):
+            unpacking = zlib.decompressobj(zlib.MAX_WBITS | 16)
+            unpacking.decompress(body, MAX_RAW_BYTES)
+            return not (unpacking.eof or unpacking.unconsumed_tail)
+    # Servers miscount a little, and proxies rewrite pages.
+    promised = int(content_length) if re.fullmatch("[0-9]{1,15}", content_length) else 0
+    return len(payload) < 0.9 * promised
+
+
 def decompressed(body: bytes, content_encoding: str) -> bytes:
-    coding = "gzip" if body.startswith(b"\x1f\x8b\x08") else content_encoding.strip().lower()
+    coding = "gzip" if body.startswith(_GZIP) else content_encoding.strip().lower()
     response = HTTPResponse(io.BytesIO(body), {"content-encoding": coding}, preload_content=False)
     try:
         content = response.read(MAX_RAW_BYTES + 1, decode_content=True)

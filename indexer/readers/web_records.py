@@ -6,13 +6,13 @@ from email.message import Message
 from hashlib import sha1
 from typing import Any
 
+from sumlens.document import without_credentials
 from sumlens.indexer.dates import read_capture
 from sumlens.indexer.raw import KINDS_BY_MEDIA_TYPE, MAX_RAW_BYTES, Kind, Raw
-from sumlens.indexer.readers.http_bodies import dechunked, decompressed
+from sumlens.indexer.readers.http_bodies import dechunked, decompressed, is_cut
 from sumlens.indexer.report import Capture, Skipped
 from sumlens.indexer.sightings import time_alias
 from sumlens.indexer.source import Unreadable
-from sumlens.indexer.urls import without_credentials
 
 _WITH_CONTENT = ("response", "resource", "conversion", "revisit")
 _BOOKKEEPING = ("warcinfo", "request", "metadata", "continuation")
@@ -57,20 +57,14 @@ def read_record(record: Any, source: str, place: str) -> Capture | Skipped:
     digests += _digests(*(sha1(each).hexdigest() for each in {payload, body}))
     names = [*sorted(set(digests)), header("WARC-Record-ID", ""), time_alias(url, time)]
     aliases = list(filter(None, names))
-    if _broke_off(header("WARC-Truncated", ""), http("Content-Length", ""), len(payload)):
+    # A stub must not supersede a whole page. A crawler's size limit cuts every capture alike.
+    cause = header("WARC-Truncated", "").lower()
+    if cause != "length" and (cause or is_cut(payload, body, http("Content-Length", ""))):
         return Capture(url, time, aliases, _BROKEN_OFF)
     content = decompressed(body, http("Content-Encoding", ""))
     kind = KINDS_BY_MEDIA_TYPE.get(media_type) or _sniffed(content)
     raw = Raw(kind, content, _charset(declared), {"url": url}, source, place) if kind else _MEDIA
     return Capture(url, time, aliases, raw)
-
-
-def _broke_off(cause: str, promised: str, received: int) -> bool:
-    """A stub must not supersede a whole page. A crawler's size limit cuts every capture alike."""
-    if cause:
-        return cause.lower() != "length"
-    # Servers miscount a little, and proxies rewrite pages.
-    return bool(re.fullmatch("[0-9]{1,15}", promised)) and received < 0.9 * int(promised)
 
 
 def _by_status(record: Any) -> Skipped | None:

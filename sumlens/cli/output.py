@@ -1,6 +1,8 @@
 """Print results: JSON alone on stdout, or tables; everything else on stderr."""
 
+import io
 import re
+import sys
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, BinaryIO
 
@@ -38,6 +40,8 @@ def print_tables(tables: Iterable["Table"]) -> None:
     from rich.table import Column, Table
     from rich.text import Text
 
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a terminal need not know every character
+        sys.stdout.reconfigure(errors="replace")
     console = Console()
     for title, names, rows in tables:
         if not rows:

@@ -4,6 +4,7 @@ Left out are the queries that read other indexes (terms lookup, more_like_this, 
 indexed shapes), hide a query (wrapper), run scripts, or allow regular expressions (query_string).
 """
 
+import re
 from fnmatch import fnmatchcase
 from typing import Any, NoReturn
 
@@ -16,6 +17,7 @@ MAX_CLAUSES = 200
 MAX_VALUES = 10_000
 MAX_CHARACTERS = 2000
 
+_UTC_OFFSET = re.compile(r"(T[\d:.]+)[+-]\d\d(:?\d\d)?")
 _ANYWHERE = {"boost", "_name"}
 _MATCHING = set(
     """query operator minimum_should_match fuzziness prefix_length lenient zero_terms_query slop
@@ -133,6 +135,7 @@ class _Rebuilder:
 
 
 def _whole_day(bound: str) -> str:
+    bound = _UTC_OFFSET.sub(r"\1Z", bound)
     return f"{bound}/d" if bound.startswith("now") or "||" in bound else f"{bound}||/d"
 
 

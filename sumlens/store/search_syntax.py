@@ -111,7 +111,7 @@ def text_match(text: str, layout: Layout) -> Json:
 
 def _prefix(stem: str, layout: Layout) -> Json:
     if len(stem) < 2 or not stem.isalnum():
-        raise _malformed("A * must follow two or more letters or digits")
+        raise _malformed("A * must follow two or more letters or digits, with no punctuation,")
     # Unlike `prefix`, this passes the stem through the analyzer. It holds no operator.
     clauses = [
         field.within({"simple_query_string": {"query": f"{stem}*", "fields": [field.path]}})

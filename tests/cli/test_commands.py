@@ -246,6 +246,11 @@ def test_a_filter_keeps_apart_texts_that_look_like_one_number(name):
         assert found.subset.documents == versions.count(version)
 
 
+def test_a_terminal_that_lacks_a_character():
+    result = CliRunner(charset="latin-1").invoke(main, ["digest", "-"], "Flood’s end.".encode())
+    assert (result.exit_code, "Flood?s end." in result.stdout) == (0, True)
+
+
 def test_skipped_files_are_named(tmp_path):
     for file, content in {"a.txt": b"Rain.", "b.bin": bytes(range(256)), "c.html": b""}.items():
         (tmp_path / file).write_bytes(content)

@@ -69,18 +69,21 @@ def word_file():
     document.core_properties.title, document.core_properties.author = "Floods", "Ana Ruiz"
     document.add_paragraph("The river ").add_run("rose.").bold = True
     document.add_paragraph("").add_run("Not for readers.").font.hidden = True
+    document.styles["Quote"].font.hidden = document.styles["Strong"].font.hidden = True
+    document.add_paragraph("Nor this.", "Quote")
+    document.add_paragraph("").add_run("Nor that.", "Strong")
     document.add_table(1, 1).cell(0, 0).text = "In a cell"
     document.save(file := io.BytesIO())
     return file.getvalue()
 
 
-def book(**more):
+def book(dates="<dc:date>2020-03-04T00:00:00Z</dc:date>", **more):
     return zipped(
         {
             "mimetype": "application/epub+zip",
             "META-INF/container.xml": '<container><rootfile full-path="b/p.opf"/></container>',
             "b/p.opf": '<package xmlns:dc="dc"><dc:title>Floods</dc:title>'
-            "<dc:creator>Ana Ruiz</dc:creator><dc:date>2020-03-04T00:00:00Z</dc:date>"
+            f"<dc:creator>Ana Ruiz</dc:creator>{dates}"
             '<item id="2" href="2.xhtml" media-type="application/xhtml+xml"/>'
             '<item id="1" href="a%20b.xhtml" media-type="application/xhtml+xml"/>'
             '<itemref idref="1"/><itemref idref="2"/></package>',
@@ -164,6 +167,33 @@ def test_markdown(outcome):
         "author": "Ana; Bo",
         "date": "2020-03-04",
     }
+
+
+@pytest.mark.parametrize("tag", ["<script>", "<title>", "<textarea rows=2>", "<pre>"])
+def test_markdown_that_mentions_a_tag(outcome, tag):
+    prose = f"Use {tag} with care.\n\nIt matters."
+    assert outcome("markdown", f"{prose} <style>p {{}}</style>") == {"text": prose}
+
+
+@pytest.mark.parametrize(
+    "matter",
+    ["---\nTitle: Floods\nDate: 2020-03-04\n---", "+++\ntitle = 'Floods'\ndate = 2020-03-04\n+++"],
+)
+def test_front_matter(outcome, matter):
+    found = outcome("markdown", f"{matter}\nRain.".replace("\n", "\r\n"))
+    assert found == {"text": "Rain.", "title": "Floods", "date": "2020-03-04"}
+
+
+@pytest.mark.parametrize(
+    ("dates", "published"),
+    [
+        ('<dc:date event="modification">2023</dc:date><dc:date>2020</dc:date>', "2020"),
+        ("<dc:date>0101-01-01T00:00:00+00:00</dc:date>", None),
+        ("<dc:date>March 15, 2020</dc:date>", "March 15, 2020"),
+    ],
+)
+def test_a_books_date(outcome, dates, published):
+    assert outcome("epub", book(dates)).get("date") == published
 
 
 def test_pdf_lines_are_joined_and_running_heads_dropped(outcome):

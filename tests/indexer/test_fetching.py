@@ -117,7 +117,8 @@ def test_a_list_obeys_robots_and_pauses(serve, tmp_path, encoding):
     server = serve({"/robots.txt": (200, {}, robots), "/a": PAGE, "/b": moved("/no")})
     lines = ["# mine", "", *(f"{server.url}/{path} " for path in ("a", "no", "b", "a"))]
     (path := tmp_path / "list.txt").write_text("\r\n".join(lines), encoding)
-    assert read(path) == [fetched(server.url + "/a"), *[Skipped("forbidden by robots.txt")] * 2]
+    forbidden = Skipped("forbidden by robots.txt", source=server.url + "/no")
+    assert read(path) == [fetched(server.url + "/a"), forbidden, forbidden]
     assert paths(server) == ["/robots.txt", "/a", "/b"]
     assert min(after[2] - before[2] for before, after in pairwise(server.asked)) >= 0.1
 
@@ -160,7 +161,7 @@ def test_files_are_read_as_files(serve):
     )
     *documents, image = read(*(server.url + path for path in server.routes))
     assert [item.document.text for item in documents] == ["One", "Two", "Three"]
-    assert image == Skipped("not text")
+    assert image == Skipped("not text", source=server.url + "/c")
 
 
 def test_retry_after(serve):

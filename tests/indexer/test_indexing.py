@@ -62,10 +62,10 @@ def test_encodings(name, tmp_path):
     assert texts(name) == [text] * 4
 
 
-@pytest.mark.parametrize("encoding", ["cp1251", "koi8-r"])
-def test_russian_encodings(name, tmp_path, encoding):
-    text = "Вчера вечером река вышла из берегов."
-    (tmp_path / "a.txt").write_bytes(text.encode(encoding))
+@pytest.mark.parametrize("case", [str.lower, str.upper])
+def test_russian_as_windows_saves_it(name, tmp_path, case):
+    text = case("Внимание, наводнение в городе. Срочно покиньте дома.")
+    (tmp_path / "a.txt").write_bytes(text.encode("cp1251"))
     sumlens.index(name, tmp_path)
     assert texts(name) == [text]
 

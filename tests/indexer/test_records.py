@@ -63,3 +63,8 @@ def test_an_emptied_record_is_told_to_keep_its_text(name):
     sumlens.index(name, documents=[{"id": "a", "text": "It held."}])
     report = sumlens.index(name, documents=[{"id": doc_id, "text": ""} for doc_id in "ab"])
     assert (report.skipped, report.notes) == ({"empty": 2}, {EMPTIED.remark: 1})
+
+
+def test_a_password_in_a_url_is_dropped():
+    (read,) = read_records([{"text": "Rain.", "url": "https://ann:secret@quay.example/a@b"}])
+    assert read.document.url == "https://quay.example/a@b"

@@ -215,10 +215,17 @@ def test_a_body_that_cannot_be_unpacked_is_not_taken_for_text(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("warc", "promised"), [({"WARC_Truncated": "time"}, {}), ({}, {"Content_Length": 5000})]
+    ("warc", "block"),
+    [
+        ({"WARC_Truncated": "time"}, http(page("dams")[:300])),
+        ({}, http(page("dams")[:300], Content_Length=5000)),
+        ({}, http(chunked(page("dams"))[:300], Transfer_Encoding="chunked")),
+        ({}, http(gzip.compress(page("dams"), mtime=0)[:-40], Content_Encoding="gzip")),
+    ],
+    ids=["marked", "short", "chunked", "gzip"],
 )
-def test_a_download_that_broke_off_supersedes_nothing(tmp_path, warc, promised):
-    stub = record("response", URL, "2020-02-01", http(page("dams")[:300], **promised), **warc)
+def test_a_download_that_broke_off_supersedes_nothing(tmp_path, warc, block):
+    stub = record("response", URL, "2020-02-01", block, **warc)
     whole = response(URL, "2020-01-01", page("dams"), Content_Length=len(page("dams")) + 3)
     (document,), report = load(tmp_path / "a.warc", whole + stub)
     assert (document.text, document.superseded) == (SENTENCES.format("dams"), False)
