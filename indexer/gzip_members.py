@@ -4,7 +4,7 @@ import io
 import zlib
 from typing import Any
 
-_MAGIC = b"\x1f\x8b\x08"
+GZIP_MAGIC = b"\x1f\x8b\x08"
 _PIECE = 16_384
 _HELD = 16  # a member's last bytes wait for its checksum, so a damaged record is never whole
 
@@ -64,7 +64,7 @@ class GzipMembers(io.RawIOBase):
             raise DamagedMember(cause)
 
     def _start_member(self) -> bool:
-        while (start := self._input.find(_MAGIC)) < 0:
+        while (start := self._input.find(GZIP_MAGIC)) < 0:
             piece = self._packed.read1(_PIECE)
             skipped = self._input[:-2] if piece else self._input
             self._input = self._input[len(skipped) :] + piece

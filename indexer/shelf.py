@@ -1,15 +1,13 @@
 """Where a run's documents go, and what it remembers: a collection, or memory."""
 
-from collections import defaultdict
+from collections import ChainMap, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol
 
 import msgspec
 
 from sumlens.document import Document, fingerprint
-
-T = TypeVar("T")
 
 
 class Shelf(Protocol):
@@ -38,7 +36,7 @@ class MemoryShelf:
     def __init__(self) -> None:
         self.held: dict[str, Document] = {}
         self._ledger: dict[str, Any] = {}
-        self._readable = [self]
+        self._known, self._readable = ChainMap(self._ledger), ChainMap(self.held)
         self._pages: dict[str, set[str]] = defaultdict(set)
 
     def put(self, document: Document) -> None:
@@ -50,10 +48,11 @@ class MemoryShelf:
 
     def borrow_from(self, shelves: Sequence["MemoryShelf"]) -> None:
         """Let revisits find their originals there."""
-        self._readable = [*shelves, self]
+        self._known.maps += [shelf._ledger for shelf in shelves]
+        self._readable.maps += [shelf.held for shelf in shelves]
 
     def recall(self, keys: Sequence[str]) -> dict[str, Any]:
-        return _chosen([shelf._ledger for shelf in self._readable], keys)
+        return {key: self._known[key] for key in keys if key in self._known}
 
     def remember(self, values: Mapping[str, object]) -> None:
         self._ledger.update(msgspec.to_builtins(dict(values)))
@@ -69,7 +68,7 @@ class MemoryShelf:
         return {doc_id: fingerprint(held) for doc_id, held in self.documents(doc_ids).items()}
 
     def documents(self, doc_ids: Sequence[str]) -> dict[str, Document]:
-        return _chosen([shelf.held for shelf in self._readable], doc_ids)
+        return {doc_id: self._readable[doc_id] for doc_id in doc_ids if doc_id in self._readable}
 
     def versions(self, page_keys: Sequence[str]) -> list[Document]:
         return [self.held[doc_id] for key in page_keys for doc_id in sorted(self._pages[key])]
@@ -79,7 +78,3 @@ class MemoryShelf:
 
     def lock(self) -> AbstractContextManager[Any]:
         return nullcontext()
-
-
-def _chosen(stores: list[dict[str, T]], keys: Sequence[str]) -> dict[str, T]:
-    return {key: store[key] for store in stores for key in keys if key in store}

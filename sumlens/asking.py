@@ -57,8 +57,7 @@ def question(method: AnyMethod, values: Mapping[str, Any]) -> Question:
         values.keys(), Splitting, "A collection was tokenized when it was indexed.", "its sources"
     )
     options, selection, *other = parse(values, *collection_models(method))
-    if method.over_time(options) and not selection.captures:
-        selection = msgspec.structs.replace(selection, captures="all")
+    selection.captures = selection.captures or method.default_captures(options)
     versus = other_selection(other[0]) if other else None
 
     def ask(collection: "AnyCollection") -> Any:
@@ -92,9 +91,8 @@ def ask_items(
     loaded = load_sides(sides, labels or {}, account)
     if report is None:
         refuse_faults(account)
-    if method.over_time(options) and not choice.captures:
-        choice = CaptureChoice(captures="all")
-    subset, *other = (MemorySubset(*side, splitter, choice.captures or "newest") for side in loaded)
+    captures = choice.captures or method.default_captures(options) or "newest"
+    subset, *other = (MemorySubset(*side, splitter, captures) for side in loaded)
     subset.versus = other[0] if other else None
     return _answer(method, subset, options, started)
 

@@ -9,10 +9,10 @@ from urllib3 import HTTPResponse
 from urllib3.exceptions import HTTPError
 from warcio.bufferedreaders import ChunkedDataReader
 
+from sumlens.indexer.gzip_members import GZIP_MAGIC
 from sumlens.indexer.raw import MAX_RAW_BYTES
 from sumlens.indexer.source import Unreadable
 
-_GZIP = b"\x1f\x8b\x08"
 _FIRST_CHUNK = re.compile(rb"0*[1-9a-fA-F][0-9a-fA-F]* *[;\r\n]")
 _LAST_CHUNK = re.compile(rb"\n0+ *([;\r\n]|\Z)")
 _CONTROL_BYTES = re.compile(rb"[\x00-\x08\x0e-\x1a]")
@@ -32,7 +32,7 @@ def is_cut(payload: bytes, body: bytes, content_length: str) -> bool:
     """`body` is the `payload`, dechunked."""
     if body != payload and _FIRST_CHUNK.match(payload):
         return not _LAST_CHUNK.search(payload[-2000:])
-    if body.startswith(_GZIP):
+    if body.startswith(GZIP_MAGIC):
         with suppress(zlib.error):
             unpacking = zlib.decompressobj(zlib.MAX_WBITS | 16)
             unpacking.decompress(body, MAX_RAW_BYTES)
@@ -43,7 +43,7 @@ def is_cut(payload: bytes, body: bytes, content_length: str) -> bool:
 
 
 def decompressed(body: bytes, content_encoding: str) -> bytes:
-    coding = "gzip" if body.startswith(_GZIP) else content_encoding.strip().lower()
+    coding = "gzip" if body.startswith(GZIP_MAGIC) else content_encoding.strip().lower()
     response = HTTPResponse(io.BytesIO(body), {"content-encoding": coding}, preload_content=False)
     try:
         content = response.read(MAX_RAW_BYTES + 1, decode_content=True)

@@ -111,5 +111,5 @@ METHOD = Method(
     Breakdown,
     breakdown,
     tables,
-    over_time=lambda options: options.by in INTERVALS,
+    default_captures=lambda options: "all" if options.by in INTERVALS else None,
 )

@@ -61,5 +61,5 @@ class Method(Generic[OptionsT, ResultT]):
     tables: Callable[[ResultT], list[Table]]
     estimates: tuple[str, ...] = ()  # the result's `from_sample`, when there is a sample
     compares: bool = False  # whether the user may name a second subset
-    # If so, every version of a web page counts by default, as under a date filter.
-    over_time: Callable[[OptionsT], bool] = lambda options: False
+    # A view over time counts every version of a web page, as a date filter does.
+    default_captures: Callable[[OptionsT], Literal["all"] | None] = lambda options: None

@@ -93,13 +93,11 @@ class _TextMatch(dict[str, Any]):
 
     def __init__(self, text: str, layout: Layout) -> None:
         super().__init__(text_match(text, layout))
-        self._text, self._fields = text, layout.searched
+        self._text, self._body = text, layout.searched[0]
 
     def unless_dropped(self) -> Json:
-        body, *others = self._fields
-        lenient = body.query("match_phrase", {"query": self._text, "zero_terms_query": "all"})
-        strict = (field.query("match_phrase", self._text) for field in others)
-        return {"bool": {"should": [lenient, *strict]}}
+        lenient = self._body.query("match_phrase", {"query": self._text, "zero_terms_query": "all"})
+        return {"bool": {"should": [lenient, *self["bool"]["should"][1:]]}}
 
 
 def text_match(text: str, layout: Layout) -> Json:

@@ -13,7 +13,6 @@ from warcs import by_record, http, page, record, response, revisit
 import sumlens
 from sumlens.cli import main
 from sumlens.indexer.extraction import Extractor
-from sumlens.indexer.settling import ORPHAN
 
 FRONT, ABOUT = "http://quay.example/", "http://quay.example/about"
 CRAWLS = {
@@ -68,7 +67,8 @@ def test_any_order_in_one_run_or_many(new_name, crawls, order):
 
 def test_a_revisit_waits_for_its_original(name, crawls):
     report = sumlens.index(name, crawls["february"])
-    assert (report.skipped, report.skipped_in) == ({ORPHAN.reason: 1}, {ORPHAN.reason: [ABOUT]})
+    reason = "revisit whose original is missing (a collection keeps it until that comes)"
+    assert (report.skipped, report.skipped_in) == ({reason: 1}, {reason: [ABOUT]})
     sumlens.index(name, crawls["january"])
     assert versions(name)["About our paper"] == (["2020-01-10", "2020-02-10"], False)
 
