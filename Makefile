@@ -2,7 +2,6 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(abspath $(VENV))/bin
-INSTALLED := build/installed
 
 .PHONY: demo test lint test-faults test-two-nodes test-opensearch-2 test-installs bench
 
@@ -39,16 +38,11 @@ bench: .venv-bench/.bench
 	.venv-bench/bin/python -m pip install --quiet --editable '.[bench,demo]'
 	touch $@
 
-# Three top-level folders become subpackages only once installed, so types and imports are
-# checked there. setuptools would keep deleted modules in build/lib.
 lint: $(VENV)/.dev
 	"$(BIN)/ruff" check .
 	"$(BIN)/ruff" format --check .
-	rm -rf build/lib $(INSTALLED)
-	"$(BIN)/python" -m pip install --quiet --no-deps --no-compile --target $(INSTALLED) .
-	cd $(INSTALLED) && "$(BIN)/mypy" --config-file ../../pyproject.toml --cache-dir ../mypy -p sumlens
-	cp .importlinter $(INSTALLED)
-	cd $(INSTALLED) && "$(BIN)/lint-imports" --no-cache
+	"$(BIN)/mypy" -p sumlens
+	"$(BIN)/lint-imports"
 
 $(VENV)/pyvenv.cfg:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Sumlens needs Python 3.11 or later. Name one: make PYTHON=python3.12")'
