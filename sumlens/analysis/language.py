@@ -1,5 +1,7 @@
 """Tell the language of a document."""
 
+from functools import lru_cache
+
 import pycld2
 import regex
 
@@ -11,6 +13,35 @@ _SHORT = 200
 # CLD2 rejects control characters and noncharacters.
 _REJECTED = regex.compile(r"\p{C}+")
 _ISO_CODES = {"iw": "he", "jw": "jv", "nn": "no", "zh-Hant": "zh"}
+_SAME_AS = {"nb": "no", "nn": "no", "fil": "tl"}
+# ISO 639's codes for no one language, then codes that in users' data mean a missing value.
+_NO_LANGUAGE = frozenset("mul mis zxx art  na nan nil unk".split())
+_PRIVATE_USE = regex.compile(r"q[a-t][a-z]|x-.*").fullmatch
+_LONGEST_TAG = 64
+
+
+def language_code(value: str) -> str | None:
+    """Sumlens's code for a language tag or locale: "en" for "eng", "EN" and "en_US.UTF-8".
+
+    None if the value names no language.
+    """
+    if value in LANGUAGES:
+        return value
+    return _code_of_tag(value) if 2 <= len(value) <= _LONGEST_TAG else None
+
+
+@lru_cache(maxsize=1024)
+def _code_of_tag(value: str) -> str | None:
+    from langcodes import Language
+
+    try:
+        tag = Language.get(value.strip().partition(".")[0])
+    except ValueError:
+        return None
+    code = tag.prefer_macrolanguage().language
+    if not code or code in _NO_LANGUAGE or _PRIVATE_USE(code):
+        return None
+    return _SAME_AS.get(code, code) if Language.make(code).is_valid() else None
 
 
 def detect_language(text: str) -> str:

@@ -10,7 +10,7 @@ from sumlens.analysis import tagger
 from sumlens.analysis.arrays import Mask, each, number, offsets, ranges, run_sums
 from sumlens.analysis.chunks import number_chunks
 from sumlens.analysis.corpus import Corpus, Flag
-from sumlens.analysis.language import detect_language
+from sumlens.analysis.language import detect_language, language_code
 from sumlens.analysis.lexicon import reads_as_english
 from sumlens.analysis.sentences import END_MARKS, sentence_starts
 from sumlens.analysis.splitting import BUILT_IN, Splitter
@@ -102,7 +102,7 @@ def _tokenize(documents: Sequence[Document], splitter: Splitter) -> Corpus:
     flags[chunk_starts[paragraph_chunks]] |= np.uint8(Flag.PARAGRAPH)
     return Corpus(
         [document.id for document in documents],
-        [document.language or detect_language(document.text) for document in documents],
+        list(map(_language_of, documents)),
         [document.days for document in documents],
         chunk_starts[doc_chunks],
         forms,
@@ -110,6 +110,10 @@ def _tokenize(documents: Sequence[Document], splitter: Splitter) -> Corpus:
         np.zeros(len(form_ids), np.uint8),
         flags[:-1],
     )
+
+
+def _language_of(document: Document) -> str:
+    return language_code(document.language or "") or detect_language(document.text)
 
 
 def _spaced(paragraph: str) -> bytes:

@@ -1,0 +1,33 @@
+import pytest
+
+from sumlens.analysis.corpus import Flag
+from sumlens.analysis.language import language_code
+from sumlens.analysis.pipeline import analyze_documents
+from sumlens.document import Document
+
+SPELLINGS = {
+    "en": ["en", "eng", "EN", "en_US", "en-gb", "en_US.UTF-8", " en ", "en-UK"],
+    "de": ["ger", "deu", "de-CH-1996"],
+    "pt": ["pt-BR", "por"],
+    "no": ["nb", "nn", "nob", "nor", "nb_NO"],
+    "zh": ["zh-Hant", "zh_CN", "chi", "cmn"],
+    "he": ["iw", "heb"],
+    "id": ["in", "ind"],
+    "tl": ["tl", "fil"],
+    "ceb": ["ceb"],
+    None: ["", "und", "n/a", "NA", "nan", "xx", "zxx", "mul", "qme", "x-own", "Python", "é" * 99],
+}
+
+
+@pytest.mark.parametrize(("code", "values"), SPELLINGS.items())
+def test_every_spelling_of_a_language_has_one_code(code, values):
+    assert {value: language_code(value) for value in values} == dict.fromkeys(values, code)
+
+
+@pytest.mark.parametrize("given", ["ger", "de-AT", "und", "zxx"])
+def test_a_language_in_any_spelling_keeps_its_stopwords(given):
+    text = "Die Mauer an dem Fluss ist nicht mehr sicher"
+    corpus = analyze_documents([Document("1", text, language=given)])
+    assert corpus.languages == ["de"]
+    content = corpus.form_ids[~corpus.has(Flag.STOP)]
+    assert [corpus.forms[form] for form in content] == ["Mauer", "Fluss", "sicher"]
