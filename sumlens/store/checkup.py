@@ -67,7 +67,7 @@ def _finding(name: str, check: Callable[[], Outcome]) -> Finding:
 def _version(cluster: Cluster) -> Outcome:
     version = cluster.request("GET", "/")["version"]
     if version.get("distribution") != "opensearch":
-        return "warning", f"Version {version['number']} is not OpenSearch, and is untested."
+        return "warning", f"Elasticsearch {version['number']} is untested."
     release = f"OpenSearch {version['number']}"
     if tuple(map(int, version["number"].split(".")[:2])) < _OLDEST:
         return "warning", f"{release} is older than the tested 2.19. Upgrade it."
@@ -103,7 +103,7 @@ def _heap(cluster: Cluster) -> Outcome:
 
 
 def _rights(cluster: Cluster) -> Outcome:
-    collection = ensure_collection(cluster, f"doctor-{uuid4().hex[:12]}", replicas=0)
+    collection = ensure_collection(cluster, f"doctor-{uuid4().hex[:12]}")
     try:
         write_documents(collection, [Document("probe", "A probe.")])
         collection.refresh()

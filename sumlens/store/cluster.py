@@ -1,13 +1,17 @@
 """Talk to OpenSearch. Every failure becomes a SumlensError, and a partial answer is a failure."""
 
 import logging
+import re
+import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from copy import copy
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 import msgspec
-from opensearchpy import OpenSearch, exceptions
+from opensearchpy import OpenSearch, Urllib3HttpConnection, exceptions
 from opensearchpy.serializer import JSONSerializer
 
 from sumlens.errors import InvalidInput, NotFound, Unavailable
@@ -24,6 +28,8 @@ _EACH = {"timeout": f"{_SEARCH_SECONDS}s", "track_total_hits": False}
 _POINT_LASTS = "2m"  # after its last use, should the process be killed
 _CONNECTIONS = 16
 _USERS_FAULTS = ("too_many_clauses", "too_many_nested_clauses", "illegal_state_exception")
+_SERVERLESS = re.compile(r"\.aoss(-fips)?\.(amazonaws\.com|[a-z0-9-]+\.on\.aws)\.?$")
+_DELETION_PAUSES = (0, 0.2, 0.8)  # an index's shards close a moment before its name goes
 
 # The client logs each failed request with a traceback; the error raised here says it once.
 logging.getLogger("opensearch").setLevel(logging.ERROR)
@@ -38,10 +44,24 @@ class Refused(Unavailable):
     http_status = 0
 
 
+class Partial(Unavailable):
+    """Some shards did not answer."""
+
+
+class Unsearchable(InvalidInput):
+    """OpenSearch will not run a search, for this `reason`."""
+
+    reason = ""
+
+
+def deleted() -> NotFound:
+    return NotFound("The collection has just been deleted.", "Index it again.", "collection")
+
+
 def whole(answer: Json) -> Json:
     shards = answer["_shards"]
     if answer["timed_out"] or shards["failed"] or shards["successful"] < shards["total"]:
-        raise Unavailable(
+        raise Partial(
             "OpenSearch answered from only a part of the collection.",
             "Check the cluster's health, then try again.",
         )
@@ -68,32 +88,20 @@ class _Target(NamedTuple):
     body: Json
 
 
-def _target(index: str, point: str | None, cached: bool = False) -> _Target:
-    params = {"allow_partial_search_results": "false", "request_cache": str(cached).lower()}
-    if point:
-        return _Target("", params, _EACH | {"pit": {"id": point, "keep_alive": _POINT_LASTS}})
-    return _Target(f"/{index}", params | _same_copies(index), _EACH)
+@dataclass
+class PointInTime:
+    id: str  # Elasticsearch may give a new one with each answer
 
 
-def _same_copies(index: str) -> dict[str, str]:
-    """A shard and its replica refresh at different times."""
-    return {"preference": index.lstrip("_")}
+class _Connection(Urllib3HttpConnection):
+    """Elasticsearch names itself in every answer, whereas asking for it takes a further right."""
 
+    elasticsearch = False
 
-@contextmanager
-def _searching() -> Iterator[None]:
-    check_time()
-    try:
-        yield
-    except Refused as refusal:
-        if refusal.kind == "index_not_found_exception":
-            raise NotFound("The collection has just been deleted.", "Index it again.") from None
-        if refusal.http_status == 400 or refusal.kind in _USERS_FAULTS:
-            raise InvalidInput(
-                f"OpenSearch cannot run this search: {refusal.reason}.",
-                "Correct or simplify the query and the filters.",
-            ) from None
-        raise
+    def perform_request(self, *arguments: Any, **options: Any) -> Any:
+        status, headers, body = super().perform_request(*arguments, **options)
+        self.elasticsearch = "X-Elastic-Product" in headers
+        return status, headers, body
 
 
 class _Serializer(JSONSerializer):
@@ -117,20 +125,42 @@ class Cluster:
                 "The OpenSearch address is not an http or https URL.",
                 "Write SUMLENS_OPENSEARCH_URL like http://localhost:9200.",
             )
+        if _SERVERLESS.search(parts.hostname):
+            raise InvalidInput(
+                "Amazon OpenSearch Serverless is not supported: it lacks scrolling and refreshes, "
+                "which Sumlens needs to count exactly.",
+                "Use an Amazon OpenSearch Service domain, or a cluster of your own.",
+            )
         self.address = f"{parts.scheme}://{parts.hostname}" + (f":{port}" if port else "")
         self._client = OpenSearch(
             parts._replace(netloc=parts.netloc.rpartition("@")[2]).geturl(),
+            connection_class=_Connection,
             serializer=_Serializer(),
             pool_maxsize=_CONNECTIONS,
             max_retries=1,
             **client_options(parts),
         )
+        self._without_retries = copy(self._client.transport)  # on the same connections
+        self._without_retries.max_retries = 0
+
+    @property
+    def is_elasticsearch(self) -> bool:
+        """Known from its first answer on."""
+        return bool(self._client.transport.get_connection().elasticsearch)
 
     def request(
-        self, method: str, path: str, body: Any = None, seconds: float = 120, **params: Any
+        self,
+        method: str,
+        path: str,
+        body: Any = None,
+        seconds: float = 120,
+        retry: bool = True,
+        **params: Any,
     ) -> Any:
+        """With `retry`, it is sent once more after a lost connection or a 502, 503 or 504."""
+        transport = self._client.transport if retry else self._without_retries
         try:
-            answer = self._client.transport.perform_request(
+            answer = transport.perform_request(
                 method, path, params={**params, "request_timeout": seconds}, body=body
             )
         except exceptions.ConnectionTimeout:
@@ -164,35 +194,125 @@ class Cluster:
         )
 
     @contextmanager
-    def point_in_time(self, index: str) -> Iterator[str]:
-        route = "/_search/point_in_time"
-        params = {"keep_alive": _POINT_LASTS, "allow_partial_pit_creation": "false"}
-        params |= _same_copies(index)
-        with _searching():
-            point = self.request("POST", f"/{index}{route}", None, _WAIT, **params)["pit_id"]
+    def noticing_deletion(self, index: str) -> Iterator[None]:
+        """Requests that meet the deletion of their index fail in many ways. All become NotFound."""
+        try:
+            yield
+        except (Refused, Partial) as error:
+            if isinstance(error, Refused) and error.kind == "index_not_found_exception":
+                raise deleted() from None
+            of_shards = isinstance(error, Partial) or error.http_status in (404, 500, 503)
+            if of_shards and self._vanishes(index):
+                raise deleted() from None
+            raise
+
+    def _vanishes(self, index: str) -> bool:
+        for pause in _DELETION_PAUSES:
+            time.sleep(pause)
+            try:
+                self.request("GET", f"/{index}/_field_caps", seconds=5, fields="_id")
+            except Unavailable as error:
+                return isinstance(error, Refused) and error.kind == "index_not_found_exception"
+        return False
+
+    @contextmanager
+    def searching(self, index: str) -> Iterator[None]:
+        check_time()
+        try:
+            with self.noticing_deletion(index):
+                yield
+        except Refused as refusal:
+            if refusal.http_status != 400 and refusal.kind not in _USERS_FAULTS:
+                raise
+            error = Unsearchable(
+                f"OpenSearch cannot run this search: {refusal.reason}.",
+                "Correct or simplify the query and the filters.",
+            )
+            error.reason = refusal.reason
+            raise error from None
+
+    def preference(self, primaries: bool = False) -> Json:
+        """Which copy of each shard is read: always the same, and one that a refresh reaches.
+
+        Under OpenSearch's segment replication that is the primary alone. A replica stands in for
+        a lost one unless `primaries` is set. In Elasticsearch a refresh reaches every copy.
+        """
+        if self.is_elasticsearch:
+            return {"preference": "sumlens"}
+        return {"preference": "_primary" if primaries else "_primary_first"}
+
+    def refresh(self, index: str) -> None:
+        """Let searches see every write so far."""
+        with self.noticing_deletion(index):
+            # A replica that fails is out of service by the second try.
+            if all(self.request("POST", f"/{index}/_refresh")["_shards"]["failed"] for _ in (1, 2)):
+                raise Partial(
+                    "OpenSearch refreshed only a part of the collection.",
+                    "Check the cluster's health, then try again.",
+                )
+
+    @contextmanager
+    def point_in_time(self, index: str, primaries: bool = False) -> Iterator[PointInTime]:
+        params: Json = {"keep_alive": _POINT_LASTS} | self.preference(primaries)
+        if elastic := self.is_elasticsearch:
+            route, key = "/_pit", "id"
+        else:
+            route, key = "/_search/point_in_time", "pit_id"
+            params["allow_partial_pit_creation"] = "false"
+        with self.searching(index):
+            point = PointInTime(
+                self.request("POST", f"/{index}{route}", None, _WAIT, **params)[key]
+            )
         try:
             yield point
         finally:
             with suppress(Unavailable):  # it ends by itself
-                self.request("DELETE", route, {"pit_id": [point]}, _WAIT)
+                self.request("DELETE", route, {key: point.id if elastic else [point.id]}, _WAIT)
+
+    def _target(
+        self, index: str, point: PointInTime | None, primaries: bool, cached: bool = False
+    ) -> _Target:
+        params = {"allow_partial_search_results": "false", "request_cache": str(cached).lower()}
+        if point:
+            return _Target(
+                "", params, _EACH | {"pit": {"id": point.id, "keep_alive": _POINT_LASTS}}
+            )
+        return _Target(f"/{index}", params | self.preference(primaries), _EACH)
 
     def search(
-        self, index: str, body: Json, point: str | None = None, cached: bool = False
+        self,
+        index: str,
+        body: Json,
+        point: PointInTime | None = None,
+        cached: bool = False,
+        primaries: bool = False,
     ) -> Json:
-        path, params, each = _target(index, point, cached)
-        with _searching():
-            return whole(self.request("POST", f"{path}/_search", each | body, _WAIT, **params))
+        """Set `primaries` where the answer decides what is written: it fails rather than lag."""
+        path, params, each = self._target(index, point, primaries, cached)
+        with self.searching(index):
+            answer = whole(self.request("POST", f"{path}/_search", each | body, _WAIT, **params))
+        if point:
+            point.id = answer.get("pit_id", point.id)
+        return answer
 
-    def searches(self, index: str, bodies: Iterable[Json], point: str | None = None) -> list[Json]:
+    def searches(
+        self,
+        index: str,
+        bodies: Iterable[Json],
+        point: PointInTime | None = None,
+        primaries: bool = False,
+    ) -> list[Json]:
         """Several in one request, which OpenSearch runs side by side."""
-        path, header, each = _target(index, point)
+        path, header, each = self._target(index, point, primaries)
         lines = encode_lines([line for body in bodies for line in (header, each | body)])
-        with _searching():
+        with self.searching(index):
             answers = self.request("POST", f"{path}/_msearch", lines, _WAIT)["responses"]
             for answer in answers:
                 if "error" in answer:
                     raise self._refusal(exceptions.TransportError(answer["status"], "", answer))
-        return list(map(whole, answers))
+                if point:
+                    point.id = answer.get("pit_id", point.id)
+            return list(map(whole, answers))
 
     def check_ready(self) -> None:
         health = self.request("GET", "/_cluster/health", seconds=5)
@@ -214,7 +334,7 @@ class Cluster:
         denied = error.status_code in (401, 403)
         refusal = Refused(
             f"OpenSearch at {self.address} answered {error.status_code}: {reason}.",
-            "Check the user name, password and rights."
+            "Check the user name and password, or the API key, and the rights."
             if denied
             else "Check the cluster's health and its log, then try again.",
         )

@@ -16,11 +16,13 @@ from sumlens.errors import Conflict, InvalidInput, NotFound
 from sumlens.home import cache
 from sumlens.mappings import FORMAT, collection_index
 from sumlens.store.attachments import attached_names
-from sumlens.store.cluster import Cluster, Json, Refused, total
+from sumlens.store.cluster import Cluster, Json, PointInTime, Refused, total
 from sumlens.store.layout import Field, Layout
 
 PREFIX = "sumlens-"
 NAME_PATTERN = "[a-z0-9][a-z0-9_-]{0,63}"
+MAX_HITS = 10_000  # OpenSearch's usual limit on from + size
+_COPIES_IN_EACH_ZONE = re.compile(r"multiple of total awareness attributes \[(\d+)\]")
 _NAME = re.compile(NAME_PATTERN)
 # A dot in a field's name would make an object of it.
 _ESCAPED = re.compile(r"[%.*\s\x00-\x1f]")
@@ -51,7 +53,8 @@ class Collection:
     fields: list[str]
     birth: str  # tells it from an earlier collection of its name
     replay: str | None = None
-    point: str | None = None  # in time, which its searches see
+    point: PointInTime | None = None  # what its searches see
+    primaries: bool = False
 
     @property
     def ledger(self) -> str:
@@ -62,14 +65,18 @@ class Collection:
         return PREFIX + self.name
 
     def search(self, body: Json) -> Json:
-        return self.cluster.search(self.alias, body, self.point)
+        return self.cluster.search(self.alias, body, self.point, primaries=self.primaries)
 
     def searches(self, bodies: Iterable[Json]) -> list[Json]:
-        return self.cluster.searches(self.alias, bodies, self.point)
+        return self.cluster.searches(self.alias, bodies, self.point, self.primaries)
+
+    def on_primaries(self) -> "Collection":
+        """For searches that decide what is written: after a refresh, they miss no write."""
+        return replace(self, primaries=True)
 
     @contextmanager
     def frozen(self) -> Iterator["Collection"]:
-        with self.cluster.point_in_time(self.alias) as point:
+        with self.cluster.point_in_time(self.alias, self.primaries) as point:
             yield replace(self, point=point)
 
     @cached_property
@@ -89,14 +96,15 @@ class Collection:
         return f"{self.birth} {self.replay} {total(answer)} {writes} {ids:.13e}"
 
     def refresh(self) -> None:
-        self.cluster.request("POST", f"/{self.alias}/_refresh")
+        self.cluster.refresh(self.alias)
 
     def merge(self) -> None:
         """Rewrite each shard as one segment, which is smaller and faster to search."""
-        self.cluster.request("POST", f"/{self.alias}/_flush", seconds=3600)
-        self.cluster.request(
-            "POST", f"/{self.alias}/_forcemerge", seconds=86_400, max_num_segments=1
-        )
+        with self.cluster.noticing_deletion(self.alias):
+            self.cluster.request("POST", f"/{self.alias}/_flush", seconds=3600)
+            self.cluster.request(
+                "POST", f"/{self.alias}/_forcemerge", seconds=86_400, max_num_segments=1
+            )
         self.refresh()
 
     def generations(self) -> dict[str, list[str]]:
@@ -109,7 +117,8 @@ class Collection:
         }
 
     def settings(self) -> Json:
-        answer = self.cluster.request("GET", f"/{self.index}/_settings", flat_settings="true")
+        with self.cluster.noticing_deletion(self.alias):
+            answer = self.cluster.request("GET", f"/{self.index}/_settings", flat_settings="true")
         return dict(answer[self.index]["settings"])
 
     def holds_writes(self) -> bool:
@@ -128,7 +137,8 @@ class Collection:
         """Link captures to this pywb or Wayback address, or with "" to none."""
         check_replay(prefix)
         meta = collection_index()["mappings"]["_meta"] | {"replay": prefix, "birth": self.birth}
-        self.cluster.request("PUT", f"/{self.index}/_mapping", {"_meta": meta})
+        with self.cluster.noticing_deletion(self.alias):
+            self.cluster.request("PUT", f"/{self.index}/_mapping", {"_meta": meta})
         self.replay = prefix or None
 
 
@@ -214,19 +224,35 @@ def index_body(alias: str, shards: int, replicas: int | None) -> Json:
     body: Json = collection_index() | {"aliases": {alias: {}}}
     body["mappings"]["_meta"]["birth"] = uuid4().hex
     body["settings"]["number_of_shards"] = shards
-    if replicas is None:
-        body["settings"]["auto_expand_replicas"] = "0-1"
-    else:
+    if replicas is not None:
         body["settings"]["number_of_replicas"] = replicas
     return body
 
 
-def create_index(cluster: Cluster, index: str, body: Json) -> None:
+def create_index(cluster: Cluster, index: str, body: Json, copies: int = 2) -> None:
+    """Unless the body fixes its replicas, each shard gets up to so many copies, as nodes allow."""
+    # An index template of the cluster could lower the window.
+    settings = body["settings"] | {"max_result_window": MAX_HITS}
+    if "number_of_replicas" not in settings:
+        settings["auto_expand_replicas"] = f"0-{copies - 1}"
     try:
-        cluster.request("PUT", f"/{index}", body)
+        cluster.request("PUT", f"/{index}", body | {"settings": settings})
     except Refused as refusal:
-        if refusal.kind != "resource_already_exists_exception":
+        if refusal.kind == "resource_already_exists_exception":
+            return
+        demand = _COPIES_IN_EACH_ZONE.search(refusal.reason)
+        if not demand:
             raise
+        zones = int(demand[1])
+        if "number_of_replicas" in settings:
+            raise InvalidInput(
+                f"This cluster keeps as many copies of a shard in each of its {zones} zones.",
+                f"Ask for {zones - 1} replicas, or leave the number out.",
+                "replicas",
+            ) from None
+        if zones == copies:
+            raise
+        create_index(cluster, index, body, zones)
 
 
 def check_replay(prefix: str) -> None:

@@ -1,6 +1,7 @@
 """What the environment says on signing in to OpenSearch, and on trusting it."""
 
 import os
+import re
 from pathlib import Path
 from typing import Any
 from urllib.parse import SplitResult, unquote
@@ -23,6 +24,13 @@ def client_options(url: SplitResult) -> dict[str, Any]:
             unquote(part or "", errors="surrogateescape") for part in (url.username, url.password)
         )
         options["http_auth"] = _basic(*given)
+    elif key := os.environ.get("SUMLENS_OPENSEARCH_API_KEY", "").strip():
+        if not re.fullmatch(r"[A-Za-z0-9+/_-]+=*", key):
+            raise InvalidInput(
+                "SUMLENS_OPENSEARCH_API_KEY is not an encoded API key.",
+                "Give the value that Elasticsearch calls `encoded`.",
+            )
+        options["headers"] = {"authorization": f"ApiKey {key}"}
     elif region := os.environ.get("SUMLENS_OPENSEARCH_AWS_REGION"):
         # This signer is the one that matches the client's default connection class.
         options["http_auth"] = Urllib3AWSV4SignerAuth(_aws_credentials(), region, "es")

@@ -16,7 +16,7 @@ from sumlens.store.writing import get_many, patiently, stored_fingerprints
 
 class IndexedShelf:
     def __init__(self, collection: Collection) -> None:
-        self._collection = collection
+        self._collection = collection.on_primaries()
 
     @cached_property
     def _ledger(self) -> Ledger:

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, Literal, NamedTuple, TypeVar
 
 from sumlens.document import Document, fingerprint
-from sumlens.errors import Unavailable
-from sumlens.store.cluster import Cluster, Json, Refused, encode_lines
+from sumlens.errors import SumlensError, Unavailable
+from sumlens.store.cluster import Cluster, Json, Refused, deleted, encode_lines
 from sumlens.store.collection import Collection
 from sumlens.store.records import index_records
 
@@ -49,7 +49,8 @@ def get_many(cluster: Cluster, index: str, ids: Sequence[str], **params: Any) ->
     """Those that exist, as last written, refreshed or not."""
 
     def attempt() -> dict[str, Json]:
-        docs = cluster.request("POST", f"/{index}/_mget", {"ids": ids}, **params)["docs"]
+        with cluster.noticing_deletion(index):
+            docs = cluster.request("POST", f"/{index}/_mget", {"ids": ids}, **params)["docs"]
         for doc in docs:
             if "error" in doc:
                 raise _stalled(doc["error"])
@@ -90,7 +91,8 @@ def send_bulk(
     def attempt() -> None:
         body = b"".join(lines.values())
         wanted = "items.*.status,items.*.error"
-        answer = cluster.request("POST", f"/{index}/_bulk", body, filter_path=wanted, **params)
+        with cluster.noticing_deletion(index):
+            answer = cluster.request("POST", f"/{index}/_bulk", body, filter_path=wanted, **params)
         stall = None
         for doc_id, item in zip(list(lines), answer["items"], strict=True):
             (outcome,) = item.values()
@@ -120,7 +122,9 @@ def _rejection(reason: str) -> str:
     return f"OpenSearch rejected it: {reason}"
 
 
-def _stalled(error: Json) -> Unavailable:
+def _stalled(error: Json) -> SumlensError:
+    if error.get("type") == "index_not_found_exception":
+        return deleted()
     reason, first = _reason(error), "Check its disk space and health"
     if "FORBIDDEN/8/" in reason:  # the write block that a rebuild sets
         first = "Let `sumlens reindex` end or, if it was killed, repeat it"
