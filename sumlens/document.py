@@ -6,12 +6,13 @@ from typing import Any
 from urllib.parse import urlsplit
 
 import msgspec
-from xxhash import xxh3_128_hexdigest
+from xxhash import xxh3_64_hexdigest, xxh3_128_hexdigest
 
 from sumlens.captures import page_key
 
 MAX_FACET_CHARACTERS = 2000  # under Lucene's limit on a term, at four bytes a character
 _CREDENTIALS = re.compile(r"(?<=://)[^/?#]*@")
+_LETTERS = re.compile(rb"[A-Za-z]+")
 
 
 class Document(msgspec.Struct, omit_defaults=True):
@@ -52,6 +53,13 @@ class Document(msgspec.Struct, omit_defaults=True):
 
 def fingerprint(document: Document) -> str:
     return xxh3_128_hexdigest(msgspec.json.encode(document, order="sorted"))
+
+
+def text_key(text: str) -> str:
+    """The same for a Latin text whose other letters were once read in a wrong encoding."""
+    plain = text.encode("ascii", "ignore")
+    latin = sum(map(len, _LETTERS.findall(plain))) > len(text) - len(plain)
+    return xxh3_64_hexdigest(b"".join(plain.split()) if latin else text.encode())
 
 
 def size_of(document: Document) -> int:

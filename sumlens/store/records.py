@@ -1,5 +1,6 @@
 """A document's record in the index, and the way back."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -12,12 +13,13 @@ from sumlens.analysis.corpus import Corpus
 from sumlens.analysis.pipeline import analyze_documents
 from sumlens.analysis.shingles import shingle_terms, word_terms
 from sumlens.captures import replay_url
-from sumlens.document import Document, fingerprint
+from sumlens.document import Document, fingerprint, text_key
 from sumlens.store.cluster import Json
 from sumlens.store.collection import facet_key
 from sumlens.subset import sample_key
 
 DETAILS = [name for name in Document.__struct_fields__ if name != "text"]
+_FORMAT_1_ID = re.compile(r"[0-9a-f]{16}(-\d+)?")  # as it named a row that had no id
 
 
 def index_records(documents: Sequence[Document]) -> Iterator[Json]:
@@ -37,6 +39,7 @@ def index_records(documents: Sequence[Document]) -> Iterator[Json]:
             | {"language": [language]},
             "days": document.days,
             "page": document.page,
+            "text_key": text_key(document.text) if _FORMAT_1_ID.fullmatch(document.id) else None,
             "words": words,
             "shingles": shingles,
             "tokens": tokens,

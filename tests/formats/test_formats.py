@@ -63,6 +63,7 @@ def stored(request, cluster, name):
         )
         cluster.request("PUT", f"/{index}/_doc/{key}", record, refresh="true")
     if folder != CURRENT:
+        assert f"Run `sumlens reindex {name}`." in run("index", name, __file__).stderr
         assert run("reindex", name).exit_code == 0
     return name
 
@@ -108,6 +109,7 @@ def meaning(record):
     return record | {"tokens": tokens, "fingerprint": None}
 
 
+@pytest.mark.skipif(not CURRENT.exists(), reason="a format is recorded when it is released")
 def test_a_change_to_what_is_stored_raises_the_format():
     records = [record for record in records_in(CURRENT) if "key" not in record]
     documents = [document_of({"_source": record}) for record in records]
