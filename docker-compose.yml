@@ -1,4 +1,4 @@
-# OpenSearch and the Sumlens service. docs/opensearch.md shows how to index documents through it.
+# OpenSearch and the Sumlens service. docs/local-node.md shows how to index documents through it.
 name: sumlens
 
 services:
@@ -46,6 +46,9 @@ services:
         condition: service_healthy
     read_only: true
     tmpfs: [/tmp]
+    volumes:
+      # Attachments, tokens and locks, shared by the service and each `docker compose run`.
+      - sumlens-home:/home/sumlens
     cap_drop: [ALL]
     security_opt: ["no-new-privileges:true"]
     init: true
@@ -57,3 +60,4 @@ networks:
 
 volumes:
   opensearch-data:
+  sumlens-home:

@@ -17,9 +17,12 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 import psutil
 import urllib3
+
+from sumlens import node
 
 Row = dict[str, Any]
 
@@ -80,6 +83,8 @@ def median_seconds(job: Callable[[Any], object], inputs: Iterable[Any]) -> float
 def http(method: str, url: str, body: object = None, token: str = "", **query: Any) -> Any:
     """A string is sent as it is. An answer in JSON is decoded."""
     headers = _FRESH | ({"Authorization": f"Bearer {token}"} if token else {})
+    if credentials := urllib3.util.parse_url(url).auth:
+        headers |= urllib3.make_headers(basic_auth=unquote(credentials))
     if method == "GET":
         response = _http.request(method, url, fields=query, headers=headers)
     else:
@@ -126,12 +131,12 @@ def measure(*command: object) -> tuple[float, float]:
 def opensearch() -> Iterator[str]:
     """SUMLENS_OPENSEARCH_URL, or else a new local node that is removed afterwards."""
     if url := os.environ.get("SUMLENS_OPENSEARCH_URL"):
-        yield url
+        yield node.with_secret(url)
         return
     with tempfile.TemporaryDirectory() as home:
         os.environ["SUMLENS_HOME"] = home
         try:
-            yield json.loads(run(SUMLENS, "node", "start", "--json"))["url"]
+            yield node.ensure_running()
         finally:
             run(SUMLENS, "node", "stop")
 

@@ -10,4 +10,5 @@ _cluster_at = cache(Cluster)
 
 
 def connect() -> Cluster:
-    return _cluster_at(os.environ.get("SUMLENS_OPENSEARCH_URL") or node.ensure_running())
+    url = os.environ.get("SUMLENS_OPENSEARCH_URL")
+    return _cluster_at(node.with_secret(url) if url else node.ensure_running())

@@ -5,6 +5,8 @@ from pathlib import Path
 
 import platformdirs
 
+from sumlens.atomic import replacing
+
 
 def home() -> Path:
     """The folder that holds Sumlens's data. It may not exist yet."""
@@ -24,10 +26,5 @@ def cache() -> Path:
 
 def write_private(path: Path, text: str) -> None:
     """Replace a file at once with one that only its owner can read."""
-    draft = path.with_name(path.name + ".new")
-    draft.touch(mode=0o600)
-    with draft.open("w", encoding="utf-8") as file:
-        file.write(text)
-        file.flush()
-        os.fsync(file.fileno())
-    draft.replace(path)
+    with replacing(path, 0o600) as file:
+        file.write(text.encode())

@@ -2,10 +2,12 @@
 
 import json
 import re
+import tomllib
 from pathlib import Path
 
 import yaml
 
+from sumlens.home import cache, home
 from sumlens.node.releases import DEFAULT_VERSION
 
 ROOT = Path(__file__).parent.parent
@@ -52,3 +54,24 @@ def test_the_published_service_only_reads_and_checks_the_host():
 def test_the_image_serves_on_the_published_port():
     command = json.loads(last_instruction("ENTRYPOINT")) + json.loads(last_instruction("CMD"))
     assert command == ["sumlens", "serve", "--host", "0.0.0.0", "--port", "8080"]
+
+
+def test_the_home_and_the_locks_are_on_a_volume(monkeypatch):
+    for variable in ("SUMLENS_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME"):
+        monkeypatch.delenv(variable, raising=False)
+    monkeypatch.setenv("HOME", re.search(r"\bHOME=(\S+)", last_instruction("ENV"))[1])
+    ((volume, mounted),) = (entry.split(":") for entry in SUMLENS["volumes"])
+    assert volume in COMPOSE["volumes"]
+    assert [path for path in (home(), cache()) if not path.is_relative_to(mounted)] == []
+
+
+def test_the_image_has_every_extra_for_users():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    installed = re.search(r"/source\[(.+)]", (ROOT / "Dockerfile").read_text())[1].split(",")
+    assert set(installed) == project["optional-dependencies"].keys() - {"bench", "dev"}
+
+
+def test_the_image_gets_what_the_packages_links_lead_to():
+    allowed = re.findall(r"^!(.+)$", (ROOT / ".dockerignore").read_text(), re.MULTILINE)
+    linked = {path.resolve().name for path in (ROOT / "sumlens").iterdir() if path.is_symlink()}
+    assert linked | {"sumlens"} <= set(allowed)

@@ -4,11 +4,14 @@ from sumlens.node.folders import Folders
 from sumlens.node.releases import check_running_version
 from sumlens.node.state import Status, read_state, status
 
-__all__ = ["Status", "ensure_running", "status", "stop"]
+__all__ = ["Status", "ensure_running", "status", "stop", "with_secret"]
 
 
 def ensure_running() -> str:
-    """Return the node's URL once its indexes are usable, installing and starting it if needed."""
+    """Return the node's URL once its indexes are usable, installing and starting it if needed.
+
+    The URL holds the node's secret as its password. `status().url` is the one to show.
+    """
     folders = Folders.current()
     state = read_state(folders)
     if state is None or not state.is_serving():
@@ -17,7 +20,15 @@ def ensure_running() -> str:
 
         state = lifecycle.start(folders)
     check_running_version(state.version)
-    return state.url
+    return state.url_with_secret
+
+
+def with_secret(url: str) -> str:
+    """Add the secret to the running node's URL. Any other URL is returned as it is."""
+    state = read_state(Folders.current())
+    if state and state.url == url.rstrip("/") and state.is_serving():
+        return state.url_with_secret
+    return url
 
 
 def stop() -> bool:

@@ -55,6 +55,11 @@ class Folders:
         return self.root / "state.json"
 
     @property
+    def netrc(self) -> Path:
+        """The secret, in the form that curl and other HTTP clients read."""
+        return self.root / "netrc"
+
+    @property
     def data_version(self) -> Path:
         """Names the newest OpenSearch that has opened `data`."""
         return self.root / "data-version"

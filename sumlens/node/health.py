@@ -11,13 +11,16 @@ import psutil
 from sumlens.errors import Unavailable
 from sumlens.node.folders import Folders
 from sumlens.node.process import failed_start, has_ended
+from sumlens.node.secret import authorization
 
 START_SECONDS = 600
 # A shard waits briefly between the steps of its recovery, so one idle look proves nothing.
 IDLE_LOOKS = 5
 
 
-def wait_until_recovered(node: psutil.Process, folders: Folders) -> tuple[int, list[str]]:
+def wait_until_recovered(
+    node: psutil.Process, folders: Folders, secret: str
+) -> tuple[int, list[str]]:
     """Return the HTTP port, and the indexes that OpenSearch has given up recovering."""
     deadline = time.monotonic() + START_SECONDS
     idle_looks = 0
@@ -26,7 +29,7 @@ def wait_until_recovered(node: psutil.Process, folders: Folders) -> tuple[int, l
             raise failed_start(folders)
         try:
             port = int(folders.ports.read_text().split()[0].rpartition(":")[2])
-            health = _health(port)
+            health = _health(port, secret)
             if health["status"] != "red":
                 return port, []
         except (OSError, HTTPException, ValueError, LookupError):
@@ -43,10 +46,12 @@ def wait_until_recovered(node: psutil.Process, folders: Folders) -> tuple[int, l
     )
 
 
-def _health(port: int) -> Any:
+def _health(port: int, secret: str) -> Any:
     # http.client, unlike urllib, ignores proxy variables.
     with closing(HTTPConnection("127.0.0.1", port, timeout=10)) as connection:
         connection.request(
-            "GET", "/_cluster/health?wait_for_status=yellow&timeout=1s&level=indices"
+            "GET",
+            "/_cluster/health?wait_for_status=yellow&timeout=1s&level=indices",
+            headers={"Authorization": authorization(secret)},
         )
         return json.load(connection.getresponse())

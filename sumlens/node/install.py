@@ -1,6 +1,7 @@
 """Installs OpenSearch and a JDK from conda-forge into the cache folder."""
 
 import asyncio
+import os
 import shutil
 import stat
 import sys
@@ -16,6 +17,12 @@ from sumlens.node.releases import JDK_VERSIONS
 # OpenSearch loads every module it finds. Changing this set needs a new REVISION.
 MODULES = {"analysis-common", "lang-painless", "mapper-extras", "reindex", "transport-netty4"}
 REVISION = 1
+# None of the caller's variables: Java and OpenSearch read many, and others hold secrets.
+JAVA_ENVIRONMENT = {
+    "PATH": os.defpath,
+    "LC_ALL": "C.UTF-8" if sys.platform == "linux" else "en_US.UTF-8",
+    "MALLOC_ARENA_MAX": "4",
+}
 
 
 @dataclass(frozen=True)
@@ -95,8 +102,12 @@ def _prepare(install: Install) -> None:
         if module.name not in MODULES:
             shutil.rmtree(module)
     (install.opensearch / "plugins").mkdir(exist_ok=True)
-    # Root runs the node as another user, who must read these programs whatever the umask was.
-    for path in [install.prefix, *install.prefix.rglob("*")]:
+    make_readable(install.prefix)
+
+
+def make_readable(folder: Path) -> None:
+    """Root runs the node as another user, who must read these programs whatever the umask was."""
+    for path in [folder, *folder.rglob("*")]:
         mode = path.lstat().st_mode
         if not stat.S_ISLNK(mode):
             path.chmod(0o755 if mode & stat.S_IXUSR else 0o644)

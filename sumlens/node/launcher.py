@@ -3,7 +3,7 @@
 It is a process of its own because it changes its user and its view of the file system, and so that
 the node is no child of the command. It imports only the standard library.
 
-OpenSearch refuses to run as root, so root runs it as `nobody`, who may be unable to enter a folder
+OpenSearch refuses to run as root, so root runs it as a user who may be unable to enter a folder
 above the node's files, such as /root. Those folders keep their permissions. Instead the node gets
 a private mount namespace in which each is replaced by an empty one that leads only to its files.
 Where mounting is forbidden, as in most containers, it keeps one capability that lets it pass, and
@@ -13,13 +13,16 @@ Landlock, if the kernel has it, confines its writes to its own folders.
 import ctypes
 import json
 import os
-import pwd
 import resource
 import struct
 import subprocess
 import sys
 from contextlib import suppress
 from pathlib import Path
+
+# Of a range that Linux distributions give to no account. Other programs run as `nobody`, and could
+# read the data.
+NODE_ID = 65500
 
 CLONE_NEWNS = 0x20000
 MS_BIND, MS_REC, MS_SLAVE = 0x1000, 0x4000, 0x80000
@@ -34,13 +37,7 @@ WRITE_FILE, CHANGE_ENTRIES, TRUNCATE = 0x2, 0x3FF0, 0x4000
 
 def node_account() -> tuple[int, int]:
     """The user and group that the JVM runs as."""
-    if os.geteuid() != 0:
-        return os.geteuid(), os.getegid()
-    try:
-        nobody = pwd.getpwnam("nobody")
-    except KeyError:
-        return 65534, 65534
-    return nobody.pw_uid, nobody.pw_gid
+    return (NODE_ID, NODE_ID) if os.geteuid() == 0 else (os.geteuid(), os.getegid())
 
 
 def leave_root(needed: list[Path], writable: list[str]) -> str | None:
@@ -52,7 +49,7 @@ def leave_root(needed: list[Path], writable: list[str]) -> str | None:
         closed = " and ".join(sorted({str(barrier) for barrier in barriers.values()}))
         fix = "Run as an ordinary user, or move SUMLENS_HOME and XDG_CACHE_HOME out of there."
         if sys.platform != "linux":
-            sys.exit(f"The node runs as `nobody`, who cannot enter {closed}. {fix}")
+            sys.exit(f"The node runs as user {NODE_ID}, who cannot enter {closed}. {fix}")
         try:
             _mount_past(barriers)
         except OSError:

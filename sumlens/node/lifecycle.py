@@ -9,7 +9,7 @@ import psutil
 
 from sumlens.errors import Unavailable
 from sumlens.home import write_private
-from sumlens.node import process, settings
+from sumlens.node import plugin, process, settings
 from sumlens.node.folders import Folders
 from sumlens.node.health import wait_until_recovered
 from sumlens.node.install import ensure_installed
@@ -25,9 +25,13 @@ def start(folders: Folders) -> State:
         if state and state.is_serving():
             return state
         node = process.find(state) if state else None
+        if state and node and not state.secret:
+            notice("Restarting the local node to lock it against other users. Its data is kept.")
+            process.end(node)
+            node = None
         if state is None or node is None:
-            state, node = _launch(folders, last_port=state.port if state else 0)
-        port, lost = wait_until_recovered(node, folders)
+            state, node = _launch(folders, state)
+        port, lost = wait_until_recovered(node, folders, state.secret)
         state = write_state(folders, replace(state, pid=node.pid, port=port, ready=True))
     if lost:
         # Raised once, with the node left ready: deleting a broken index needs a node.
@@ -52,18 +56,24 @@ def stop(folders: Folders) -> bool:
         return True
 
 
-def _launch(folders: Folders, last_port: int) -> tuple[State, psutil.Process]:
+def _launch(folders: Folders, last: State | None) -> tuple[State, psutil.Process]:
+    # Both are kept, so that a running service finds the node again after a restart.
+    last_port = last.port if last else 0
+    secret = (last and last.secret) or secrets.token_hex(32)
     version = choose_version(folders)
     heap = settings.heap_megabytes()
     install = ensure_installed(version)
+    opensearch_home = plugin.locked_home(install)
     notice(f"Starting OpenSearch {version}. It keeps running until `sumlens node stop`.")
     process.clear_last_run(folders)
     settings.write_config(folders, last_port)
+    settings.write_secret(folders, secret)
     write_private(folders.data_version, version)
     # Recorded before the spawn, so that the node is found even if this command is killed.
     marker = f"-Dsumlens.node={secrets.token_hex(16)}"
-    state = write_state(folders, State(marker, version, port=last_port))
-    pid = process.spawn(settings.java_command(install, folders, heap, marker), install, folders)
+    state = write_state(folders, State(marker, version, port=last_port, secret=secret))
+    command = settings.java_command(install, opensearch_home, folders, heap, marker)
+    pid = process.spawn(command, install, folders)
     try:
         return write_state(folders, replace(state, pid=pid)), psutil.Process(pid)
     except psutil.NoSuchProcess:

@@ -14,7 +14,7 @@ from sumlens.errors import Unavailable
 from sumlens.home import write_private
 from sumlens.node import launcher
 from sumlens.node.folders import Folders
-from sumlens.node.install import Install
+from sumlens.node.install import JAVA_ENVIRONMENT, Install
 from sumlens.node.notices import notice
 from sumlens.node.state import State
 
@@ -42,12 +42,7 @@ def spawn(command: list[str], install: Install, folders: Folders) -> int:
         "needed": [str(install.prefix), str(folders.root)],
         "writable": [str(folder) for folder in folders.writable],
         "cwd": str(folders.logs),  # where a crashing JVM leaves its report
-        # None of the caller's variables: Java and OpenSearch read many, and others hold secrets.
-        "environment": {
-            "PATH": os.defpath,
-            "LC_ALL": "C.UTF-8" if sys.platform == "linux" else "en_US.UTF-8",
-            "MALLOC_ARENA_MAX": "4",
-        },
+        "environment": JAVA_ENVIRONMENT,
     }
     with folders.console.open("ab") as console:
         launched = subprocess.run(

@@ -1,5 +1,6 @@
 """The node's configuration files and its Java command line."""
 
+import hashlib
 import json
 import os
 import re
@@ -10,8 +11,10 @@ import psutil
 
 from sumlens.errors import Unavailable
 from sumlens.home import write_private
+from sumlens.node import plugin
 from sumlens.node.folders import Folders
 from sumlens.node.install import Install
+from sumlens.node.secret import USER, authorization
 
 MIN_HEAP_MB = 256
 CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
@@ -53,9 +56,11 @@ def write_config(folders: Folders, last_port: int) -> None:
         # OpenSearch binds the first free port of a range, so there is no gap after a check.
         "http.port": f"{last_port}-{min(last_port + 99, 65535)}" if last_port else "0",
         "transport.port": "0",
+        # Without its lock, the node ends before it listens.
+        "plugin.mandatory": [plugin.NAME],
         "node.portsfile": True,
-        # No origin is allowed. With the CORS filter disabled instead, OpenSearch would obey any
-        # web page's bodiless POST, such as _close; enabled, it answers 403.
+        # No origin is allowed: a browser that has been given the secret would add it to any web
+        # page's bodiless POST, such as _close.
         "http.cors.enabled": True,
         # Compressing costs more than it saves on loopback.
         "http.compression": False,
@@ -75,7 +80,16 @@ def write_config(folders: Folders, last_port: int) -> None:
         write_private(folders.config / name, files("sumlens.node").joinpath(name).read_text())
 
 
-def java_command(install: Install, folders: Folders, heap: int, marker: str) -> list[str]:
+def write_secret(folders: Folders, secret: str) -> None:
+    """The node gets only a hash, so that none of its files or settings can show the secret."""
+    digest = hashlib.sha256(authorization(secret).encode()).hexdigest()
+    write_private(folders.config / "lock.sha256", digest)
+    write_private(folders.netrc, f"machine 127.0.0.1 login {USER} password {secret}\n")
+
+
+def java_command(
+    install: Install, opensearch_home: Path, folders: Folders, heap: int, marker: str
+) -> list[str]:
     if install.version.startswith("2."):
         for_version = ["-Djava.security.manager=allow", "-Djava.locale.providers=SPI,COMPAT"]
     else:
@@ -93,7 +107,7 @@ def java_command(install: Install, folders: Folders, heap: int, marker: str) -> 
         f"-Xmx{heap}m",
         f"-XX:MaxDirectMemorySize={heap // 2}m",
         f"-Djava.io.tmpdir={folders.temp}",
-        f"-Dopensearch.path.home={install.opensearch}",
+        f"-Dopensearch.path.home={opensearch_home}",
         f"-Dopensearch.path.conf={folders.config}",
         "-cp",
         f"{install.opensearch}/lib/*",

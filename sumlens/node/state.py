@@ -2,11 +2,12 @@
 
 import json
 import sys
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from sumlens.home import write_private
 from sumlens.node.folders import Folders
+from sumlens.node.secret import USER
 
 
 @dataclass(frozen=True)
@@ -17,16 +18,21 @@ class State:
     pid: int = 0
     port: int = 0
     ready: bool = False
+    secret: str = field(default="", repr=False)  # none if the node was started without a lock
 
     @property
     def url(self) -> str:
         return f"http://127.0.0.1:{self.port}"
 
+    @property
+    def url_with_secret(self) -> str:
+        return self.url.replace("//", f"//{USER}:{self.secret}@")
+
     def is_alive(self) -> bool:
         return self.pid > 0 and self.marker in _arguments(self.pid)
 
     def is_serving(self) -> bool:
-        return self.ready and self.is_alive()
+        return self.ready and bool(self.secret) and self.is_alive()
 
 
 @dataclass(frozen=True)
@@ -68,6 +74,7 @@ def read_state(folders: Folders) -> State | None:
             int(fields["pid"]),
             int(fields["port"]),
             bool(fields["ready"]),
+            str(fields.get("secret", "")),
         )
     except (OSError, ValueError, TypeError, KeyError):
         return None

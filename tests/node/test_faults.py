@@ -8,7 +8,7 @@ import pytest
 
 from sumlens import node
 from sumlens.errors import Unavailable
-from sumlens.node import install
+from sumlens.node import install, plugin
 from sumlens.node.folders import Folders
 from sumlens.node.releases import choose_version
 from sumlens.node.settings import heap_megabytes
@@ -45,6 +45,7 @@ def downloads(tmp_path, monkeypatch):
 
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     monkeypatch.setattr(install, "_solve_and_link", link)
+    monkeypatch.setattr(plugin, "locked_home", lambda installed: installed.opensearch)
     return made
 
 

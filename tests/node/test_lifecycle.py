@@ -20,6 +20,7 @@ from sumlens import node
 from sumlens.cli.node import node as node_group
 from sumlens.home import home
 from sumlens.node.folders import Folders
+from sumlens.node.secret import authorization
 from sumlens.node.state import read_state, write_state
 
 PRINT_URL = "import sumlens.node; print(sumlens.node.ensure_running())"
@@ -27,7 +28,8 @@ PRINT_URL = "import sumlens.node; print(sumlens.node.ensure_running())"
 
 def request(method, path, body=None, headers=None):
     with closing(HTTPConnection(urlsplit(node.status().url).netloc, timeout=30)) as connection:
-        headers = headers or {"Content-Type": "application/json"}
+        signed = {"Authorization": authorization(read_state(Folders.current()).secret)}
+        headers = signed | (headers or {"Content-Type": "application/json"})
         connection.request(method, path, body and json.dumps(body), headers)
         response = connection.getresponse()
         return response.status, json.loads(response.read() or "null")
@@ -63,7 +65,7 @@ def first_outputs(tmp_path_factory):
 
 
 def test_two_commands_at_once_share_one_node(first_outputs):
-    assert first_outputs == [node.status().url + "\n"] * 2
+    assert first_outputs == [node.ensure_running() + "\n"] * 2
     config = f"-Dopensearch.path.conf={Folders.current().config}"
     nodes = [p.pid for p in psutil.process_iter(["cmdline"]) if config in (p.info["cmdline"] or ())]
     assert nodes == [node.status().pid]
@@ -73,7 +75,7 @@ def test_finding_a_running_node_is_silent_and_imports_nothing_heavy():
     heavy = "{'rattler', 'filelock', 'http.client', 'sumlens.node.lifecycle'}"
     script = f"{PRINT_URL}; import sys; print({heavy} & set(sys.modules))"
     result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
-    assert (result.stdout, result.stderr) == (f"{node.status().url}\nset()\n", "")
+    assert (result.stdout, result.stderr) == (f"{node.ensure_running()}\nset()\n", "")
 
 
 def test_it_listens_on_loopback_in_its_own_session_with_private_files():
@@ -109,17 +111,18 @@ def test_a_write_does_not_create_an_index():
 
 def test_a_start_cut_short_before_recording_its_pid_is_finished_by_the_next():
     before, folders = node.status(), Folders.current()
+    url = node.ensure_running()
     write_state(folders, replace(read_state(folders), pid=0, port=0, ready=False))
-    assert node.ensure_running() == before.url
+    assert node.ensure_running() == url
     assert node.status() == before
 
 
-def test_after_kill_9_it_returns_on_the_same_port_with_its_data():
-    before = node.status()
+def test_after_kill_9_it_returns_on_the_same_port_with_its_secret_and_data():
+    before, url = node.status(), node.ensure_running()
     psutil.Process(before.pid).kill()
     while node.status().running:
         time.sleep(0.01)
-    assert node.ensure_running() == before.url
+    assert node.ensure_running() == url
     assert node.status().pid != before.pid
     assert request("GET", "/notes/_doc/1")[1]["_source"] == {"text": "kept"}
 
