@@ -5,12 +5,13 @@ import gzip
 import lzma
 from contextlib import nullcontext
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
 import click
 import msgspec
 
 from sumlens.cli.output import json_option, print_json, print_tables, tell
+from sumlens.cli.saving import OUTPUT_PATH, check_output, saving
 from sumlens.connection import connect
 from sumlens.indexer.formats import is_known, suffix_of
 from sumlens.selection import Selection
@@ -55,18 +56,18 @@ def show(name: str, as_json: bool) -> None:
 
 @collections.command()
 @click.argument("name")
-@click.option("-o", "--output", type=click.File("wb", lazy=True), default="-", help="A file.")
-def export(name: str, output: BinaryIO) -> None:
+@click.option("-o", "--output", type=OUTPUT_PATH, default="-", help="A file.")
+def export(name: str, output: str) -> None:
     """Write the documents as JSON Lines that `sumlens index` reads; packed if the name says so."""
-    suffix = suffix_of(path := getattr(output, "name", ""))
+    suffix = suffix_of(output)
     if is_known(suffix) and suffix not in (".jsonl", ".ndjson", ".json"):
         raise click.UsageError(
             f"An export is JSON Lines, not {suffix}. Name it .jsonl or .jsonl.gz."
         )
+    check_output(output)
     everything = IndexedSubset(open_collection(connect(), name), Selection(captures="all"))
-    output.write(b"")  # opens the file, or an empty collection would leave an older export there
-    packer = _PACKERS.get(Path(path).suffix.lower())
-    with packer(output, "wb") if packer else nullcontext(output) as lines:
+    packer = _PACKERS.get(Path(output).suffix.lower())
+    with saving(output) as file, packer(file, "wb") if packer else nullcontext(file) as lines:
         for document in everything.documents():
             record = {"id": document.id, "text": document.text} | document.details()
             lines.write(msgspec.json.encode(record) + b"\n")

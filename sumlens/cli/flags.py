@@ -5,6 +5,7 @@ from typing import Any, BinaryIO
 
 import click
 
+from sumlens.cli.saving import name_of
 from sumlens.parameters import Model, Parameter, all_parameters, from_strings
 
 _SHORT = {
@@ -42,7 +43,16 @@ def _flag(parameter: Parameter) -> click.Option:
 
 
 def _contents(context: click.Context, flag: click.Parameter, file: BinaryIO | None) -> list[str]:
-    return [file.read().decode(errors="replace")] if file else []
+    if not file:
+        return []
+    files_of_flags(context).append(name_of(file))
+    return [file.read().decode(errors="replace")]
+
+
+def files_of_flags(context: click.Context) -> list[str]:
+    """The names of the files that were read as the values of flags."""
+    names: list[str] = context.meta.setdefault(f"{__name__}.files", [])
+    return names
 
 
 def given_values(flags: Mapping[str, Any], *models: Model) -> dict[str, Any]:

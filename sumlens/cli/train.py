@@ -7,6 +7,7 @@ import click
 import msgspec
 
 from sumlens.cli.output import print_json, tell
+from sumlens.cli.saving import OUTPUT_PATH, check_output, name_of, saving
 from sumlens.errors import InvalidInput
 from sumlens.methods.digest import learning
 
@@ -26,15 +27,18 @@ def train() -> None:
 
 @train.command()
 @click.argument("examples", type=click.File("rb"))
-@click.option("-o", "--output", type=click.File("wb", lazy=True), required=True, help="The model.")
-def digest(examples: BinaryIO, output: BinaryIO) -> None:
+@click.option("-o", "--output", type=OUTPUT_PATH, required=True, help="The model.")
+def digest(examples: BinaryIO, output: str) -> None:
     """Learn which sentences belong in a digest, for `digest --model`.
 
     EXAMPLES is JSON Lines. Each line has `text` or `documents`, and either `summary` or
     `summaries` as people wrote them, or the `sentences` that they picked.
     """
-    print_json(learning.train(_examples(examples)), True, output)
-    tell(f"Wrote {output.name}.")
+    check_output(output, [name_of(examples)])
+    model = learning.train(_examples(examples))
+    with saving(output) as file:
+        print_json(model, True, file)
+    tell(f"Wrote {output}.")
 
 
 def _examples(lines: BinaryIO) -> Iterator[learning.Example]:

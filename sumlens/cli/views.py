@@ -1,7 +1,8 @@
 """The command of each method: on sources, or on a subset of a collection."""
 
+import os
 from collections.abc import Sequence
-from typing import Any, BinaryIO
+from typing import Any
 
 import click
 
@@ -12,7 +13,7 @@ from sumlens.asking import (
     collection_models,
     document_models,
 )
-from sumlens.cli.flags import flags_for, given_values
+from sumlens.cli.flags import files_of_flags, flags_for, given_values
 from sumlens.cli.output import (
     describe_subset,
     json_option,
@@ -21,6 +22,7 @@ from sumlens.cli.output import (
     tell,
     tell_exceptions,
 )
+from sumlens.cli.saving import OUTPUT_PATH, check_output, saving
 from sumlens.cli.sumgram_flags import (
     detail_tables,
     spread_stopwords,
@@ -51,16 +53,14 @@ def command_for(registration: Registration) -> click.Command:
     @click.option("-c", "--collection", metavar="NAME", help="An indexed collection.")
     @json_option
     @click.option("--csv", "as_csv", is_flag=True, help="Print the first table as CSV.")
-    @click.option(
-        "-o", "--output", type=click.File("wb", lazy=True), help="A file for JSON or CSV."
-    )
+    @click.option("-o", "--output", type=OUTPUT_PATH, help="A file for JSON or CSV.")
     @click.option("--pretty-print", is_flag=True, help="Indent the JSON.")
     def command(
         sources: Sequence[str],
         collection: str | None,
         as_json: bool,
         as_csv: bool,
-        output: BinaryIO | None,
+        output: str | None,
         pretty_print: bool,
         print_details: bool = False,
         **flags: Any,
@@ -72,6 +72,10 @@ def command_for(registration: Registration) -> click.Command:
             raise click.UsageError("Flags for reading sources do not apply to a collection.")
         (read_options,) = parse(given_values(reading, ReadOptions), ReadOptions)
         values = given_values(flags, *models)
+        if output:
+            stopword_files = filter(os.path.isfile, values.get("add_stopwords", ()))
+            flag_files = files_of_flags(click.get_current_context())
+            check_output(output, [*sources, *stopword_files, *flag_files])
         if "add_stopwords" in values:
             values["add_stopwords"] = expand_stopwords(values["add_stopwords"])
         report = Report()
@@ -80,10 +84,12 @@ def command_for(registration: Registration) -> click.Command:
         else:
             sides = [read_sources(side, read_options) for side in _sides(method, sources)]
             result = ask_items(method, sides, values, report, read_options.labels())
-        if output and (as_csv or output.name.lower().endswith(".csv")):
-            output.write(to_csv(method.tables(result)[0]))
-        elif output:
-            print_json(result, pretty_print, output)
+        if output:
+            with saving(output) as file:
+                if as_csv or output.lower().endswith(".csv"):
+                    file.write(to_csv(method.tables(result)[0]))
+                else:
+                    print_json(result, pretty_print, file)
         if as_json:
             print_json(result, pretty_print)
         elif as_csv:
