@@ -17,6 +17,7 @@ from sumlens.analysis.pipeline import analyze_documents, batches, with_all_tags
 from sumlens.analysis.splitting import BUILT_IN, Splitter
 from sumlens.document import Document
 from sumlens.errors import InvalidInput
+from sumlens.fields import match_field
 from sumlens.limits import Threads
 from sumlens.periods import ALL_TIME, INTERVALS, period_of
 from sumlens.subset import Counts, Extent, Group, Ranked, largest_groups, sample_key
@@ -82,13 +83,14 @@ class MemorySubset:
         }
         names = {name for own in facets.values() for name in own}
         periodic = by in INTERVALS and by not in names
-        if facets and not periodic and by not in names:
+        field = None if periodic else match_field(by, names)
+        if facets and not periodic and field is None:
             fix = f"Choose from: {', '.join([*sorted(names), *INTERVALS])}."
             raise InvalidInput(f"The documents have no field {by[:80]!r}.", fix, "by")
         members = defaultdict(set)
         for doc_id, document in self._documents.items():
-            periods = [period_of(day, INTERVALS[by]) for day in document.days] if periodic else []
-            for value in periods or facets[doc_id].get(by, []):
+            periods = (period_of(day, INTERVALS[by]) for day in document.days)
+            for value in periods if field is None else facets[doc_id].get(field, []):
                 members[value].add(doc_id)
         values = largest_groups({value: len(ids) for value, ids in members.items()}, most)
         return [Group(v, self._part(members[v])) for v in (sorted(values) if periodic else values)]
