@@ -1,7 +1,6 @@
 """Who may read and who may write."""
 
 import mmap
-import time
 from dataclasses import dataclass, field
 
 from flask import request
@@ -16,13 +15,12 @@ _ANYONE = Token("anyone", "", write=False, collections=[])
 class Access:
     exposed: bool = False  # it listens on more than loopback
     public: bool = False  # anyone reads, and nobody writes
-    _started: float = field(default_factory=time.time)
     # One byte that forked workers share: once set, even losing the file of tokens opens no door.
     _shut: mmap.mmap = field(default_factory=lambda: mmap.mmap(-1, 1))
 
     def __post_init__(self) -> None:
         tokens = self._tokens()
-        if self.exposed and not self.public and not tokens:
+        if self.exposed and not self.public and all(token.revoked for token in tokens):
             raise InvalidInput(
                 "On this address, anyone who can reach the service could read every collection.",
                 "Make a token with `sumlens tokens create NAME`, or pass --public-read-only.",
@@ -30,15 +28,25 @@ class Access:
             )
 
     def _tokens(self) -> list[Token]:
-        """Those revoked since the start still count as issued, or revoking would open the door."""
+        """Revoked ones still count as issued, or revoking would open the door."""
         try:
-            tokens = [t for t in all_tokens() if t.revoked is None or t.revoked >= self._started]
+            tokens = all_tokens()
         except Conflict:
             self._shut[0] = True
             raise
         if self.exposed or not all(token.write for token in tokens):
             self._shut[0] = True
         return tokens
+
+    def who_can_read(self) -> str:
+        tokens = self._tokens()
+        if self.public:
+            return "anyone who can reach it can read, and nobody can write"
+        if not self._shut[0]:
+            return "anyone on this machine can read"
+        if all(token.revoked for token in tokens):
+            return "nobody can read until `sumlens tokens create` or `sumlens tokens open`"
+        return "only holders of a token can read"
 
     def reader(self, collection: str | None = None) -> Token:
         """The request's token, if it may read."""

@@ -46,7 +46,9 @@ class _Server(BaseApplication):  # type: ignore[misc]
 
 
 def serve(
-    opensearch_url: Callable[[], str], settings: Settings, announce: Callable[[str], None]
+    opensearch_url: Callable[[], str],
+    settings: Settings,
+    when_ready: Callable[[str], None] | None = None,
 ) -> None:
     """Serve until a signal. After SIGTERM, requests under way are finished first."""
     literal = f"[{settings.host}]" if ":" in settings.host else settings.host
@@ -59,6 +61,13 @@ def serve(
             hosts = None
         # A new client: forked workers must not share the connections of an old one.
         cluster = Cluster(opensearch_url())
+        url, readers = f"http://{literal}:{port}", access.who_can_read()
+
+        def announce(_: object) -> None:
+            print(f"Serving at {url} ({readers})", file=sys.stderr, flush=True)
+            if when_ready:
+                when_ready(url)
+
         with _MetricsFolder():
             app = create_app(cluster, hosts, settings.origins, access)
             _log_to_stdout(logging.INFO if settings.log_requests else logging.WARNING)
@@ -72,7 +81,7 @@ def serve(
                 "limit_request_line": 8190,
                 "loglevel": "warning",
                 "control_socket_disable": True,
-                "when_ready": lambda _: announce(f"http://{literal}:{port}"),
+                "when_ready": announce,
             }
             _Server(app, gunicorn).run()
 

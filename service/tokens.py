@@ -22,7 +22,7 @@ class Token(msgspec.Struct):
     sha256: str
     write: bool  # a token that writes also reads
     collections: list[str]  # none means all
-    revoked: float | None = None  # when; the entry stays, so that a running service stays shut
+    revoked: float | None = None  # when; the entry stays, so that the service stays shut
 
     def covers(self, collection: str) -> bool:
         return not self.collections or collection in self.collections
@@ -86,6 +86,17 @@ def revoke_token(name: str) -> None:
             raise NotFound(f"There is no token named {name!r}.", "See `sumlens tokens list`.")
         named[0].revoked = time.time()
         _store(tokens)
+
+
+def open_reading() -> None:
+    """Forget the revoked tokens for reading, which alone kept reading closed."""
+    with _locked():
+        if live := [t.name for t in all_tokens() if not t.write and not t.revoked]:
+            raise Conflict(
+                f"There are still tokens for reading: {', '.join(live)}.",
+                "Revoke them first, or unset the variable.",
+            )
+        _store([token for token in stored_tokens() if token.write])
 
 
 def _hash(secret: str) -> str:

@@ -4,7 +4,6 @@ from typing import Any
 
 import click
 
-from sumlens.cli.output import tell
 from sumlens.connection import connect
 from sumlens.service import server
 
@@ -39,6 +38,4 @@ port_option = click.option(
 @click.option("--log-requests/--no-log-requests", default=True, help="A JSON line each, on stdout.")
 def serve(**settings: Any) -> None:
     """Run the HTTP service until Ctrl-C."""
-    server.serve(
-        lambda: connect().url, server.Settings(**settings), lambda url: tell(f"Serving at {url}")
-    )
+    server.serve(lambda: connect().url, server.Settings(**settings))

@@ -3,7 +3,7 @@
 import click
 
 from sumlens.cli.output import print_tables, tell
-from sumlens.service.tokens import create_token, revoke_token, stored_tokens
+from sumlens.service.tokens import create_token, open_reading, revoke_token, stored_tokens
 from sumlens.table import Table
 
 
@@ -40,6 +40,13 @@ def list_() -> None:
 @tokens.command()
 @click.argument("name")
 def revoke(name: str) -> None:
-    """A running service refuses it from now on."""
+    """A running service refuses it from now on. Reading stays closed, even after the last."""
     revoke_token(name)
     tell(f"Revoked {name}.")
+
+
+@tokens.command("open")
+def open_() -> None:
+    """Let this machine's users read without a token, once all for reading are revoked."""
+    open_reading()
+    tell("From its next start, a service on loopback lets anyone on this machine read.")

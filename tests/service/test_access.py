@@ -20,8 +20,12 @@ def own_home(cluster, tmp_path, monkeypatch):
     monkeypatch.setenv("SUMLENS_HOME", str(tmp_path / "home"))
 
 
+def tokens(*arguments):
+    return CliRunner().invoke(main, ["tokens", *arguments])
+
+
 def token(name, *flags):
-    secret = CliRunner().invoke(main, ["tokens", "create", name, *flags]).stdout.strip()
+    secret = tokens("create", name, *flags).stdout.strip()
     return {"Authorization": f"Bearer {secret}"}
 
 
@@ -78,17 +82,45 @@ def test_a_token_reads_only_its_collections(cluster, news, name):
     assert client.get(f"{news}/summary", headers=reader).status_code == 403
     assert client.post(f"{own}/documents", json=NOTE, headers=reader).status_code == 403
 
-    CliRunner().invoke(main, ["tokens", "revoke", "guest"])
+    tokens("revoke", "guest")
     assert [client.get(own, headers=given).status_code for given in (reader, {})] == [401, 401]
 
 
-def test_revoking_the_only_token_keeps_a_running_service_shut(cluster, news):
+def test_revoking_the_only_token_keeps_the_service_shut_until_it_is_opened(cluster, news):
     client = create_app(cluster).test_client()
     assert client.get(news).status_code == 200
     token("guest")
-    CliRunner().invoke(main, ["tokens", "revoke", "guest"])
+    tokens("revoke", "guest")
     assert client.get(news).status_code == 401
+    assert create_app(cluster).test_client().get(news).status_code == 401
+    assert tokens("open").exit_code == 0
     assert create_app(cluster).test_client().get(news).status_code == 200
+
+
+def test_opening_is_refused_while_a_token_for_reading_lives(monkeypatch):
+    token("guest")
+    monkeypatch.setenv("SUMLENS_READ_TOKEN", "s" * 20)
+    assert "still tokens for reading: guest, SUMLENS_READ_TOKEN." in tokens("open").stderr
+
+
+def test_opening_keeps_writers_and_revives_no_token(cluster, news):
+    reader, writer, former = token("guest"), token("loader", "--write"), token("old", "--write")
+    for arguments in (("revoke", "guest"), ("revoke", "old"), ("open",)):
+        assert tokens(*arguments).exit_code == 0
+    client = create_app(cluster, access=Access(exposed=True)).test_client()
+    answers = [client.get(news, headers=given) for given in (writer, reader, former, {})]
+    assert [answer.status_code for answer in answers] == [200, 401, 401, 401]
+
+
+def test_the_service_says_who_can_read():
+    assert Access().who_can_read() == "anyone on this machine can read"
+    token("guest")
+    assert Access().who_can_read() == "only holders of a token can read"
+    assert Access(public=True).who_can_read().startswith("anyone who can reach it can read")
+    tokens("revoke", "guest")
+    assert Access().who_can_read().startswith("nobody can read until `sumlens tokens create`")
+    with pytest.raises(sumlens.SumlensError, match="--public-read-only"):
+        Access(exposed=True)
 
 
 @pytest.mark.parametrize("damaged", [False, True])
@@ -133,7 +165,7 @@ def test_logs_and_metrics_hold_no_secret(news, tmp_path):
         command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
     ) as server:
         try:
-            base = server.stderr.readline().split()[-1]
+            base = server.stderr.readline().split()[2]
             for _ in range(4):
                 urllib3.request(
                     "GET",

@@ -13,7 +13,10 @@ def test_the_real_server_answers_and_stops_cleanly(news):
         try:
             announced = server.stderr.readline()
             assert announced.startswith("Serving at http://127.0.0.1:")
-            with closing(HTTPConnection(announced.strip().rpartition("/")[2], timeout=60)) as http:
+            assert announced.endswith(" (anyone on this machine can read)\n")
+            with closing(
+                HTTPConnection(announced.split()[2].rpartition("/")[2], timeout=60)
+            ) as http:
                 http.request("GET", f"{news}/summary?q=corpus")
                 answer = json.load(http.getresponse())
                 chunks = [b'{"documents": ["Red apples."]}', b" " * MAX_BODY_BYTES]
