@@ -1,7 +1,7 @@
 import pytest
 
 from sumlens.analysis.corpus import Flag
-from sumlens.analysis.language import language_code
+from sumlens.analysis.language import detect_language, language_code
 from sumlens.analysis.pipeline import analyze_documents
 from sumlens.document import Document
 
@@ -31,3 +31,25 @@ def test_a_language_in_any_spelling_keeps_its_stopwords(given):
     assert corpus.languages == ["de"]
     content = corpus.form_ids[~corpus.has(Flag.STOP)]
     assert [corpus.forms[form] for form in content] == ["Mauer", "Fluss", "sicher"]
+
+
+@pytest.mark.parametrize(
+    ("text", "language"),
+    [
+        ("Detienen a presunto ladrón en Puebla", "es"),
+        ("LE CONSEIL VOTE LE NOUVEAU BUDGET", "fr"),
+        ("Neue Brücke wird eröffnet", "de"),
+        ("Новый мост открыт", "ru"),
+        ("시청은 새 도서관을 열었다", "ko"),
+        ("Toledo", "und"),
+        ("😀 42", "und"),
+    ],
+)
+def test_a_few_words_are_enough(text, language):
+    assert detect_language(text) in (language, language.replace("und", "en"))
+
+
+def test_a_quotation_in_the_middle_does_not_decide():
+    own = "El ayuntamiento cerró el puente después de la crecida del río. " * 12
+    quoted = "We have never seen the water rise so fast in this town. " * 6
+    assert detect_language(own + quoted + own) == "es"
