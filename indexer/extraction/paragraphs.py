@@ -7,10 +7,12 @@ from collections.abc import Iterable
 from lxml import etree
 
 # HTML's names, and those that trafilatura gives them.
-_BLOCKS = frozenset(
+BLOCKS = frozenset(
     "address article aside blockquote body caption dd div dl dt figcaption figure footer h1 h2 h3 "
-    "h4 h5 h6 header hr li main ol p pre section table tr ul head item list quote row".split()
+    "h4 h5 h6 header hr li main ol p pre section table tr ul head item list quote row "
+    "center details fieldset legend summary".split()
 )
+RUBY_READINGS = ("rt", "rp", "rtc")
 _CELLS = frozenset(("td", "th", "cell"))
 _BREAKS = frozenset(("br", "lb"))
 _INVISIBLE = ("\xad", "\u200b", "\u200e", "\u200f", "\u2060", "\ufeff")
@@ -24,14 +26,14 @@ def parse_html(html: str) -> etree._Element:
     """All that a reader would see, for documents that have no boilerplate."""
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
     tree = etree.fromstring((_EMPTY.sub("", _CONTROL.sub("", html)) + "<p>").encode(), parser)
-    etree.strip_elements(tree, "head", "script", "style", "svg", "rt", with_tail=False)
+    etree.strip_elements(tree, "head", "script", "style", "svg", *RUBY_READINGS, with_tail=False)
     return tree
 
 
 def text_of(tree: etree._Element) -> str:
     pieces = []
     for event, element in etree.iterwalk(tree, ("start", "end")):
-        if element.tag in _BLOCKS:
+        if element.tag in BLOCKS:
             pieces.append(_PARAGRAPH)
         elif element.tag in _CELLS:
             pieces.append(" ")

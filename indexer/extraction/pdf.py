@@ -8,12 +8,14 @@ from contextlib import closing
 import pypdfium2
 from pypdfium2.raw import FPDF_ERR_PASSWORD, FPDF_ERR_SECURITY, FPDF_PAGEOBJ_IMAGE
 
+from sumlens.indexer.extraction.hyphens import BREAK, mend_broken_words
 from sumlens.indexer.extraction.kinds import Record
 from sumlens.indexer.extraction.paragraphs import join_paragraphs
 from sumlens.indexer.raw import NOTE, Raw
 from sumlens.indexer.source import Unreadable
 
-_BROKEN_WORD = re.compile("[\x02\ufffe](?:\r\n)?(.?)")  # PDFium's mark for a line's last hyphen
+_BROKEN_WORD = re.compile("[\x02\ufffe](?:\r\n)?")  # PDFium's mark for a line's last hyphen
+_UNMARKED_BREAK = re.compile(r"(?<=\w)[-‐]\n(?=\w)")  # after a digit, or at a page's end
 _SENTENCE_END = re.compile(r"[.!?:。！？][\"'”’)]?$")
 _DIGITS = re.compile(r"\d+")
 
@@ -33,7 +35,7 @@ def extract_pdf(raw: Raw) -> Record:
         if has_scans and not any(pages):
             raise Unreadable("It is a scanned PDF, with no text. Run OCR on it, as with ocrmypdf.")
         return {
-            "text": join_paragraphs(_paragraphs(_without_margins(pages))),
+            "text": mend_broken_words(join_paragraphs(_paragraphs(_without_margins(pages)))),
             "title": pdf.get_metadata_value("Title"),
             "author": pdf.get_metadata_value("Author"),
             NOTE: has_scans and "PDF with pages that are only images; OCR would read them",
@@ -42,14 +44,8 @@ def extract_pdf(raw: Raw) -> Record:
 
 def _lines(page: pypdfium2.PdfPage) -> list[str]:
     with closing(page), closing(page.get_textpage()) as layer:
-        text = _BROKEN_WORD.sub(_rejoined, layer.get_text_range())
+        text = _BROKEN_WORD.sub(BREAK, layer.get_text_range())
     return [" ".join(words) for line in text.splitlines() if (words := line.split())]
-
-
-def _rejoined(found: re.Match[str]) -> str:
-    """The hyphen belongs to "Anglo-Saxon" and "COVID-19", but not to a word set in capitals."""
-    before, after = found.string[found.start() - 1], found[1]
-    return f"-{after}" if after.isdigit() or (after.isupper() and before.islower()) else after
 
 
 def _without_margins(pages: list[list[str]]) -> Iterator[list[str]]:
@@ -75,8 +71,12 @@ def _paragraphs(pages: Iterator[list[str]]) -> Iterator[str]:
         full = sorted(map(len, page))[len(page) * 3 // 4]
         for line in page:
             if ended and not line[0].islower():
-                yield " ".join(paragraph)
+                yield _unwrapped(paragraph)
                 paragraph = []
             paragraph.append(line)
             ended = len(line) < full * (0.9 if _SENTENCE_END.search(line) else 0.6)
-    yield " ".join(paragraph)
+    yield _unwrapped(paragraph)
+
+
+def _unwrapped(lines: list[str]) -> str:
+    return _UNMARKED_BREAK.sub(BREAK, "\n".join(lines)).replace("\n", " ")

@@ -22,6 +22,7 @@ from sumlens.analysis.tagger_features import (
     Keys,
     Table,
     block_spans,
+    word_keys,
 )
 
 # A tag id indexes both tuples. Ids are stored in indexes: append, and never reorder.
@@ -64,6 +65,11 @@ def tag(
     return _built_in().tag(forms, form_ids, sentence_start, wanted)
 
 
+def known(forms: Sequence[str]) -> Mask:
+    """Which forms the tagger met in training, in any case: some 80,000 English words and names."""
+    return _built_in().known(forms)
+
+
 class Model:
     """The arrays that training writes, unpacked for lookup. Read-only, so threads may share it."""
 
@@ -93,6 +99,9 @@ class Model:
             block = Block(forms, form_ids[span], sentence_start[span])
             tags[span] = self._tag_block(block, True if wanted is None else wanted[span])
         return tags
+
+    def known(self, forms: Sequence[str]) -> Mask:
+        return self._lexicon[word_keys(forms)] > 0
 
     def _tag_block(self, block: Block, wanted: Mask | bool) -> Keys:
         # About half of all tokens are words with one possible tag, and need no scores.

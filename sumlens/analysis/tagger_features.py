@@ -159,6 +159,11 @@ def block_spans(sentence_start: NDArray[np.bool_]) -> Iterator[slice]:
         begin = end
 
 
+def word_keys(forms: Sequence[str]) -> Keys:
+    """The keys by which the lexicon knows these forms."""
+    return _spell(list(forms)).word
+
+
 class _Spelling(NamedTuple):
     """What the characters of each form say."""
 

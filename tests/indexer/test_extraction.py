@@ -207,10 +207,55 @@ def test_pdf_lines_are_joined_and_running_heads_dropped(outcome):
     assert outcome("pdf", pdf(*pages)) == {"text": f"{two}\n\n{two}"}
 
 
-def test_a_hyphen_before_a_capital_stays(outcome):
-    assert outcome("pdf", pdf(printed("An Anglo-", "Saxon ford"))) == {
-        "text": "An Anglo-Saxon ford"
-    }
+@pytest.mark.parametrize(
+    ("left", "right", "elsewhere", "whole"),
+    [
+        ("Anglo", "Saxon", "", "Anglo-Saxon"),
+        ("Mc", "Adam", "", "McAdam"),
+        ("short", "term", "", "short-term"),
+        ("state-of-the", "art", "", "state-of-the-art"),
+        ("12", "month", "", "12-month"),
+        ("infor", "mation", "", "information"),
+        ("frame", "work", "", "framework"),
+        ("co", "operative", "co-operative", "co-operative"),
+        ("flood", "wall", "floodwall", "floodwall"),
+    ],
+)
+def test_only_a_compound_keeps_the_hyphen_at_a_line_end(outcome, left, right, elsewhere, whole):
+    first = printed(f"They have drawn up the {left}-", f"{right} plan for the town.")
+    text = outcome("pdf", pdf(first, printed(f"It is the {elsewhere} plan.")))["text"]
+    assert text.startswith(f"They have drawn up the {whole} plan for the town.")
+
+
+@pytest.mark.parametrize(
+    "nested",
+    [
+        "<div>Tide tables<div>Ferry times</div></div>",
+        "<div>Tide tables<div><b>Ferry</b> times</div></div>",
+        "<div><div>Tide tables</div>Ferry times</div>",
+        "<div>Tide tables<section>Ferry times</section></div>",
+        "<blockquote>Tide tables<div>Ferry times</div></blockquote>",
+        "<ul><li>Tide tables<div>Ferry times</div></li></ul>",
+        "<table><tr><td><div>Tide tables</div><div>Ferry times</div></td></tr></table>",
+    ],
+)
+def test_blocks_part_their_words(outcome, nested):
+    html = f"<article>{nested}<p>{FIRST}</p><p>{SECOND[:82]}</p></article>"
+    assert "tablesFerry" not in outcome("html", html)["text"]
+
+
+def test_an_aside_is_the_story_only_if_the_page_has_no_other(outcome):
+    notice = "<div><p>" + "We keep cookies to count visits, and you agree by reading on. " * 5
+    story = f"<p>{FIRST}</p><p>{SECOND}</p>"
+    assert outcome("html", f"<aside class='sidebar'>{story}</aside>{notice}")["text"] == TEXT
+    about = "<aside><p>" + "Our paper has served the county for ninety years. " * 20 + "</aside>"
+    assert outcome("html", f"{about}<article>{story}</article>")["text"] == TEXT
+    assert outcome("html", f"{about}<div><h1>Flood</h1>{story}</div>")["text"].endswith(TEXT)
+
+
+def test_ruby_readings_are_left_out(outcome):
+    html = "<p><ruby>天気<rp>(</rp><rt>てんき</rt><rp>)</rp></ruby>は晴れです。</p>"
+    assert outcome("html", html, "utf-8")["text"] == "天気は晴れです。"
 
 
 def test_scanned_pages_beside_a_cover_are_noted(tmp_path):
