@@ -10,12 +10,12 @@ from sumlens.analysis import tagger
 from sumlens.analysis.arrays import Mask, each, number, offsets, ranges, run_sums
 from sumlens.analysis.chunks import number_chunks
 from sumlens.analysis.corpus import Corpus, Flag
+from sumlens.analysis.invisible import visible
 from sumlens.analysis.language import detect_language, language_code
 from sumlens.analysis.lexicon import reads_as_english
 from sumlens.analysis.sentences import END_MARKS, sentence_starts
 from sumlens.analysis.splitting import BUILT_IN, Splitter
 from sumlens.analysis.stopwords import also_nouns, headlines, stop_tokens
-from sumlens.analysis.tokenizer import chunks_of
 from sumlens.document import Document
 
 T = TypeVar("T")
@@ -76,10 +76,9 @@ def _tag(corpus: Corpus, only: Mask | None) -> None:
 
 
 def _tokenize(documents: Sequence[Document], splitter: Splitter) -> Corpus:
+    texts = [visible(document.text) for document in documents]
     # Each distinct chunk is tokenized once: most of a text is chunks seen before.
-    blocks = [
-        [_spaced(block) for block in splitter.blocks(document.text)] for document in documents
-    ]
+    blocks = [[_spaced(block) for block in splitter.blocks(text)] for text in texts]
     block_bytes = offsets([len(block) + 1 for block in chain.from_iterable(blocks)])
     distinct_chunks, chunk_ids, chunk_bytes = number_chunks(b" ".join(chain.from_iterable(blocks)))
     paragraph_chunks = np.searchsorted(chunk_bytes, block_bytes)
@@ -102,7 +101,7 @@ def _tokenize(documents: Sequence[Document], splitter: Splitter) -> Corpus:
     flags[chunk_starts[paragraph_chunks]] |= np.uint8(Flag.PARAGRAPH)
     return Corpus(
         [document.id for document in documents],
-        list(map(_language_of, documents)),
+        list(map(_language_of, documents, texts)),
         [document.days for document in documents],
         chunk_starts[doc_chunks],
         forms,
@@ -112,13 +111,13 @@ def _tokenize(documents: Sequence[Document], splitter: Splitter) -> Corpus:
     )
 
 
-def _language_of(document: Document) -> str:
-    return language_code(document.language or "") or detect_language(document.text)
+def _language_of(document: Document, text: str) -> str:
+    return language_code(document.language or "") or detect_language(text)
 
 
 def _spaced(paragraph: str) -> bytes:
     """With no white space but the plain one, the only kind that is printable."""
-    return (paragraph if paragraph.isprintable() else " ".join(chunks_of(paragraph))).encode()
+    return (paragraph if paragraph.isprintable() else " ".join(paragraph.split())).encode()
 
 
 def _is_number(form: str) -> bool:

@@ -6,8 +6,8 @@ from typing import Annotated, Literal
 import msgspec
 from msgspec import Meta
 
+from sumlens.analysis.paragraphs import paragraphs
 from sumlens.analysis.patterns import UserPattern
-from sumlens.analysis.sentences import paragraphs
 from sumlens.analysis.tokenizer import split_chunk
 
 _PLAIN_SENTENCE_END = r"[.?!]\s|\n"

@@ -35,7 +35,8 @@ def stop_tokens(corpus: Corpus, listed: Mask) -> Mask:
     in_name = capital & after(capital) & before(corpus.is_word)
     # In German they do not: "Ihre Daten".
     in_name &= corpus.written_in(lambda code: not reads_as_english(code) and code != "de")
-    return listed & ~(acronym | noun | in_name)
+    et_al = corpus.among(["et"]) & after(corpus.among(["al"]) & ~corpus.has(Flag.SENTENCE))
+    return (listed & ~(acronym | noun | in_name)) | et_al | before(et_al)
 
 
 def _in_capitals(form: str) -> bool:

@@ -5,13 +5,16 @@ phrase that is shown tokenizes back to the tokens that were counted.
 """
 
 import unicodedata
+from functools import lru_cache
 
 import regex
+
+from sumlens.analysis.invisible import visible
 
 LONGEST_WORD = 60
 
 _UNSPACED_SCRIPTS = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー"
-_LETTER = rf"[[\p{{L}}\p{{N}}\p{{M}}\u00ad\u200c\u200d]--[{_UNSPACED_SCRIPTS}]]"
+_LETTER = rf"[[\p{{L}}\p{{N}}\p{{M}}\u200c\u200d]--[{_UNSPACED_SCRIPTS}]]"
 _INITIAL = r"\p{L}\u0307?"  # İ in lower case is two code points
 _CLITIC = rf"['’][sS](?!{_LETTER})"
 _SPACED = rf"[\w--[{_UNSPACED_SCRIPTS}]]"  # an address must not swallow the Chinese around it
@@ -35,7 +38,7 @@ _TOKEN = regex.compile(
           | (?<=\d)[.,:/](?=\d)
           | (?<={_INITIAL})(?!(?<=\p{{Ll}}{{2}})\.\p{{Lu}}\p{{Ll}})\.(?=\p{{L}}) # U.S, not end.Next
         ){_LETTER}+
-      )*%?
+      ){{0,{LONGEST_WORD}}}%?                          # each repeat takes memory to match
     | [.]{{2,}} | -{{2,}} | `` | '' | \S
     """,
     regex.VERBOSE | regex.VERSION1,
@@ -45,24 +48,19 @@ _IS_WORD = regex.compile(
     rf"&$|(?!{_ADDRESS}|{_NO_WORD})['’\p{{Sc}}#@]?[\p{{L}}\p{{N}}]", regex.VERSION1
 ).match
 _DOTTED = regex.compile(rf"{_INITIAL}|(?:(?:{_INITIAL}){{1,2}}\.)+{_INITIAL}").fullmatch
-_PLAIN = str.maketrans("’‐‑", "'--", "\u00ad\u200c\u200d\u0307")
+_PLAIN = str.maketrans("’‐‑", "'--", "\u200c\u200d\u0307")
 
 # Only those that are not also ordinary words: "no." or "sat." would swallow a sentence end.
 TITLES = frozenset(
     """mr mrs ms messrs dr prof rev hon st ste mt ft gen lt col maj capt cmdr sgt cpl pvt adm brig
     gov sen sens rep reps pres supt insp det atty vs sr sra srta dra lic ing mme mlle dott sig
-    hr bzw ca vgl nr""".split()
+    hr bzw ca vgl nr cf viz e.g i.e z.b d.h""".split()
 )
 ABBREVIATIONS = TITLES | frozenset(
     """jr inc corp co ltd bros dept univ assn ave blvd rd etc approx vol pp jan feb apr aug sep sept
     oct nov dec ala ariz calif colo conn fla ga kan ky md mich minn mont neb nev okla tenn va vt
-    wis wyo usw""".split()
+    wis wyo usw ibid eqn eqs eds vols spp resp incl excl ggf evtl inkl""".split()
 )
-
-
-def chunks_of(text: str) -> list[str]:
-    """The runs of text between white space, visible or not."""
-    return text.replace("\u200b", " ").replace("\ufeff", " ").split()
 
 
 def split_chunk(chunk: str) -> list[str]:
@@ -102,6 +100,7 @@ def lowered(phrase: str) -> str:
 
 def words_of(text: str) -> tuple[str, ...]:
     """The folded words of a phrase, with "" for each punctuation mark inside it."""
+    text = visible(text)
     forms = _forms(text)
     # An elided article is known by the letter after it, which a phrase that ends there lacks.
     if text.endswith(("'", "’")) and (continued := _forms(text + "a"))[-1] == "a":
@@ -111,7 +110,7 @@ def words_of(text: str) -> tuple[str, ...]:
 
 
 def _forms(text: str) -> list[str]:
-    return [form for chunk in chunks_of(text) for form in split_chunk(chunk)]
+    return [form for chunk in text.split() for form in split_chunk(chunk)]
 
 
 def _attach_periods(tokens: list[str]) -> list[str]:
@@ -133,4 +132,11 @@ def _segment(run: str) -> list[str]:
     pieces = list(WordBreaker(run, "und"))
     if len(pieces) == 1:
         return pieces
-    return [word for piece in pieces for word in _segment(piece)]
+    return [
+        word
+        for piece in pieces
+        for word in (_segment_often(piece) if len(piece) <= LONGEST_WORD else [piece])
+    ]
+
+
+_segment_often = lru_cache(20_000)(_segment)

@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+from sumlens.analysis.invisible import visible
 from sumlens.analysis.shingles import phrase_terms
 from sumlens.analysis.tokenizer import UNSPACED, words_of
 from sumlens.errors import InvalidInput
@@ -19,7 +20,8 @@ _HOW = 'Write words, "a phrase", prefix*, -excluded, this OR that, and (groups).
 
 
 def search_query(q: str, layout: Layout) -> Json:
-    pieces = _PIECE.findall(_LOOSE_DASH.sub(" ", q))
+    # Someone else's analyzer may keep invisible marks, or part words at them.
+    pieces = _PIECE.findall(_LOOSE_DASH.sub(" ", visible(q) if layout.own else q))
     if any(piece in tuple(_QUOTES) for piece in pieces):
         raise _malformed("A quotation mark is not closed")
     pieces = _without_wordless(pieces)

@@ -26,6 +26,12 @@ def sentences(text):
         ['"Why?" she asked.', "He left."],
         ["it rained all day.", "nobody came."],
         ["Am 3. Oktober ist in Deutschland ein Feiertag.", "Die Läden sind dann zu."],
+        ["Ito et al. (2019) saw it.", "Roy et al. [4] did too.", "Lee et al. found none."],
+        ["It was shown by Ito et al.", "Results differ.", "So say Roy et al.", "“Why?” we ask."],
+        ["Ito et al. (Nature, 2019) agree, as do Roy et al. 2020 and Lee, op. cit. (p. 4)."],
+        ["ito et al. found none.", "we did."],
+        ["See Eq. (3), Figs. 2 and 4, and Ref. [7].", "We ate figs.", "Plums came later."],
+        ["Some papers, e.g. The Post, agree (cf. Ito)."],
         ["Llegó el Sr. García.", "¿Quién lo vio?"],
     ],
 )
@@ -35,6 +41,35 @@ def test_sentences(expected):
 
 def test_sentences_without_spaces():
     assert sentences("今日は晴れです。明日は雨です。") == ["今日は晴れです。", "明日は雨です。"]
+
+
+@pytest.mark.parametrize("mark", ["> ", ">", ">> ", "> > ", " > ", "&gt; ", "\ufeff> "])
+def test_quoted_lines_are_joined_without_their_marks(mark):
+    lines = ["They shut the Harbour", "Bridge at noon for", "2 hours.", "", "Best wishes", "Ann"]
+    assert sentences("\n".join(mark + line for line in lines) + "\nwho knew") == [
+        "They shut the Harbour Bridge at noon for 2 hours.",
+        "Best wishes",
+        "Ann",
+        "who knew",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (">> is the road open\n> not until noon", ["is the road open", "not until noon"]),
+        ("> From: Ann B Lee\n> To: Bo", ["From: Ann B Lee", "To: Bo"]),
+        ("> - some fresh milk\n> - two eggs", ["- some fresh milk", "- two eggs"]),
+        ("> 50% agreed\nSo x > y", ["> 50% agreed", "So x > y"]),
+    ],
+)
+def test_what_quoting_does_not_join_or_drop(text, expected):
+    assert sentences(text) == expected
+
+
+@pytest.mark.parametrize("text", ["👩🏽\u200d💻 ❤\ufe0f\u200d🔥", "می\u200cروم"])
+def test_marks_that_shape_what_is_seen_are_shown(text):
+    assert sentences(text) == [text]
 
 
 def test_a_heading_is_its_own_sentence():
@@ -64,6 +99,7 @@ def test_hard_wrapped_text(width, newline):
         ("He said that Theresa May may resign.", "said Theresa May resign"),
         ("The US troops told us to go.", "US troops told go"),
         ("They asked WHO officials who had left.", "asked WHO officials left"),
+        ("Ito et al. wrote to Al Gore at 5 ET.", "Ito wrote Al Gore 5 ET"),
         ("THEY TOLD US TO GO", "TOLD GO"),
         ("Los niños viven en El Salvador con su madre.", "niños viven El Salvador madre"),
     ],

@@ -1,5 +1,6 @@
 """What must hold for any text."""
 
+import tracemalloc
 from itertools import pairwise
 
 import pytest
@@ -8,6 +9,7 @@ from hypothesis import strategies as st
 
 import sumlens
 from sumlens.analysis import stored
+from sumlens.analysis.invisible import visible
 from sumlens.analysis.pipeline import analyze_documents
 from sumlens.analysis.tokenizer import words_of
 from sumlens.document import Document
@@ -42,9 +44,19 @@ def contents(corpus):
 
 @given(texts)
 def test_tokens_rejoin_to_the_text(text):
+    text = text.replace(">", "<")  # it would quote a line
     corpus = analyze(text)
-    visible = text.replace("\u200b", " ").replace("\ufeff", " ")
-    assert corpus.text(0, len(corpus)) == " ".join(visible.split())
+    assert corpus.text(0, len(corpus)) == " ".join(visible(text).split())
+
+
+@given(texts, st.data())
+def test_an_invisible_mark_changes_nothing(text, data):
+    text = text.replace("\u200d", "")
+    at = data.draw(st.integers(0, len(text)))
+    mark = data.draw(st.sampled_from("\xad\u061c\u200b\u200e\u200f\u202a\u2060\u2069\ufeff"))
+    marked = text[:at] + mark + text[at:]
+    assert contents(analyze(marked))[0][1:] == contents(analyze(text))[0][1:]
+    assert words_of(marked) == words_of(text)
 
 
 @given(st.lists(texts, max_size=4))
@@ -67,7 +79,8 @@ def test_the_stored_form_holds_more_forms_than_fit_in_two_bytes():
 @given(tricky_texts | texts, st.integers(1, 3), st.booleans())
 def test_a_shown_phrase_tokenizes_back_to_its_words(text, size, raw):
     documents = [f"{text} alpha", f"beta {text}"]
-    whole = [" ".join(words_of(document)) for document in documents]
+    corpora = map(analyze, documents)
+    whole = [" ".join(corpus.phrase(slice(None))) for corpus in corpora]
     for gram in sumlens.summarize(documents, base_ngram=size, raw=raw, min_df=1).top_sumgrams:
         assert words_of(gram.ngram) == words_of(gram.display)
         assert any(f" {' '.join(words_of(gram.ngram))} " in f" {words} " for words in whole)
@@ -82,3 +95,16 @@ def test_a_megabyte_without_a_space(unit):
     text = unit * (1_000_000 // len(unit.encode()))
     corpus = analyze_documents([Document("d", text)])
     assert "".join(map(corpus.forms.__getitem__, corpus.form_ids.tolist())) == text
+
+
+@pytest.mark.parametrize("unit", ["a.", "a-", "1,", "a_"])
+def test_an_endless_word_takes_little_memory(unit):
+    analyze("The models are loaded.")
+    text = unit * 100_000
+    tracemalloc.start()
+    try:
+        analyze(text)
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert peak < 25 * len(text)

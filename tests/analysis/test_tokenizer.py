@@ -14,7 +14,7 @@ from sumlens.analysis.tokenizer import split_chunk, words_of
         ("नई दिल्ली", "नई दिल्ली"),
         ("STRASSE Straße", "strasse strasse"),
         ("İstanbul", "istanbul"),
-        ("co\u00adoperate\u200bnow", "cooperate now"),
+        ("co\u00adope\u200brate now", "cooperate now"),
         ("Trump's Trump’s TRUMP'S", "trump 's trump 's trump 's"),
         ("don’t O'Neil", "don't o'neil"),
         ("l'Union d’Israël", "l' union d' israël"),
