@@ -6,15 +6,25 @@ from sumlens.indexer.columns import ROLES, unused
 from sumlens.indexer.options import ReadOptions
 from sumlens.indexer.records import RecordReader
 from sumlens.indexer.report import Item, Noted
-from sumlens.store.cluster import Cluster
-from sumlens.store.foreign import ForeignIndex, Roles
+from sumlens.store.cluster import Cluster, Json
+from sumlens.store.foreign import ForeignIndex, Roles, qualified_id
 from sumlens.store.layout import Field
 
 _PAGE = 200
+_FRACTIONS = {"double", "float", "half_float", "scaled_float"}
+_FACET_TYPES = _FRACTIONS | set(
+    """keyword constant_keyword wildcard boolean date date_nanos ip version flat_object flattened
+    long integer short byte unsigned_long""".split()
+)
+# An index without a mapping takes a vector for a list of floats, and an encoded file for a text
+# with a keyword inside it, which holds values of up to 256 characters.
+_SHORTEST_VECTOR = 8
+_LONGEST_LABEL = 256
+_NO_FACET = "other text, a vector or the like, or not mapped"
 
 
 def read_index(cluster: Cluster, index: str, options: ReadOptions) -> Iterator[Item]:
-    """A wrong index or field is an error at once. Its other fields, but for texts, are facets."""
+    """A wrong index or field is an error at once. Its labels, numbers and dates are facets."""
     roles = Roles(
         index, options.text_field, options.title_field, options.url_field, options.date_field
     )
@@ -24,21 +34,35 @@ def read_index(cluster: Cluster, index: str, options: ReadOptions) -> Iterator[I
     facets: dict[str, Field] = {}
     for field in foreign.fields.values():
         name = foreign.source_path(field.path)
-        if field.kind != "text" and name not in own:
+        if foreign.types[field.path] in _FACET_TYPES and name not in own:
             # A field of theirs named like one of a document's own must not be lost under it.
             facets[unused(name, {*ROLES, *foreign.fields}) if name in ROLES else name] = field
-    copied = own | {foreign.source_path(field.path) for field in facets.values()}
     reader = RecordReader(index)
 
     def items() -> Iterator[Item]:
         for hits in foreign.pages({"size": _PAGE} | foreign.dates_source()):
+            shared = foreign.shared_ids(hits)
             for hit in hits:
-                record = foreign.record(hit, facets) | {"id": hit["_id"], "text": foreign.text(hit)}
-                yield from reader.read(record, hit["_id"])
+                # The first index keeps the plain id, so a copy made again after a pattern has
+                # gained a later index finds its documents under the same ids.
+                first = min(shared.get(hit["_id"], [hit["_index"]]))
+                doc_id = hit["_id"] if hit["_index"] == first else qualified_id(hit)
+                kept = {name: f for name, f in facets.items() if _is_label(foreign, hit, f)}
+                record = foreign.record(hit, kept) | {"id": doc_id, "text": foreign.text(hit)}
+                yield from reader.read(record, doc_id)
+                copied = own | {foreign.source_path(field.path) for field in kept.values()}
                 for name in sorted(set(_left_out(hit.get("_source", {}), copied))):
-                    yield Noted(f"field {name[:80]} not copied, being other text or not mapped")
+                    yield Noted(f"field {name[:80]} not copied, being {_NO_FACET}")
 
     return items()
+
+
+def _is_label(foreign: ForeignIndex, hit: Json, field: Field) -> bool:
+    if foreign.types[field.path] in _FRACTIONS:
+        return len(foreign.values(hit, field.path)) < _SHORTEST_VECTOR
+    if foreign.fields[foreign.source_path(field.path)].kind == "text":
+        return all(len(str(value)) <= _LONGEST_LABEL for value in foreign.values(hit, field.path))
+    return True
 
 
 def _left_out(source: object, copied: set[str], prefix: str = "") -> Iterator[str]:

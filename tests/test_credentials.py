@@ -65,6 +65,22 @@ def test_any_password_is_sent_as_utf8(guarded, given, sent):
     assert seen == ["Basic " + b64encode(sent.encode()).decode()]
 
 
+def test_an_api_key(guarded, monkeypatch):
+    port, seen = guarded
+    monkeypatch.setenv("SUMLENS_OPENSEARCH_API_KEY", "aWQ6a2V5\n")
+    assert "aWQ6a2V5" not in refusal(f"https://127.0.0.1:{port}")
+    assert seen == ["ApiKey aWQ6a2V5"]
+    monkeypatch.setenv("SUMLENS_OPENSEARCH_API_KEY", "id:key")
+    with pytest.raises(SumlensError, match="not an encoded API key"):
+        Cluster(f"https://127.0.0.1:{port}")
+
+
+@pytest.mark.parametrize("host", ["x.eu-west-1.aoss.amazonaws.com", "x.aoss.eu-west-1.on.aws"])
+def test_serverless_is_refused_before_any_request(host):
+    with pytest.raises(SumlensError, match="Serverless is not supported"):
+        Cluster(f"https://{host}")
+
+
 def test_an_unknown_authority_is_sent_nothing(guarded, monkeypatch):
     port, seen = guarded
     monkeypatch.delenv("SUMLENS_OPENSEARCH_CA")

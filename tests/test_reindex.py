@@ -9,6 +9,7 @@ from news import NEWS
 
 import sumlens
 from sumlens.cli import main
+from sumlens.document import Document
 from sumlens.errors import Conflict
 from sumlens.indexer.reindexing import reindex
 from sumlens.store import writing
@@ -182,3 +183,14 @@ def test_a_collection_opened_before_a_swap_keeps_its_later_writes(cluster, name,
     sumlens.index(name, documents=["One more."])
     reindex(stale)
     assert sumlens.summarize(collection=name).subset.documents == len(NEWS) + 1
+
+
+@pytest.mark.parametrize("stray", [[], [Document("stray", "In place of the lost one.")]])
+def test_a_copy_that_lacks_a_document_is_never_swapped_in(cluster, name, stray):
+    sumlens.index(name, documents=NEWS)
+    rebuild = Rebuild(open_collection(cluster, name), None, None)
+    rebuild.hold_writes()
+    writing.write_documents(rebuild.draft, [*list(rebuild.changes())[1:], *stray])
+    with pytest.raises(sumlens.SumlensError, match="same documents"), rebuild.undone_on_failure():
+        rebuild.swap()
+    assert sumlens.index(name, documents=NEWS).unchanged == len(NEWS)

@@ -21,13 +21,15 @@ from sumlens.subset import MAX_SAMPLE_TOKENS, Counts, Extent
 
 _MOST_CHARACTERS = 5 * MAX_SAMPLE_TOKENS
 _STREAMED = 500
+# Characters of a text in which matches are marked. The time can grow with the square of the
+# matches, so the first is short. The last is the most that an index allows by default.
+_HIGHLIGHTED = (20_000, 999_999)
 
 
 class AttachedSubset(SearchedSubset):
     collection: AttachedCollection
     counts_by_tokens = False
     tie_break = "_doc"
-    highlighter = "unified"
 
     def __init__(
         self, collection: AttachedCollection, selection: Selection, versus: Selection | None = None
@@ -53,6 +55,11 @@ class AttachedSubset(SearchedSubset):
     def tokens_source(self) -> Json:
         path = self._foreign.source_path(self._text.path)
         return {"_source": [path]} | self._foreign.dates_source()
+
+    def highlighters(self) -> list[Json]:
+        elastic = self._foreign.cluster.is_elasticsearch
+        setting = "max_analyzed_offset" if elastic else "max_analyzer_offset"
+        return [{"type": "unified", setting: characters} for characters in _HIGHLIGHTED]
 
     def details_of(self, hit: Json) -> dict[str, Any]:
         return self._foreign.record(hit, self.layout.facets)
@@ -100,7 +107,7 @@ class AttachedSubset(SearchedSubset):
     def stream(self) -> Iterator[Corpus]:
         size = min(_STREAMED, self.extent.sample_size()) or 1
         body = {"query": all_of(self.query.clauses), "size": size} | self.tokens_source
-        return map(self.corpus_of, self._foreign.pages(body))
+        return map(self.corpus_of, map(self._foreign.named, self._foreign.pages(body)))
 
     def count(self, phrases: Sequence[Phrase], bigrams: Sequence[Phrase] = ()) -> Counts:
         self._spell(phrases)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Annotated, Any
 
 import msgspec
@@ -15,18 +16,18 @@ from sumlens.analysis.pipeline import batches
 from sumlens.analysis.quoting import quote
 from sumlens.analysis.tokenizer import words_of
 from sumlens.errors import InvalidInput
-from sumlens.store.cluster import Json
+from sumlens.store.cluster import Json, Unsearchable
+from sumlens.store.collection import MAX_HITS
 from sumlens.store.queries import parse_phrase, written_phrase_query
 from sumlens.store.search_syntax import text_match
 from sumlens.store.searched import SearchedSubset
 
-MAX_LISTED = 10_000  # OpenSearch's limit on from + size
 _SNIPPET = 200
 _TOKEN_CHARACTERS = 5
 # Noncharacters, so that no markup is ever put into a user's text.
 _OPEN, _CLOSE = "\ufdd0", "\ufdd1"
 _MARKED = re.compile(f"{_OPEN}([^{_OPEN}{_CLOSE}]*){_CLOSE}")
-_Page = Annotated[int, Meta(ge=1, le=MAX_LISTED, description="Which page, from 1.")]
+_Page = Annotated[int, Meta(ge=1, le=MAX_HITS, description="Which page, from 1.")]
 
 
 class DocumentsOptions(msgspec.Struct, kw_only=True):
@@ -80,7 +81,7 @@ def list_documents(subset: SearchedSubset, options: DocumentsOptions) -> Documen
     """The subset's documents with snippets: by relevance to the search, else newest first."""
     layout = subset.layout
     marked = [*subset.query.search, *(text_match(p, layout) for p in subset.selection.phrases)]
-    hits = _page(subset, options.page, options.size, _highlighting(subset, marked, 3))
+    hits = _page(subset, options.page, options.size, marked, 3)
     listed = [Listed(hit["_id"], subset.details_of(hit), _highlights(hit)) for hit in hits]
     extent = subset.extent
     return Documents(
@@ -101,8 +102,8 @@ def list_contexts(subset: SearchedSubset, options: ContextsOptions) -> Contexts:
     query = written_phrase_query(subset.layout, term, "term")
     holders = subset.narrowed(query)
     # Someone else's analyzer may stem, so only its marks tell how the phrase is written.
-    marking = {} if subset.layout.own else _highlighting(subset, [query], options.per_document)
-    hits = _page(holders, options.page, options.size, marking)
+    snippets = 0 if subset.layout.own else options.per_document
+    hits = _page(holders, options.page, options.size, [query], snippets)
     phrase, contexts = parse_phrase(term, "term"), []
     # Books come a few at a time.
     for some in batches(hits, lambda hit: _TOKEN_CHARACTERS * holders.length_of(hit)):
@@ -126,10 +127,13 @@ def list_contexts(subset: SearchedSubset, options: ContextsOptions) -> Contexts:
     return Contexts(holders.extent.documents, options.page, options.size, contexts)
 
 
-def _page(subset: SearchedSubset, page: int, size: int, more: Json) -> list[Json]:
-    if page * size > MAX_LISTED:
+def _page(
+    subset: SearchedSubset, page: int, size: int, marked: list[Json], snippets: int
+) -> list[Json]:
+    """Its hits, each with so many snippets in which the `marked` queries are marked."""
+    if page * size > MAX_HITS:
         raise InvalidInput(
-            f"Only the first {MAX_LISTED:,} documents can be paged.", "Narrow the subset.", "page"
+            f"Only the first {MAX_HITS:,} documents can be paged.", "Narrow the subset.", "page"
         )
     query, day = subset.query, subset.layout.day
     first: str | Json = "_score"
@@ -142,15 +146,37 @@ def _page(subset: SearchedSubset, page: int, size: int, more: Json) -> list[Json
         "size": size,
         "sort": [first, subset.tie_break],
     }
-    hits: list[Json] = subset.collection.search(body | subset.details_source | more)["hits"]["hits"]
+    body |= subset.details_source
+    quick, *thorough = (
+        _highlighting(subset, marked, snippets, each) for each in subset.highlighters()
+    )
+    try:
+        hits: list[Json] = subset.collection.search(body | (quick if snippets else {}))["hits"][
+            "hits"
+        ]
+    except Unsearchable as refusal:
+        if "highlight" not in refusal.reason:
+            raise
+        return list(subset.collection.search(body)["hits"]["hits"])  # their index allows less
+    for highlighting in thorough if marked and snippets else []:
+        _mark_further(subset, hits, highlighting)
     return hits
 
 
-def _highlighting(subset: SearchedSubset, marked: list[Json], fragments: int) -> Json:
+def _mark_further(subset: SearchedSubset, hits: list[Json], highlighting: Json) -> None:
+    unmarked = {hit["_id"]: hit for hit in hits if not any(s.matches for s in _highlights(hit))}
+    if unmarked:
+        with suppress(Unsearchable):  # their index allows less, so the first snippets stay
+            for again in subset.hits_of(list(unmarked), highlighting | {"_source": False}):
+                unmarked.get(again["_id"], {})["highlight"] = again.get("highlight", {})
+
+
+def _highlighting(
+    subset: SearchedSubset, marked: list[Json], fragments: int, highlighter: Json
+) -> Json:
     text = subset.layout.searched[0]
     query = {"bool": {"should": marked}} if marked else {"match_none": {}}
-    snippets = {
-        "type": subset.highlighter,
+    snippets = highlighter | {
         "fragment_size": _SNIPPET,
         "number_of_fragments": fragments,
         "no_match_size": _SNIPPET,

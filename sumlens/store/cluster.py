@@ -58,6 +58,11 @@ def deleted() -> NotFound:
     return NotFound("The collection has just been deleted.", "Index it again.", "collection")
 
 
+def is_passing(error: Unavailable) -> bool:
+    """Whether the same request may succeed in a moment."""
+    return not isinstance(error, Refused) or error.http_status in (429, 502, 503, 504)
+
+
 def whole(answer: Json) -> Json:
     shards = answer["_shards"]
     if answer["timed_out"] or shards["failed"] or shards["successful"] < shards["total"]:

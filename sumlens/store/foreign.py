@@ -1,6 +1,7 @@
 """Read an index that Sumlens did not build. Every request here needs only the right to read."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
@@ -8,9 +9,10 @@ from typing import Any
 
 import msgspec
 
-from sumlens.errors import InvalidInput, NotFound, Unavailable
-from sumlens.store.cluster import Cluster, Json, Refused, whole
+from sumlens.errors import InvalidInput, NotFound
+from sumlens.store.cluster import Cluster, Json, Refused, total
 from sumlens.store.layout import Field, Layout
+from sumlens.store.scrolling import scroll, search_past_window
 
 _INDEX_NAME = re.compile(r"[^\s\\/?\"<>|,#:%_+\-*][^\s\\/?\"<>|,#:%]{0,254}")
 _KINDS = {
@@ -23,7 +25,7 @@ _USUAL = {
     "url": ("url", "link"),
     "date": ("date", "published", "published_at", "created_at", "timestamp", "@timestamp"),
 }
-_SCROLL = "5m"
+_IDS_PAGE = 5000
 
 
 class Roles(msgspec.Struct, omit_defaults=True):
@@ -39,7 +41,9 @@ class Roles(msgspec.Struct, omit_defaults=True):
 class ForeignIndex:
     def __init__(self, cluster: Cluster, roles: Roles) -> None:
         self.cluster, self.roles = cluster, roles
-        self.fields, self._countable = _read_fields(cluster, roles.index)
+        self._indexes, capabilities = _capabilities(cluster, roles.index)
+        self.types: dict[str, str] = {name: able["type"] for name, able in capabilities.items()}
+        self.fields, self._countable = _read_fields(capabilities)
         for role in ("text", "title", "url", "date"):
             self._check(role, getattr(roles, role))
 
@@ -76,10 +80,42 @@ class ForeignIndex:
                 facets["url" if shown == roles.url else shown] = fields[name]
         searched = [fields[name] for name in (roles.text, roles.title) if name]
         texts = tuple(field for field in searched if field.kind == "text")
-        return Layout(collection, texts, fields.get(roles.date), facets, fields, own=False)
+        return Layout(
+            collection,
+            texts,
+            fields.get(roles.date),
+            facets,
+            fields,
+            own=False,
+            indexes=self._indexes,
+        )
 
     def search(self, body: Json) -> Json:
-        return self.cluster.search(self.roles.index, body)
+        answer = search_past_window(self.cluster, self.roles.index, body)
+        self.named(answer["hits"]["hits"])
+        return answer
+
+    def named(self, hits: list[Json]) -> list[Json]:
+        """Changes each `_id` that several of the indexes have to INDEX/ID."""
+        shared = self.shared_ids(hits)
+        for hit in hits:
+            if hit["_id"] in shared:
+                hit["_id"] = qualified_id(hit)
+        return hits
+
+    def shared_ids(self, hits: list[Json]) -> dict[str, list[str]]:
+        """Those of their `_id`s that several of the indexes have, each with these indexes."""
+        if len(self._indexes) < 2 or not hits:
+            return {}
+        ids = sorted({hit["_id"] for hit in hits})
+        body = {"query": {"ids": {"values": ids}}, "_source": False, "track_total_hits": True}
+        if total(self.cluster.search(self.roles.index, body | {"size": 0})) <= len(ids):
+            return {}
+        holders = defaultdict(list)
+        for page in self.pages(body | {"size": _IDS_PAGE}):
+            for hit in page:
+                holders[hit["_id"]].append(hit["_index"])
+        return {key: indexes for key, indexes in holders.items() if len(indexes) > 1}
 
     def source_path(self, name: str) -> str:
         """A multi-field such as "body.english" has its parent's value."""
@@ -122,23 +158,15 @@ class ForeignIndex:
 
     def pages(self, body: Json) -> Iterator[list[Json]]:
         """Every hit, from one view of the index."""
-        request = self.cluster.request
-        params: Json = {"scroll": _SCROLL, "allow_partial_search_results": "false"}
-        answer = request(
-            "POST", f"/{self.roles.index}/_search", body | {"sort": ["_doc"]}, **params
-        )
-        try:
-            while hits := whole(answer)["hits"]["hits"]:
-                yield hits
-                more = {"scroll": _SCROLL, "scroll_id": answer["_scroll_id"]}
-                answer = request("POST", "/_search/scroll", more)
-        finally:
-            with suppress(Unavailable, KeyError):  # it expires by itself too
-                request("DELETE", "/_search/scroll", {"scroll_id": answer["_scroll_id"]})
+        return scroll(self.cluster, self.roles.index, body)
 
 
-def _read_fields(cluster: Cluster, index: str) -> tuple[dict[str, Field], list[str]]:
-    """All fields, and the names of those by which documents can be counted."""
+def qualified_id(hit: Json) -> str:
+    return f"{hit['_index']}/{hit['_id']}"
+
+
+def _capabilities(cluster: Cluster, index: str) -> tuple[frozenset[str], dict[str, Json]]:
+    """The indexes that a name stands for, and what each of their fields can do."""
     if not _INDEX_NAME.fullmatch(index) or index in (".", ".."):
         raise InvalidInput(
             f"{index[:80]!r} is not an index name.", "Name one index, alias or pattern.", "index"
@@ -156,11 +184,15 @@ def _read_fields(cluster: Cluster, index: str) -> tuple[dict[str, Field], list[s
             "index",
         )
     # A field that two indexes map differently cannot be searched as one.
-    capabilities = {
+    return frozenset(answer["indices"]), {
         name: next(iter(types.values()))
         for name, types in sorted(answer["fields"].items())
         if len(types) == 1 and not name.startswith("_")
     }
+
+
+def _read_fields(capabilities: dict[str, Json]) -> tuple[dict[str, Field], list[str]]:
+    """All fields, and the names of those by which documents can be counted."""
     nests = [name for name, able in capabilities.items() if able["type"] == "nested"]
     fields, countable = {}, []
     for name, able in capabilities.items():

@@ -23,10 +23,12 @@ class IndexedSubset(SearchedSubset):
     collection: Collection
     counts_by_tokens = True
     tie_break = "id"
-    highlighter = "fvh"  # reads the term vectors instead of analysing the text again
     details_source = {"_source": records.DETAILS, "docvalue_fields": ["token_count"]}
     # Reading no stored field spares OpenSearch from decompressing the text.
     tokens_source = {"stored_fields": "_none_", "docvalue_fields": ["tokens"]}
+
+    def highlighters(self) -> list[Json]:
+        return [{"type": "fvh"}]  # reads the term vectors instead of analysing the text again
 
     def details_of(self, hit: Json) -> dict[str, Any]:
         return records.details_of(hit, self.collection.replay)

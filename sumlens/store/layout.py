@@ -1,5 +1,7 @@
 """Where a collection keeps what users ask about. It is the only way from a name to a field."""
 
+from collections import defaultdict
+from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from sumlens.errors import InvalidInput
@@ -55,6 +57,20 @@ class Layout(NamedTuple):
     facets: dict[str, Field]
     others: dict[str, Field]  # what else query DSL may name
     own: bool  # Sumlens built the index
+    indexes: frozenset[str] = frozenset()  # those behind someone else's alias or pattern
+
+    def ids_query(self, doc_ids: Iterable[str]) -> Json:
+        """An id may be written INDEX/ID, since `_id` is unique only within one index."""
+        values, by_index = list(doc_ids), defaultdict(list)
+        for index, _, own_id in (doc_id.partition("/") for doc_id in values):
+            if own_id and index in self.indexes:
+                by_index[index].append(own_id)
+        plain = {"ids": {"values": values}}
+        qualified = [
+            {"bool": {"filter": [{"term": {"_index": index}}, {"ids": {"values": own_ids}}]}}
+            for index, own_ids in by_index.items()
+        ]
+        return {"bool": {"should": [plain, *qualified]}} if qualified else plain
 
     def facet(self, name: str, parameter: str) -> Field:
         return self._find(name, self.facets, parameter)

@@ -60,7 +60,7 @@ def subset_query(collection: Searchable, selection: Selection) -> SubsetQuery:
     ]
     filters += [written_phrase_query(layout, phrase) for phrase in selection.phrases]
     if selection.ids is not None:
-        filters.append({"ids": {"values": list(filter(None, map(str, selection.ids)))}})
+        filters.append(layout.ids_query(filter(None, map(str, selection.ids))))
     search = [search_query(selection.q, layout)] if selection.q.strip() else []
     if selection.query is not None:
         search.append(checked_query(selection.query, layout))

@@ -1,19 +1,19 @@
 """Build a collection's next index beside the one that serves, and swap them."""
 
+import math
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from itertools import chain
 from uuid import uuid4
 
 import msgspec
 
 from sumlens.document import Document, fingerprint
-from sumlens.errors import Conflict, SumlensError
+from sumlens.errors import Conflict, SumlensError, Unavailable
 from sumlens.mappings import FORMAT
 from sumlens.selection import Selection
-from sumlens.store.cluster import Json
+from sumlens.store.cluster import Json, total
 from sumlens.store.collection import Collection, create_index, index_body, open_collection
 from sumlens.store.indexed import IndexedSubset
 from sumlens.store.records import document_of
@@ -29,7 +29,7 @@ class Rebuild:
         self._live, self._request = live, live.cluster.request
         self._discard_drafts(f"{live.alias}.draft-")
         # Another rebuild may have swapped it since it was opened.
-        self._live = live = open_collection(live.cluster, live.name, to_rebuild=True)
+        self._live = live = self._reopen().on_primaries()
         self._allow_writes()
         settings = live.settings()
         if replicas is None and settings.get("index.auto_expand_replicas", "false") == "false":
@@ -42,8 +42,8 @@ class Rebuild:
             index=f"{live.alias}.{FORMAT}.{generation}",
             replay=None,
         )
-        shards = shards or int(settings["index.number_of_shards"])
-        body = index_body(self.draft.alias, shards, replicas)
+        self._live_shards = int(settings["index.number_of_shards"])
+        body = index_body(self.draft.alias, shards or self._live_shards, replicas)
         self.draft.birth = body["mappings"]["_meta"]["birth"]
         create_index(live.cluster, self.draft.index, body)
         self._copied_up_to = -1
@@ -51,11 +51,7 @@ class Rebuild:
 
     def changes(self) -> Iterator[Document]:
         """The documents written since the last call; at first, all."""
-        stats = self._request("GET", f"/{self._live.index}/_stats/docs", level="shards")
-        copies = chain.from_iterable(stats["indices"][self._live.index]["shards"].values())
-        # Each shard numbers its own writes. Up to the lowest checkpoint, a refresh shows them all.
-        since = self._copied_up_to
-        self._copied_up_to = min(copy["seq_no"]["local_checkpoint"] for copy in copies)
+        since, self._copied_up_to = self._copied_up_to, self._checkpoint()
         self._live.refresh()
         changed = _everything(self._live).narrowed({"range": {"_seq_no": {"gt": since}}})
         size = min(_PAGE, changed.extent.sample_size())
@@ -63,11 +59,30 @@ class Rebuild:
         for hits in changed.pages(body):
             yield from map(_as_given, hits)
 
+    def _checkpoint(self) -> int:
+        """Each shard numbers its own writes. All up to this number are on every copy of each."""
+        stats = self._request("GET", f"/{self._live.index}/_stats/docs", level="shards")
+        shards = stats["indices"].get(self._live.index, {}).get("shards", {})
+        if len(shards) < self._live_shards:
+            return self._copied_up_to  # nothing new is known of a shard that did not report
+        copies = (copy for shard in shards.values() for copy in shard)
+        return int(min(copy["seq_no"]["global_checkpoint"] for copy in copies))
+
+    def _has_same_ids(self) -> bool:
+        """By their number and the sum of their hashes, which OpenSearch adds as floats."""
+        sums = {"ids": {"sum": {"field": "sample_key"}}}
+        body = {"size": 0, "track_total_hits": True, "aggs": sums}
+        answers = []
+        for collection in (self._live, self.draft):
+            collection.refresh()
+            answers.append(collection.search(body))
+        live, draft = (answer["aggregations"]["ids"]["value"] for answer in answers)
+        return total(answers[0]) == total(answers[1]) and math.isclose(live, draft, rel_tol=1e-13)
+
     def drop_deleted(self) -> None:
-        self.draft.refresh()
-        drafted = _everything(self.draft)
-        if drafted.size() == _everything(self._live).size():
+        if self._has_same_ids():
             return
+        drafted = _everything(self.draft)
         for hits in drafted.pages({"size": 5000, "_source": False}):
             ids = [hit["_id"] for hit in hits]
             gone = set(ids) - stored_fingerprints(self._live, ids).keys()
@@ -80,17 +95,29 @@ class Rebuild:
         self._request("PUT", f"/{self._live.index}/_block/write")
 
     def swap(self) -> None:
-        live = open_collection(self._live.cluster, self._live.name, to_rebuild=True)
+        live = self._reopen()
         if live.replay:
             self.draft.set_replay(live.replay)
         if not live.holds_writes() or not self._has_draft():
             raise self._overtaken()
+        if not self._has_same_ids():
+            raise Unavailable(
+                f"The new index of {live.name!r} does not hold the same documents as the old one.",
+                "The collection is unchanged. Check the cluster's health, then try again.",
+            )
         actions = [
             {"remove": {"index": self._live.index, "alias": self._live.alias}},
             {"remove": {"index": self.draft.index, "alias": self.draft.alias, "must_exist": True}},
             {"add": {"index": self.draft.index, "alias": self._live.alias}},
         ]
-        self._request("POST", "/_aliases", {"actions": actions})
+        try:
+            self._request("POST", "/_aliases", {"actions": actions})
+        except Unavailable:
+            if self._reopen().birth != self.draft.birth:  # else only the answer was lost
+                raise
+
+    def _reopen(self) -> Collection:
+        return open_collection(self._live.cluster, self._live.name, to_rebuild=True)
 
     def delete_old(self) -> None:
         time.sleep(_REQUESTS_END_SECONDS)

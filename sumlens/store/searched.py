@@ -31,7 +31,6 @@ class SearchedSubset(ABC):
     segmenter = "sumlens"
     counts_by_tokens: bool
     tie_break: str  # the sort field that makes an order total
-    highlighter: str
 
     def __init__(
         self, collection: Searchable, selection: Selection, versus: Selection | None = None
@@ -53,6 +52,10 @@ class SearchedSubset(ABC):
     @abstractmethod
     def tokens_source(self) -> Json:
         """The part of a search that fetches what `corpus_of` reads."""
+
+    @abstractmethod
+    def highlighters(self) -> list[Json]:
+        """Their settings. Each but the first is for the hits in which the last marked nothing."""
 
     @abstractmethod
     def details_of(self, hit: Json) -> dict[str, Any]: ...
@@ -93,19 +96,19 @@ class SearchedSubset(ABC):
     def search(self, body: Json, *narrower: Json) -> Json:
         return self.collection.search({"query": all_of([*self.query.clauses, *narrower])} | body)
 
-    def _hits_of(self, doc_ids: Sequence[str], body: Json) -> list[Json]:
-        found = self.search({"size": len(doc_ids)} | body, {"ids": {"values": doc_ids}})
+    def hits_of(self, doc_ids: Sequence[str], body: Json) -> list[Json]:
+        found = self.search({"size": len(doc_ids)} | body, self.layout.ids_query(doc_ids))
         hits: list[Json] = found["hits"]["hits"]
         return hits
 
     def details(self, doc_ids: Sequence[str]) -> dict[str, dict[str, Any]]:
         return {
-            hit["_id"]: self.details_of(hit) for hit in self._hits_of(doc_ids, self.details_source)
+            hit["_id"]: self.details_of(hit) for hit in self.hits_of(doc_ids, self.details_source)
         }
 
     def fetch(self, doc_ids: Sequence[str]) -> Corpus:
         order = "sample_key" if self.layout.own else self.tie_break
-        return self.corpus_of(self._hits_of(doc_ids, self.tokens_source | {"sort": [order]}))
+        return self.corpus_of(self.hits_of(doc_ids, self.tokens_source | {"sort": [order]}))
 
     def count_matches(self, queries: list[Json]) -> list[int]:
         firsts = range(0, len(queries), _COUNTED_AT_ONCE)

@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple, TypeVar
 
 from sumlens.document import Document, fingerprint
 from sumlens.errors import SumlensError, Unavailable
-from sumlens.store.cluster import Cluster, Json, Refused, deleted, encode_lines
+from sumlens.store.cluster import Cluster, Json, Refused, deleted, encode_lines, is_passing
 from sumlens.store.collection import Collection
 from sumlens.store.records import index_records
 
@@ -14,7 +14,6 @@ T = TypeVar("T")
 
 _BULK_BYTES = 9_000_000  # the smallest managed instances accept 10 MiB
 RETRY_PAUSES = (0.5, 1, 2, 4, 8, 15)
-_PASSING_STATUSES = (429, 502, 503, 504)
 
 
 class Written(NamedTuple):
@@ -139,7 +138,7 @@ def patiently(attempt: Callable[[], T]) -> T:
         try:
             return attempt()
         except Unavailable as error:
-            if isinstance(error, Refused) and error.http_status not in _PASSING_STATUSES:
+            if not is_passing(error):
                 raise
         time.sleep(pause)
     return attempt()

@@ -61,12 +61,13 @@ def two_nodes(folder):
     joined = {"discovery.type": "zen", "discovery.seed_hosts": [f"127.0.0.1:{port}"]}
     manager = {
         "node.name": "one",
+        "node.attr.zone": "a",
         "transport.port": str(port),
         "cluster.initial_cluster_manager_nodes": ["one"],
     }
     with ExitStack() as stack:
         one = stack.enter_context(closing(Node(folder / "one", **joined, **manager))).start()
-        data_only = {"node.name": "two", "node.roles": ["data", "ingest"]}
+        data_only = {"node.name": "two", "node.attr.zone": "b", "node.roles": ["data", "ingest"]}
         two = stack.enter_context(closing(Node(folder / "two", **joined, **data_only))).start()
         wait_for(one.url, nodes=2)
         yield one, two
