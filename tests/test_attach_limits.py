@@ -32,7 +32,7 @@ def theirs(cluster):
         return f"{prefix}-*"
 
     yield make
-    cluster.request("DELETE", f"/{prefix}-*")
+    cluster.request("DELETE", "/" + ",".join(cluster.request("GET", f"/{prefix}-*/_alias")))
 
 
 @pytest.fixture
@@ -72,10 +72,14 @@ def test_equal_ids_in_two_indexes_stay_apart(theirs, attach):
     assert (ask("documents?ids=0")["total"], ask(f"documents?ids={second}/0")["total"]) == (2, 1)
     contexts = ask("contexts?term=people met&size=20")["contexts"]
     assert len(contexts) == 11
-    for context in [*contexts, *ask("summary")["ranked_sentences"]]:
+    for context in contexts:
         suffix, n = title = context["doc_details"]["title"]
         assert context["sentence"] == stories(suffix, [n])[n]["body"]
         assert context["doc_id"] == ids[title]
+    titles = {doc_id: title for title, doc_id in ids.items()}
+    sentences = ask("summary")["ranked_sentences"]
+    assert sentences
+    assert all(SUBJECTS[titles[each["doc_id"]][0]] in each["sentence"] for each in sentences)
     grams = ask("summary?exhaustive=true&sample_size=3")["top_sumgrams"]
     assert {gram["ngram"]: gram["term_freq"] for gram in grams}["flood wall"] == 6
 

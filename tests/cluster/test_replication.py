@@ -38,7 +38,7 @@ def cluster_settings(cluster, settings):
     try:
         yield
     finally:
-        cluster.request("DELETE", "/sumlens-*")
+        cluster.request("DELETE", "/" + ",".join(cluster.request("GET", "/sumlens-*/_alias")))
         cluster.request("PUT", "/_cluster/settings", {"persistent": dict.fromkeys(settings)})
 
 
