@@ -81,7 +81,7 @@ def test_equal_ids_in_two_indexes_stay_apart(theirs, attach):
     assert sentences
     assert all(SUBJECTS[titles[each["doc_id"]][0]] in each["sentence"] for each in sentences)
     grams = ask("summary?exhaustive=true&sample_size=3")["top_sumgrams"]
-    assert {gram["ngram"]: gram["term_freq"] for gram in grams}["flood wall"] == 6
+    assert [gram["term_freq"] for gram in grams if "flood wall" in gram["ngram"]] == [6]
 
 
 def test_a_copy_keeps_all_with_equal_ids_and_is_repeatable(theirs, name):
