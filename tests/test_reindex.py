@@ -12,6 +12,7 @@ from sumlens.cli import main
 from sumlens.document import Document
 from sumlens.errors import Conflict
 from sumlens.indexer.reindexing import reindex
+from sumlens.mappings import FORMAT
 from sumlens.store import writing
 from sumlens.store.collection import open_collection
 from sumlens.store.rebuilding import Rebuild
@@ -40,7 +41,7 @@ def test_a_rebuilt_collection_is_equal(cluster, name):
     ) == before
     collection = open_collection(cluster, name)
     assert (list(collection.generations()), collection.replay) == (
-        [f"sumlens-{name}.1.2"],
+        [f"sumlens-{name}.{FORMAT}.2"],
         "https://replay.example/x",
     )
     assert sumlens.index(name, documents=NEWS).unchanged == len(NEWS)
@@ -159,7 +160,7 @@ def test_a_newer_format_is_refused_untouched(cluster, name):
     ):
         assert "has format 99" in CliRunner().invoke(main, command).stderr
     assert "failed" in CliRunner().invoke(main, ["doctor"]).stdout
-    cluster.request("PUT", mapping, {"_meta": {"product": "sumlens", "format": 1}})
+    cluster.request("PUT", mapping, {"_meta": {"product": "sumlens", "format": FORMAT}})
     assert sumlens.summarize(collection=name).subset.documents == len(NEWS)
 
 
