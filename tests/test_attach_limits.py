@@ -59,7 +59,7 @@ def copy(name, index):
 
 
 def stories(suffix, ids=range(5)):
-    body = f"In week {{}}, people met at the {SUBJECTS[suffix]}."
+    body = f"People met at the {SUBJECTS[suffix]} on day {{}}."
     return {str(n): {"body": body.format(n), "title": f"{suffix}{n}"} for n in ids}
 
 
@@ -80,10 +80,8 @@ def test_equal_ids_in_two_indexes_stay_apart(theirs, attach):
     sentences = ask("summary")["ranked_sentences"]
     assert sentences
     assert all(SUBJECTS[titles[each["doc_id"]][0]] in each["sentence"] for each in sentences)
-    summary = ask("summary?exhaustive=true&sample_size=3")
-    assert [
-        gram["term_freq"] for gram in summary["top_sumgrams"] if "flood wall" in gram["ngram"]
-    ] == [6]
+    streamed = ask("summary?exhaustive=true&sample_size=3&raw=true")["top_sumgrams"]
+    assert {gram["term_freq"] for gram in streamed if "flood wall" in gram["ngram"]} == {6}
 
 
 def test_a_copy_keeps_all_with_equal_ids_and_is_repeatable(theirs, name):

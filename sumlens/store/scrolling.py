@@ -87,7 +87,10 @@ def _pages(cluster: Cluster, index: str, body: Json) -> Generator[list[Json], No
 
 
 def _open(cluster: Cluster, index: str, body: Json) -> Json:
-    params = cluster.preference() | {"scroll": _LASTS, "allow_partial_search_results": "false"}
+    params: Json = cluster.preference() | {
+        "scroll": _LASTS,
+        "allow_partial_search_results": "false",
+    }
     try:
         with cluster.searching(index):
             whole_body = {"sort": ["_doc"]} | body | {"track_total_hits": True}
