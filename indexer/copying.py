@@ -8,7 +8,7 @@ from sumlens.indexer.records import RecordReader
 from sumlens.indexer.report import Item, Noted
 from sumlens.store.cluster import Cluster, Json
 from sumlens.store.foreign import ForeignIndex, Roles, qualified_id
-from sumlens.store.layout import Field
+from sumlens.store.layout import Field, place_of
 
 _PAGE = 200
 _FRACTIONS = {"double", "float", "half_float", "scaled_float"}
@@ -45,8 +45,8 @@ def read_index(cluster: Cluster, index: str, options: ReadOptions) -> Iterator[I
             for hit in hits:
                 # The first index keeps the plain id, so a copy made again after a pattern has
                 # gained a later index finds its documents under the same ids.
-                first = min(shared.get(hit["_id"], [hit["_index"]]))
-                doc_id = hit["_id"] if hit["_index"] == first else qualified_id(hit)
+                first = min(shared.get(hit["_id"], [place_of(hit)]))
+                doc_id = hit["_id"] if place_of(hit) == first else qualified_id(hit)
                 kept = {name: f for name, f in facets.items() if _is_label(foreign, hit, f)}
                 record = foreign.record(hit, kept) | {"id": doc_id, "text": foreign.text(hit)}
                 yield from reader.read(record, doc_id)

@@ -93,6 +93,16 @@ def test_a_copy_keeps_all_with_equal_ids_and_is_repeatable(theirs, name):
     assert copy(name, pattern)[0]["unchanged"] == 10
 
 
+def test_equal_ids_routed_to_two_shards_stay_apart(theirs, attach, cluster, name):
+    index = theirs("a", stories("a", [9]), number_of_shards=4).replace("*", "a")
+    for n in range(8):
+        row = {"body": f"People met {n} times.", "title": str(n)}
+        cluster.request("PUT", f"/{index}/_doc/1", row, routing=f"r/{n}", refresh="true")
+    held = cluster.request("GET", f"/{index}/_count")["count"]
+    contexts = attach(index)("contexts?term=people met")["contexts"]
+    assert len({each["sentence"] for each in contexts}) == len(copy(name, index)[1]) == held > 2
+
+
 def test_a_low_result_window_changes_no_answer(theirs, attach, cluster, name):
     theirs("a", stories("a", range(60)), number_of_shards=2)
     pattern = theirs("b", stories("b", range(60, 120)))

@@ -11,7 +11,7 @@ import msgspec
 
 from sumlens.errors import InvalidInput, NotFound
 from sumlens.store.cluster import Cluster, Json, Refused, total
-from sumlens.store.layout import Field, Layout
+from sumlens.store.layout import Field, Layout, place_of
 from sumlens.store.scrolling import scroll, search_past_window
 
 _INDEX_NAME = re.compile(r"[^\s\\/?\"<>|,#:%_+\-*][^\s\\/?\"<>|,#:%]{0,254}")
@@ -96,7 +96,7 @@ class ForeignIndex:
         return answer
 
     def named(self, hits: list[Json]) -> list[Json]:
-        """Changes each `_id` that several of the indexes have to INDEX/ID."""
+        """Changes each `_id` that several documents have to PLACE/ID."""
         shared = self.shared_ids(hits)
         for hit in hits:
             if hit["_id"] in shared:
@@ -104,8 +104,8 @@ class ForeignIndex:
         return hits
 
     def shared_ids(self, hits: list[Json]) -> dict[str, list[str]]:
-        """Those of their `_id`s that several of the indexes have, each with these indexes."""
-        if len(self._indexes) < 2 or not hits:
+        """Those of their `_id`s that several documents have, each with the places of these."""
+        if not any(len(self._indexes) > 1 or "_routing" in hit for hit in hits):
             return {}
         ids = sorted({hit["_id"] for hit in hits})
         body = {"query": {"ids": {"values": ids}}, "_source": False, "track_total_hits": True}
@@ -114,8 +114,8 @@ class ForeignIndex:
         holders = defaultdict(list)
         for page in self.pages(body | {"size": _IDS_PAGE}):
             for hit in page:
-                holders[hit["_id"]].append(hit["_index"])
-        return {key: indexes for key, indexes in holders.items() if len(indexes) > 1}
+                holders[hit["_id"]].append(place_of(hit))
+        return {key: places for key, places in holders.items() if len(places) > 1}
 
     def source_path(self, name: str) -> str:
         """A multi-field such as "body.english" has its parent's value."""
@@ -162,7 +162,7 @@ class ForeignIndex:
 
 
 def qualified_id(hit: Json) -> str:
-    return f"{hit['_index']}/{hit['_id']}"
+    return f"{place_of(hit)}/{hit['_id']}"
 
 
 def _capabilities(cluster: Cluster, index: str) -> tuple[frozenset[str], dict[str, Json]]:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
+from urllib.parse import quote, unquote
 
 from sumlens.errors import InvalidInput
 from sumlens.store.cluster import Json
@@ -50,6 +51,19 @@ def read_buckets(answer: Json) -> list[tuple[str, int]]:
     ]
 
 
+def place_of(hit: Json) -> str:
+    """Its index, and its routing value if it has one: each shard has `_id`s of its own."""
+    routing = f":{quote(hit['_routing'], safe='')}" if "_routing" in hit else ""
+    return f"{hit['_index']}{routing}"
+
+
+def _in_place(place: str) -> list[Json]:
+    index, _, routing = place.partition(":")
+    unrouted = {"bool": {"must_not": {"exists": {"field": "_routing"}}}}
+    routed = {"term": {"_routing": unquote(routing)}}
+    return [{"term": {"_index": index}}, routed if routing else unrouted]
+
+
 class Layout(NamedTuple):
     collection: str
     searched: tuple[Field, ...]  # the text first
@@ -60,15 +74,15 @@ class Layout(NamedTuple):
     indexes: frozenset[str] = frozenset()  # those behind someone else's alias or pattern
 
     def ids_query(self, doc_ids: Iterable[str]) -> Json:
-        """An id may be written INDEX/ID, since `_id` is unique only within one index."""
-        values, by_index = list(doc_ids), defaultdict(list)
-        for index, _, own_id in (doc_id.partition("/") for doc_id in values):
-            if own_id and index in self.indexes:
-                by_index[index].append(own_id)
+        """An id may be written PLACE/ID, since `_id` is unique only within one place."""
+        values, by_place = list(doc_ids), defaultdict(list)
+        for place, _, own_id in (doc_id.partition("/") for doc_id in values):
+            if own_id and place.partition(":")[0] in self.indexes:
+                by_place[place].append(own_id)
         plain = {"ids": {"values": values}}
         qualified = [
-            {"bool": {"filter": [{"term": {"_index": index}}, {"ids": {"values": own_ids}}]}}
-            for index, own_ids in by_index.items()
+            {"bool": {"filter": [*_in_place(place), {"ids": {"values": own_ids}}]}}
+            for place, own_ids in by_place.items()
         ]
         return {"bool": {"should": [plain, *qualified]}} if qualified else plain
 
