@@ -9,13 +9,14 @@ from itertools import chain, islice
 from sumlens.analysis.pipeline import batches
 from sumlens.document import Document, size_of
 from sumlens.errors import SumlensError
-from sumlens.indexer.preparing import Labels, Preparer
+from sumlens.indexer.captures.versions import update_versions
+from sumlens.indexer.labels import Labels
+from sumlens.indexer.preparing import Preparer
 from sumlens.indexer.report import Failure, Item, Read, Report
-from sumlens.indexer.settling import settle
 from sumlens.indexer.workers import start_pool, worker_count
 from sumlens.store.cluster import Cluster
 from sumlens.store.collection import Collection
-from sumlens.store.shelf import IndexedShelf
+from sumlens.store.files import FileShelf
 from sumlens.store.writing import Written, write_documents
 
 Progress = Callable[[Report], None]
@@ -27,8 +28,9 @@ def index_items(
     labels: Labels | None = None,
     progress: Progress = lambda report: None,
     in_workers: bool = True,
+    sync: bool = False,
 ) -> Report:
-    """Of documents that share an id, the last one stays."""
+    """With `sync`, documents that a changed file no longer has are removed."""
     report = Report()
 
     def write(reads: Iterable[Read], counted: bool) -> None:
@@ -43,11 +45,14 @@ def index_items(
                     setattr(report, outcome, getattr(report, outcome) + 1)
             progress(report)
 
-    shelf = IndexedShelf(collection)
+    shelf = FileShelf(collection)
     with Preparer(shelf, labels or {}, report) as preparer:
         write(preparer.reads(items), counted=True)
-        if preparer.met_captures:
-            settle(shelf, partial(write, counted=False), preparer.revisits, report)
+        if preparer.captures.met_captures:
+            update_versions(
+                shelf, partial(write, counted=False), preparer.captures.revisits, report
+            )
+        preparer.settle_dropped(sync)
     collection.refresh()
     return report
 

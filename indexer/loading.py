@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from sumlens.document import Document
 from sumlens.errors import InvalidInput
-from sumlens.indexer.preparing import Labels, Preparer
+from sumlens.indexer.captures.versions import update_versions
+from sumlens.indexer.labels import Labels
+from sumlens.indexer.preparing import Preparer
 from sumlens.indexer.report import Item, Read, Report
-from sumlens.indexer.settling import settle
 from sumlens.indexer.shelf import MemoryShelf
 
 
@@ -35,9 +36,9 @@ class _Load:
 
     def finish(self, others: list[MemoryShelf]) -> Side:
         before = self._report.left_out
-        if self._preparer.met_captures:
+        if self._preparer.captures.met_captures:
             self.shelf.borrow_from(others)
-            settle(self.shelf, self._write, self._preparer.revisits, self._report)
+            update_versions(self.shelf, self._write, self._preparer.captures.revisits, self._report)
         return Side(list(self.shelf.held.values()), self._left_out + self._report.left_out - before)
 
 

@@ -29,6 +29,12 @@ class Shelf(Protocol):
 
     def has_captures(self) -> bool: ...
 
+    def has_format_1_rows(self) -> bool: ...
+
+    def format_1_rows(self, text_keys: Sequence[str]) -> Iterator[Document]: ...
+
+    def remove(self, doc_ids: Sequence[str]) -> None: ...
+
     def lock(self) -> AbstractContextManager[Any]: ...
 
 
@@ -75,6 +81,17 @@ class MemoryShelf:
 
     def has_captures(self) -> bool:
         return bool(self._pages)
+
+    def has_format_1_rows(self) -> bool:
+        return False
+
+    def format_1_rows(self, text_keys: Sequence[str]) -> Iterator[Document]:
+        return iter(())
+
+    def remove(self, doc_ids: Sequence[str]) -> None:
+        for doc_id in doc_ids:
+            if page := self.held.pop(doc_id).page:
+                self._pages[page].discard(doc_id)
 
     def lock(self) -> AbstractContextManager[Any]:
         return nullcontext()

@@ -11,6 +11,7 @@ from typing import IO, Any
 from xxhash import xxh3_64_hexdigest
 
 from sumlens.indexer.options import ReadOptions
+from sumlens.indexer.origin import Origin, SourceName
 from sumlens.indexer.records import MAX_ID_BYTES
 
 MAX_NESTING = 4  # compressed files and archives inside one another
@@ -63,18 +64,27 @@ class Source:
     options: ReadOptions
     nesting: int = 0
 
+    def __post_init__(self) -> None:
+        if "://" in self.name and not isinstance(self.name, SourceName):  # a download
+            origin = Origin(self.name, self.doc_id, self.options.text_field)
+            object.__setattr__(self, "name", SourceName(self.name).at(origin))
+
     def inner(self, stream: IO[bytes], member: str | None, suffix: str) -> "Source":
         """A member of this archive or, without one, this file unpacked."""
         if self.nesting >= MAX_NESTING:
             raise Unreadable(f"It is packed over {MAX_NESTING} deep. Unpack it yourself first.")
         tail = f"!{member}" if member else ""
         peeked = Peeked(stream, self.expansion.add)
+        name, doc_id = self.name + tail, shortened(self.doc_id + tail)
+        if isinstance(self.name, SourceName):
+            outer = self.name.origin
+            name = SourceName(name).at(outer._replace(doc_id=doc_id, member=outer.member + tail))
         return replace(
             self,
             stream=io.BufferedReader(peeked),
             head=peeked.head,
-            name=self.name + tail,
-            doc_id=shortened(self.doc_id + tail),
+            name=name,
+            doc_id=doc_id,
             suffix=suffix,
             nesting=self.nesting + 1,
         )

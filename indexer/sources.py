@@ -5,7 +5,7 @@ import os
 import sys
 from collections.abc import Iterator, Sequence
 from itertools import groupby
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import IO
 
 from xxhash import xxh32_hexdigest
@@ -13,6 +13,7 @@ from xxhash import xxh32_hexdigest
 from sumlens.errors import InvalidInput
 from sumlens.indexer.formats import read_source, suffix_of
 from sumlens.indexer.options import DEFAULTS, ReadOptions
+from sumlens.indexer.origin import Origin, SourceName
 from sumlens.indexer.report import Failure, Item, Skipped
 from sumlens.indexer.seen import Seen
 from sumlens.indexer.source import HEAD_BYTES, Expansion, Peeked, Source, shortened
@@ -38,7 +39,7 @@ class _Walk:
     def __init__(self, sources: Sequence[str], options: ReadOptions) -> None:
         self._sources, self._options = list(dict.fromkeys(sources)), options
         paths = (Path(source) for source in sources if source != STDIN and not is_url(source))
-        self._named = set(map(_location, paths))
+        self._named = frozenset(map(_location, paths))
         self._seen = Seen()
 
     def items(self) -> Iterator[Item]:
@@ -46,7 +47,8 @@ class _Walk:
             if remote:
                 yield from read_urls(sources, self._options, robots=False)
                 continue
-            for source in sources:
+            # Sorted, so that the order of the arguments decides nothing, such as who keeps an id.
+            for source in sorted(sources, key=lambda each: PurePath(_location(Path(each)))):
                 if source == STDIN:
                     piped = self._pipe(sys.stdin.buffer, "standard input", "stdin", STDIN)
                     yield from read_named(piped)
@@ -86,7 +88,11 @@ class _Walk:
             head = stream.read(HEAD_BYTES)
             stream.seek(0)
             expansion = Expansion(packed=path.stat().st_size)
-            yield from read(Source(stream, head, name, doc_id, suffix, expansion, self._options))
+            origin = Origin(location, doc_id, self._options.text_field, self._named)
+            name = SourceName(name).at(origin)
+            items = read(Source(stream, head, name, doc_id, suffix, expansion, self._options))
+            yield next(items, Skipped("empty", source=name))
+            yield from items
 
     def _pipe(self, pipe: IO[bytes], name: str, doc_id: str, suffix: str) -> Source:
         expansion = Expansion()

@@ -9,8 +9,8 @@ from msgspec import Meta
 
 from sumlens.analysis.splitting import Splitter, Splitting
 from sumlens.errors import InvalidInput
+from sumlens.indexer.labels import Labels
 from sumlens.indexer.loading import load_sides, refuse_faults
-from sumlens.indexer.preparing import Labels
 from sumlens.indexer.records import read_records
 from sumlens.indexer.report import Item, Report
 from sumlens.methods.method import Method
@@ -91,6 +91,8 @@ def ask_items(
     loaded = load_sides(sides, labels or {}, account)
     if report is None:
         refuse_faults(account)
+    elif not all(side.documents for side in loaded):
+        report.record_nothing_read()
     captures = choice.captures or method.default_captures(options) or "newest"
     subset, *other = (MemorySubset(*side, splitter, captures) for side in loaded)
     subset.versus = other[0] if other else None

@@ -12,8 +12,8 @@ from sumlens.cli.output import json_option, print_json, tell_exceptions
 from sumlens.connection import connect
 from sumlens.indexer.copying import read_index
 from sumlens.indexer.indexing import index_items
+from sumlens.indexer.labels import Labels
 from sumlens.indexer.options import ReadOptions
-from sumlens.indexer.preparing import Labels
 from sumlens.indexer.report import Item, Report
 from sumlens.indexer.sources import read_sources
 from sumlens.parameters import parse
@@ -33,6 +33,7 @@ from sumlens.store.collection import Collection, alias_of, check_replay, ensure_
     help="For a new collection. Default: one, if the cluster has room for it.",
 )
 @click.option("--replay", metavar="URL", help="A pywb or Wayback address to link captures to.")
+@click.option("--sync", is_flag=True, help="Remove documents that a changed file no longer has.")
 @json_option
 def index(
     collection: str,
@@ -41,6 +42,7 @@ def index(
     replicas: int | None,
     replay: str | None,
     from_index: str | None,
+    sync: bool,
     as_json: bool,
     **flags: Any,
 ) -> None:
@@ -58,7 +60,9 @@ def index(
     target = ensure_collection(connect(), collection, shards, replicas)
     if replay is not None:
         target.set_replay(replay)
-    report = index_with_progress(target, items, labels)
+    report = index_with_progress(target, items, labels, sync)
+    if not (report.indexed or report.replaced or report.unchanged or report.removed):
+        report.record_nothing_read()
     if as_json:
         print_json(report)
     else:
@@ -72,7 +76,7 @@ index.params += flags_for(ReadOptions)
 
 
 def index_with_progress(
-    collection: Collection, items: Iterable[Item], labels: Labels | None = None
+    collection: Collection, items: Iterable[Item], labels: Labels | None = None, sync: bool = False
 ) -> Report:
     console = Console(stderr=True)
     columns = SpinnerColumn(), TextColumn("{task.description}"), TimeElapsedColumn()
@@ -84,6 +88,7 @@ def index_with_progress(
             items,
             labels,
             lambda report: bar.update(task, description=describe_report(report)),
+            sync=sync,
         )
 
 
@@ -92,4 +97,4 @@ def describe_report(report: Report) -> str:
         f"{report.indexed:,} indexed, {report.replaced:,} replaced, "
         f"{report.unchanged:,} unchanged, {sum(report.skipped.values()):,} skipped, "
         f"{report.failed_count:,} failed"
-    )
+    ) + f", {report.removed:,} removed" * bool(report.removed)

@@ -82,6 +82,9 @@ def tell_exceptions(report: "Report") -> None:
         tell(f"Skipped {count:,}: {reason}." + f" See {', '.join(named)}" * bool(named))
     for remark, count in report.notes.items():
         tell(f"Note on {count:,}: {remark}.")
+    for source, count in report.missing_in.items():
+        fate = "Removed." if report.removed else "To remove them, run this again with --sync."
+        tell(f"{source} no longer has {count:,} of its earlier documents. {fate}")
     for what, listed in (("Repeated id", report.shared_ids), ("Replaced", report.replaced_ids)):
         for source, place, doc_id in map(msgspec.structs.astuple, listed[:_EXAMPLES]):
             tell(f"{what}: {doc_id} ({', '.join(filter(None, (source, place)))})")

@@ -45,19 +45,23 @@ def run(*arguments):
     return CliRunner().invoke(main, list(map(str, arguments)))
 
 
-def records_in(folder):
-    return list(map(json.loads, (folder / "records.jsonl").read_bytes().splitlines()))
+def records_in(folder, file="records.jsonl"):
+    return list(map(json.loads, (folder / file).read_bytes().splitlines()))
 
 
 @pytest.fixture(params=FOLDERS, ids=lambda folder: folder.name)
 def stored(request, cluster, name):
     """The name of a collection as that format's release left it, migrated if it is older."""
-    folder, alias = request.param, f"sumlens-{name}"
+    return restored(request.param, records_in(request.param), cluster, name)
+
+
+def restored(folder, records, cluster, name):
+    alias = f"sumlens-{name}"
     bodies = json.loads((folder / "indexes.json").read_bytes())
     collection = bodies["collection"] | {"aliases": {alias: {}}}
     cluster.request("PUT", f"/{alias}.{folder.name}.1", collection)
     cluster.request("PUT", f"/{alias}.ledger", bodies["ledger"])
-    for record in records_in(folder):
+    for record in records:
         index, key = (
             (f"{alias}.ledger", record["key"]) if "key" in record else (alias, record["id"])
         )
@@ -100,6 +104,22 @@ def test_stored_tokens_attachments_and_models_open(folder, cluster, tmp_path, mo
     model = json.loads((folder / "digest-model.json").read_bytes())
     digest = sumlens.digest([NEWS[1]], model=model)
     assert [each.sentence for each in digest.sentences] == [NEWS[1]["text"]]
+
+
+def test_rerunning_the_commands_of_format_1_adds_nothing(cluster, name, tmp_path):
+    """`rows.jsonl` is what 0.1.0 stored of the files in `rows`, each in a run of its own."""
+    folder = FOLDERS[0]
+    restored(folder, records_in(folder, "rows.jsonl"), cluster, name)
+    files = shutil.copytree(folder / "rows", tmp_path / "rows")
+    for path in sorted(files.iterdir()) * 2:
+        report = sumlens.index(name, path)
+        assert (report.indexed, report.missing, report.failed) == (0, 0, [])
+    report = sumlens.index(name, files / "seen.csv", date_field="seen_at")
+    assert (report.indexed, report.missing) == (0, 0)
+    (files / "july.csv").write_text("text\nKind staff\nWet floor\n")
+    assert sumlens.index(name, files / "july.csv").indexed == 2
+    (files / "may.csv").write_text("text\nKind staff\n")
+    assert run("index", name, files / "may.csv", "--sync").stdout.endswith(", 1 removed.\n")
 
 
 def meaning(record):

@@ -198,13 +198,13 @@ def test_large_fields_count_towards_the_size_of_a_batch():
     assert list(map(len, indexing._distinct_batches(read_records(rows), Report()))) == [2, 2]
 
 
-def test_the_last_of_an_id_stays_when_it_is_a_file_extracted_before(name, tmp_path):
+def test_a_row_with_the_id_of_a_file_extracted_before_is_kept_beside_it(name, tmp_path):
     (tmp_path / "a.md").write_text("From the file.")
     sumlens.index(name, tmp_path / "a.md")
     (doc_id,) = exported(name)
     (tmp_path / "row.jsonl").write_text(json.dumps({"id": doc_id, "text": "From the row."}))
     sumlens.index(name, tmp_path / "row.jsonl", tmp_path / "a.md")
-    assert texts(name) == ["From the file."]
+    assert texts(name) == ["From the file.", "From the row."]
 
 
 def test_a_document_too_large_for_the_cluster_fails_alone(name, monkeypatch):

@@ -22,7 +22,7 @@ ORPHAN = Skipped("revisit whose original is missing (a collection keeps it until
 _FETCHED_AT_ONCE = 50
 
 
-def settle(
+def update_versions(
     shelf: Shelf, write: Callable[[Iterable[Read]], None], revisits: Seen, report: Report
 ) -> None:
     """`revisits` are those of this run, which the report has still to account for."""
