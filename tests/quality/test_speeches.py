@@ -1,0 +1,47 @@
+"""What a reader is shown of the demo's speeches. It needs no data from outside the project."""
+
+import pytest
+
+import sumlens
+from sumlens.cli.demo import _addresses
+
+WAR_YEARS = {"from_": "1941", "to": "1945"}
+
+
+@pytest.fixture(scope="module")
+def speeches(new_name):
+    sumlens.index(name := new_name(), documents=_addresses())
+    return name
+
+
+def test_the_frequent_phrases_and_sentences_of_the_war_years(speeches):
+    summary = sumlens.summarize(collection=speeches, rank="frequent", **WAR_YEARS)
+    assert [(phrase.display, phrase.term_freq) for phrase in summary.top_sumgrams] == [
+        ("American people", 5),
+        ("men and women", 5),
+        ("armed forces", 4),
+        ("Army and Navy", 4),
+        ("United Nations", 4),
+        ("United States", 4),
+        ("war production", 4),
+        ("fighting men", 3),
+        ("last war", 3),
+        ("war effort", 3),
+    ]
+    assert summary.ranked_sentences[0].sentence == (
+        "The people of this Nation have a right to be proud of the courage and fighting ability "
+        "of the men in the armed forces—on all fronts."
+    )
+
+
+def test_the_distinctive_phrases_of_recent_democrats(speeches):
+    summary = sumlens.summarize(
+        collection=speeches, rank="distinctive", filter=["party:Democratic"], from_="1993"
+    )
+    shown = {phrase.display for phrase in summary.top_sumgrams}
+    assert {"middle class", "health care", "clean energy", "climate change"} <= shown
+
+
+def test_the_keyphrases_of_the_war_years(speeches):
+    shown = {p.display for p in sumlens.keyphrases(collection=speeches, top=8, **WAR_YEARS).phrases}
+    assert {"United Nations", "war production", "national unity", "armed forces"} <= shown
