@@ -49,3 +49,11 @@ class Threads(ThreadPoolExecutor):
 
     def submit(self, fn: Callable[..., T], /, *args: Any, **kwargs: Any) -> Future[T]:
         return super().submit(copy_context().run, fn, *args, **kwargs)
+
+
+def in_background(task: Callable[..., T], *args: Any) -> Future[T]:
+    """For a wait on the store, during which Python can do other work."""
+    thread = Threads(1)
+    future = thread.submit(task, *args)
+    thread.shutdown(wait=False)
+    return future

@@ -14,9 +14,9 @@ from sumlens.analysis.matching import all_words
 from sumlens.analysis.pipeline import analyze_documents
 from sumlens.document import Document
 from sumlens.errors import TooLarge
-from sumlens.methods import sumgrams
-from sumlens.methods.sumgrams.gram import Gram
-from sumlens.methods.sumgrams.merging import merge
+from sumlens.methods.sumgrams import ranking
+from sumlens.methods.sumgrams.candidate import Candidate
+from sumlens.methods.sumgrams.merging import merge_nested
 from sumlens.store.indexed import IndexedSubset
 from sumlens.subset import Extent
 
@@ -57,8 +57,8 @@ def test_phrases_of_common_words_are_found_in_little_memory():
 
 def test_thousands_of_phrases_that_share_a_word_are_merged():
     phrases = [(f"w{n}", "wall") for n in range(3000)] + [("w7", "sea", "wall")]
-    grams = [Gram(words, 2, words, count=2) for words in phrases]
-    merged = merge(grams, lambda gram: gram.words, 0.5, raw=False)
+    grams = [Candidate(words, 2, words, count=2) for words in phrases]
+    merged = merge_nested(grams, lambda gram: gram.words, 0.5, raw=False)
     assert [gram.words for gram in merged] == [*phrases[:7], phrases[-1], *phrases[8:-1]]
 
 
@@ -67,7 +67,7 @@ def test_sentences_are_sought_within_a_budget_of_tokens(name, monkeypatch):
     books = [{"id": f"book-{n}", "text": " ".join(r["text"] for r in short)} for n in range(5)]
     sumlens.index(name, documents=short + books)
     fetched, fetch = [], IndexedSubset.fetch
-    monkeypatch.setattr(sumgrams, "_SOURCE_TOKENS", 4000)  # one book, and not two
+    monkeypatch.setattr(ranking, "_SOURCE_TOKENS", 4000)  # one book, and not two
     monkeypatch.setattr(IndexedSubset, "fetch", lambda s, ids: fetched.extend(ids) or fetch(s, ids))
     summary = sumlens.summarize(collection=name, sample_size=20)
     assert [doc.doc_id for doc in summary.ranked_docs[:5]] == [book["id"] for book in books]

@@ -3,6 +3,7 @@
 from typing import Any
 
 import click
+import msgspec
 
 from sumlens.cli.output import tell
 from sumlens.methods.sumgrams.models import Summary
@@ -62,8 +63,9 @@ def detail_tables(summary: Summary) -> list[Table]:
         for step in gram.sumgram_history
     ]
     documents = [(entry.doc_id, entry.score) for entry in summary.ranked_docs]
+    hidden = list(map(msgspec.structs.astuple, summary.suppressed))
     return [
         Table("Gluing", ("From", "By", "To", "Count"), steps),
         Table("Top documents", ("Document", "Score"), documents),
-        Table("Hidden", ("Phrase", "Reason"), [(s.ngram, s.reason) for s in summary.suppressed]),
+        Table("Hidden", ("Phrase", "Reason", "Rule"), hidden),
     ]

@@ -10,8 +10,9 @@ from sumlens.limits import Threads
 from sumlens.methods.evidence import Evidence
 from sumlens.methods.method import Method, Options, Result, SubsetInfo
 from sumlens.methods.sumgrams.contrast import Contrast
+from sumlens.methods.sumgrams.finder import PhraseFinder, by_count
 from sumlens.methods.sumgrams.models import AddedStopwords, SummaryOptions
-from sumlens.methods.sumgrams.phrases import PhraseFinder
+from sumlens.methods.sumgrams.steps import sumgram_steps
 from sumlens.methods.voting import usual_spellings
 from sumlens.periods import INTERVALS
 from sumlens.subset import SAMPLE_TOKENS, Group, Subset
@@ -82,17 +83,23 @@ def _phrases(group: Group, total: int, options: BreakdownOptions) -> GroupPhrase
     value, subset = group
     # A group that is the whole subset has no rest to differ from.
     rank = options.rank if subset.extent.documents < total else "frequent"
-    ranking = Contrast(subset, subset.counterpart()).distinctive if rank == "distinctive" else None
+    ranking = (
+        Contrast(subset, subset.counterpart()).distinctive if rank == "distinctive" else by_count
+    )
     evidence = Evidence.of(subset, options, SAMPLE_TOKENS // 2)
     summary = SummaryOptions(
-        top_sumgram_count=options.top, add_stopwords=options.add_stopwords, rank=rank
+        top_sumgram_count=options.top,
+        add_stopwords=options.add_stopwords,
+        rank=rank,
+        no_rank_docs=True,
+        no_rank_sentences=True,
     )
-    shown, _ = PhraseFinder(evidence, summary).find(ranking)
-    spellings = usual_spellings(evidence.corpus, evidence.find([gram.words for gram in shown]))
+    shown = sumgram_steps(PhraseFinder(evidence, summary), ranking).phrases
+    spellings = usual_spellings(evidence.corpus, evidence.find([phrase.words for phrase in shown]))
     documents = subset.extent.documents
     phrases = [
-        GroupPhrase(ngram, display, min(gram.count, documents))  # a lone document is counted once
-        for gram, (display, ngram) in zip(shown, spellings, strict=True)
+        GroupPhrase(ngram, display, min(phrase.count, documents))  # a lone document is counted once
+        for phrase, (display, ngram) in zip(shown, spellings, strict=True)
     ]
     return GroupPhrases(value, documents, len(evidence.corpus.doc_ids), phrases)
 

@@ -8,11 +8,12 @@ from msgspec import Meta
 
 from sumlens.methods.evidence import Evidence
 from sumlens.methods.method import Method, Options, Result, SubsetInfo
+from sumlens.methods.sumgrams.candidate import Candidate
 from sumlens.methods.sumgrams.contrast import Contrast, Score, Shares
 from sumlens.methods.sumgrams.describing import describe_hidden
-from sumlens.methods.sumgrams.gram import Gram
+from sumlens.methods.sumgrams.finder import PhraseFinder
 from sumlens.methods.sumgrams.models import AddedStopwords, BaseNgram, SummaryOptions, Suppressed
-from sumlens.methods.sumgrams.phrases import PhraseFinder
+from sumlens.methods.sumgrams.steps import sumgram_steps
 from sumlens.methods.voting import usual_spellings
 from sumlens.subset import Subset
 from sumlens.table import Table
@@ -81,12 +82,14 @@ def _side(
         base_ngram=options.base_ngram,
         add_stopwords=options.add_stopwords,
         rank="distinctive",
+        no_rank_docs=True,
+        no_rank_sentences=True,
     )
     evidence, contrast = Evidence.of(subset, options), Contrast(subset, other)
     finder = PhraseFinder(evidence, summary_options)
     lists, suppressed = [], {}
     for score in scores:
-        shown, hidden = finder.find(partial(contrast.ranked, score=score))
+        shown, hidden, _, _ = sumgram_steps(finder, partial(contrast.ranked, score=score))
         lists.append(_described(shown, evidence, contrast))
         for entry in describe_hidden(hidden, finder):
             if entry.reason in ("boilerplate", "stopword"):
@@ -94,12 +97,14 @@ def _side(
     return evidence.info(), lists, suppressed
 
 
-def _described(grams: list[Gram], evidence: Evidence, contrast: Contrast) -> list[ComparedPhrase]:
-    spellings = usual_spellings(evidence.corpus, evidence.find([gram.words for gram in grams]))
+def _described(
+    shown: list[Candidate], evidence: Evidence, contrast: Contrast
+) -> list[ComparedPhrase]:
+    spellings = usual_spellings(evidence.corpus, evidence.find([phrase.words for phrase in shown]))
     return [
-        ComparedPhrase(ngram, display, s.holders, s.rate, s.other_holders, s.other_rate, gram.score)
-        for gram, s, (display, ngram) in zip(
-            grams, map(contrast.shares, grams), spellings, strict=True
+        ComparedPhrase(ngram, display, s.holders, s.rate, s.other_holders, s.other_rate, c.score)
+        for c, s, (display, ngram) in zip(
+            shown, map(contrast.shares, shown), spellings, strict=True
         )
     ]
 

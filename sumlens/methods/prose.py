@@ -8,8 +8,9 @@ from sumlens.analysis.arrays import Hashes, Ints, Mask, after, run_sums
 from sumlens.analysis.corpus import Corpus, Flag
 from sumlens.methods.noun_phrases import tagged
 
-_FEWEST_WORDS = 5
-_FEWEST_SLIDES = 4
+STORY_WORDS = 150  # a short news item; notices and captions have fewer
+_FEWEST_WORDS = 5  # shorter lines are mostly headings and menus
+_FEWEST_SLIDES = 4  # a text may well open three sentences with a year
 _LABEL_MARKS = frozenset(": | - – — -- _ > ( • *".split())  # "PARIS (Wire) - ", "UPDATE:"
 _QUOTES = frozenset("\" “ ” `` '' « » „ 「 」".split())
 

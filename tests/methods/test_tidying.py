@@ -1,27 +1,10 @@
 """What a default summary hides, what it must keep, and how its phrases read."""
 
 import pytest
+from local_news import ARTICLES, NAMES
 
 import sumlens
 
-ARTICLES = [
-    "Farmers in the valley lost half their wheat to the long drought this summer. "
-    "Water prices have doubled since then.",
-    "The school board voted to close two libraries despite loud protests from parents. "
-    "Some blamed water prices for the deficit.",
-    "A new vaccine trial began at the county hospital with ninety volunteers. "
-    "The school board will let teachers take part.",
-    "Heavy snow shut the mountain pass and stranded dozens of trucks overnight. "
-    "The county hospital treated four drivers.",
-    "The orchestra hired a young conductor from Lisbon after a lengthy search. "
-    "She will meet the school board soon.",
-    "Police recovered a stolen painting from a garage near the county hospital. "
-    "Nobody has been arrested so far.",
-    "Brewers complain that water prices are ruining their small businesses. "
-    "Several plan to move north.",
-    "The ferry will stop running in winter because too few people ride it. "
-    "Nurses at the county hospital depend on it.",
-]
 THEMES = [("county hospital", 4), ("school board", 3), ("water prices", 3)]
 STORY = (
     "The city council approved the harbor bridge on Monday. Mayor Ana Ruiz said the harbor bridge "
@@ -35,7 +18,6 @@ STORY_PHRASES = [
     "mayor ana ruiz",
     "travel times",
 ]
-NAMES = ["Ann Lee", "Bo Katz", "Cy Young", "Di Marsh", "Ed Roth", "Flo Diaz", "Gus Hall", "Hal Ito"]
 
 
 def counts(documents, **options):

@@ -4,8 +4,10 @@ from collections.abc import Callable
 from math import log
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from sumlens.analysis.corpus import Phrase
-from sumlens.methods.sumgrams.gram import Gram
+from sumlens.methods.sumgrams.candidate import Candidate
 from sumlens.subset import Subset
 
 
@@ -50,19 +52,18 @@ class Contrast:
         self.other = other
         self._other_counts: dict[Phrase, int] = {}
 
-    def shares(self, gram: Gram) -> Shares:
+    def shares(self, candidate: Candidate) -> Shares:
         # A subset of one document counts occurrences, but here it can only be one document.
-        count = min(gram.count, self._total)
-        other_count = self._other_counts[gram.words]
+        count = min(candidate.count, self._total)
+        other_count = self._other_counts[candidate.words]
         return Shares(count, self._total, other_count, self.other.extent.documents)
 
-    def distinctive(self, grams: list[Gram]) -> list[Gram]:
-        return self.ranked(grams, _over_represented)
+    def distinctive(self, candidates: list[Candidate]) -> list[Candidate]:
+        return self.ranked(candidates, _over_represented)
 
-    def ranked(self, grams: list[Gram], score: Score) -> list[Gram]:
-        new = sorted({gram.words for gram in grams} - self._other_counts.keys())
+    def ranked(self, candidates: list[Candidate], score: Score) -> list[Candidate]:
+        new = sorted({candidate.words for candidate in candidates} - self._other_counts.keys())
         self._other_counts.update(zip(new, self.other.count(new).phrases, strict=True))
-        for gram in grams:
-            gram.score = round(score(self.shares(gram)), 4)
-        scored = (gram for gram in grams if gram.score > 0)
-        return sorted(scored, key=lambda gram: (-gram.score, -gram.salience, gram.words))
+        scored = (replace(c, score=round(score(self.shares(c)), 4)) for c in candidates)
+        kept = (candidate for candidate in scored if candidate.score > 0)
+        return sorted(kept, key=lambda c: (-c.score, -c.salience, c.words))

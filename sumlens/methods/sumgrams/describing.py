@@ -4,23 +4,27 @@ import numpy as np
 
 from sumlens.analysis.corpus import Phrase
 from sumlens.limits import check_entries
+from sumlens.methods.sumgrams.candidate import Candidate, Hidden
 from sumlens.methods.sumgrams.contrast import Contrast
-from sumlens.methods.sumgrams.gram import Gram
+from sumlens.methods.sumgrams.finder import PhraseFinder
 from sumlens.methods.sumgrams.models import HistoryStep, Posting, Sumgram, Suppressed
-from sumlens.methods.sumgrams.phrases import PhraseFinder
 from sumlens.methods.sumgrams.scraps import join_scraps
 from sumlens.methods.sumgrams.sentences import parent_sentences
 from sumlens.methods.voting import usual_spellings, usual_tags
 
-_MOST_SUPPRESSED = 100
+_MOST_SUPPRESSED = 100  # more than anyone reads
 
 
-def describe(grams: list[Gram], finder: PhraseFinder, contrast: Contrast | None) -> list[Sumgram]:
+def describe(
+    candidates: list[Candidate], finder: PhraseFinder, contrast: Contrast | None
+) -> list[Sumgram]:
     evidence, options, counter = finder.evidence, finder.options, finder.counter
     corpus = evidence.corpus
-    steps = [step for gram in grams for step in gram.steps]
-    shown = [gram.words for gram in grams]
-    counter.count([*shown, *(step.after for step in steps)], (gram.base for gram in grams))
+    steps = [step for candidate in candidates for step in candidate.history]
+    shown = [candidate.words for candidate in candidates]
+    counter.count(
+        [*shown, *(step.after for step in steps)], (candidate.base for candidate in candidates)
+    )
     if options.include_postings:
         most = min(options.postings_count, evidence.subset.extent.documents)
         check_entries(sum(min(counter.phrases[words], most) for words in shown), "postings_count")
@@ -31,8 +35,8 @@ def describe(grams: list[Gram], finder: PhraseFinder, contrast: Contrast | None)
     spelling = dict(zip(phrases, usual_spellings(corpus, spans), strict=True))
     tags = {phrases[owner]: usual for owner, usual in usual_tags(corpus, spans).items()}
     preferred = None
-    if finder.tidier:
-        boilerplate = finder.tidier.boilerplate
+    if not options.raw:
+        boilerplate = finder.hiding.boilerplate
         preferred = boilerplate.prose.running & ~boilerplate.sentences
     parents = parent_sentences(
         corpus,
@@ -50,12 +54,12 @@ def describe(grams: list[Gram], finder: PhraseFinder, contrast: Contrast | None)
 
     return [
         Sumgram(
-            ngram=spelling[gram.words].ngram,
-            display=spelling[gram.words].display,
-            term_freq=counter.phrases[gram.words],
-            term_rate=counter.phrases[gram.words] / total,
-            base_ngram=" ".join(gram.base),
-            base_term_freq=counter.base(gram.base),
+            ngram=spelling[candidate.words].ngram,
+            display=spelling[candidate.words].display,
+            term_freq=counter.phrases[candidate.words],
+            term_rate=counter.phrases[candidate.words] / total,
+            base_ngram=" ".join(candidate.base),
+            base_term_freq=counter.base(candidate.base),
             sumgram_history=[
                 HistoryStep(
                     spelling[before].ngram,
@@ -64,31 +68,31 @@ def describe(grams: list[Gram], finder: PhraseFinder, contrast: Contrast | None)
                     counter.phrases[after],
                     tags[after] if all(tags[after]) else None,
                 )
-                for before, annotator, after in gram.steps
+                for before, annotator, after in candidate.history
             ],
             parent_sentences=examples,
-            postings=postings(gram.words) if options.include_postings else None,
-            query=evidence.subset.own_query(gram.words),
-            rest_freq=contrast.shares(gram).other_holders if contrast else None,
-            rest_rate=contrast.shares(gram).other_rate if contrast else None,
-            score=gram.score if contrast else None,
+            postings=postings(candidate.words) if options.include_postings else None,
+            query=evidence.subset.own_query(candidate.words),
+            rest_freq=contrast.shares(candidate).other_holders if contrast else None,
+            rest_rate=contrast.shares(candidate).other_rate if contrast else None,
+            score=candidate.score if contrast else None,
         )
-        for gram, examples in zip(grams, parents, strict=True)
+        for candidate, examples in zip(candidates, parents, strict=True)
     ]
 
 
-def describe_hidden(grams: list[Gram], finder: PhraseFinder) -> list[Suppressed]:
+def describe_hidden(hidden: list[Hidden], finder: PhraseFinder) -> list[Suppressed]:
     # Templates are what users look for here, so a flood of clauses must not push them out.
-    grams = sorted(grams, key=lambda gram: gram.hidden not in ("stopword", "boilerplate"))
-    grams = grams[:_MOST_SUPPRESSED]
-    spans = finder.evidence.find([gram.words for gram in grams])
-    templates = np.array([gram.hidden == "boilerplate" for gram in grams], bool)
-    listed = np.ones(len(grams), bool)
+    hidden = sorted(hidden, key=lambda entry: entry.reason not in ("stopword", "boilerplate"))
+    hidden = hidden[:_MOST_SUPPRESSED]
+    spans = finder.evidence.find([entry.candidate.words for entry in hidden])
+    templates = np.array([entry.reason == "boilerplate" for entry in hidden], bool)
+    listed = np.ones(len(hidden), bool)
     if templates.any():
         spans, listed = join_scraps(finder.evidence.corpus, spans, templates)
     spellings = usual_spellings(finder.evidence.corpus, spans)
     return [
-        Suppressed(spelling.ngram, gram.hidden)
-        for gram, spelling, kept in zip(grams, spellings, listed.tolist(), strict=True)
-        if gram.hidden and kept
+        Suppressed(spelling.ngram, entry.reason, entry.rule)
+        for entry, spelling, kept in zip(hidden, spellings, listed.tolist(), strict=True)
+        if kept
     ]

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta
 
+from sumlens.methods.boilerplate import Rule
 from sumlens.methods.method import Options, Result
 
 Share = Annotated[float, Meta(ge=0, le=1)]
@@ -143,9 +144,10 @@ class RankedDocument(msgspec.Struct):
 Reason = Literal["boilerplate", "date or number", "not a noun phrase", "fragment", "stopword"]
 
 
-class Suppressed(msgspec.Struct):
+class Suppressed(msgspec.Struct, omit_defaults=True):
     ngram: str
     reason: Reason
+    rule: Rule | None = None  # for boilerplate
 
 
 class Summary(Result, kw_only=True):

@@ -12,7 +12,7 @@ from sumlens.analysis.patterns import UserPattern
 from sumlens.analysis.tagger import PENN
 from sumlens.methods.evidence import Evidence
 from sumlens.methods.noun_phrases import tagged
-from sumlens.methods.sumgrams.gram import Gram, in_order
+from sumlens.methods.sumgrams.candidate import Candidate, in_order
 from sumlens.methods.sumgrams.models import SummaryOptions
 from sumlens.methods.voting import tally
 
@@ -23,22 +23,27 @@ class Name(NamedTuple):
     joiners: set[str]
 
 
-def glue_names(grams: list[Gram], evidence: Evidence, options: SummaryOptions) -> None:
+def glue_names(
+    ngrams: list[Candidate], evidence: Evidence, options: SummaryOptions
+) -> list[Candidate]:
     """Replace each n-gram by the first name that holds it, if that name is frequent enough."""
-    if options.no_pos_glue_split_ngrams or not grams:
-        return
+    if options.no_pos_glue_split_ngrams or not ngrams:
+        return ngrams
     share = options.pos_glue_split_ngrams_coeff
     holders = defaultdict(list)
-    for name in _names(evidence, options, share * min(gram.base_votes for gram in grams)):
+    for name in _names(evidence, options, share * min(ngram.base_votes for ngram in ngrams)):
         for word in set(name.words):
             holders[word].append(name)
-    for gram in grams:
-        fewest = min((holders[word] for word in gram.base), key=len)
-        first = next((name for name in fewest if in_order(gram.base, name.words)), None)
-        if not first or first.votes < share * gram.base_votes:
-            continue
-        if options.raw or gram.survives_as(first.votes, not first.joiners <= set(gram.words)):
-            gram.become(first.words, "pos")
+
+    def glued(ngram: Candidate) -> Candidate:
+        fewest = min((holders[word] for word in ngram.base), key=len)
+        first = next((name for name in fewest if in_order(ngram.base, name.words)), None)
+        if not first or first.votes < share * ngram.base_votes:
+            return ngram
+        whole = options.raw or ngram.survives_as(first.votes, not first.joiners <= set(ngram.words))
+        return ngram.glued(first.words, "pos") if whole else ngram
+
+    return list(map(glued, ngrams))
 
 
 def _names(evidence: Evidence, options: SummaryOptions, least_votes: float) -> list[Name]:

@@ -13,7 +13,7 @@ from sumlens.analysis.corpus import Corpus, Phrase, join
 from sumlens.analysis.matching import Stream
 from sumlens.analysis.tokenizer import words_of
 from sumlens.methods.evidence import Evidence
-from sumlens.methods.sumgrams.gram import Gram, in_order
+from sumlens.methods.sumgrams.candidate import Candidate, in_order
 from sumlens.methods.sumgrams.models import SummaryOptions
 from sumlens.methods.voting import elect_words
 from sumlens.subset import Subset
@@ -98,13 +98,15 @@ class Ngrams:
     def _table(self) -> NgramTable:
         return NgramTable.of(self.stream, self.size, self.evidence.voters)
 
-    def top(self, count: int, least_votes: int, by_occurrences: bool) -> list[Gram]:
+    def top(self, count: int, least_votes: int, by_occurrences: bool) -> list[Candidate]:
         """Each in its commonest spelling. Ties go by occurrences if asked, then by text."""
         bases = (self.chosen or self._top(count, least_votes, by_occurrences))[:count]
         spans = self.stream.find(bases)
         spellings = elect_words(self.evidence.corpus, spans, self.evidence.voters).winners
         votes = spans.votes(self.evidence.voters).tolist()
-        return [Gram(bases[at], votes[at], spelling.version) for at, spelling in spellings.items()]
+        return [
+            Candidate(bases[at], votes[at], spelling.version) for at, spelling in spellings.items()
+        ]
 
     def _top(self, count: int, least_votes: int, by_occurrences: bool) -> list[Phrase]:
         first, weight = self._table.first, self._table.weights(by_occurrences)

@@ -1,4 +1,4 @@
-"""Step 6: rank sentences by their overlap with the top phrases."""
+"""Choose the sentences of a summary, and the examples of each phrase."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
@@ -14,14 +14,16 @@ from sumlens.methods.boilerplate import Boilerplate
 from sumlens.methods.prose import Prose
 from sumlens.methods.sumgrams.models import ParentSentence, RankedSentence
 
-_MOST_WORDS = 100
+_MOST_WORDS = 100  # as in the published method
 _REPEATED_SHARE = 0.4  # of the shorter sentence's content words
 _REPEATED_WORDS = 3  # two shared words may be no more than the name of the subject
-_NEAR = 4  # sentences
-_MOST_COMPARED = 3000
+_NEAR = 4  # sentences: a caption, its credit and the gallery's controls
+_MOST_COMPARED = 3000  # each is compared with all chosen before it
+# Beside `Prose.awkwardness`: worse than any flaw of its own, and as bad as a poor start.
+_TAINTED, _AMONG_TEMPLATES = 8, 2
 
 
-def rank_sentences(
+def choose_sentences(
     words: Stream,
     points: Mapping[Phrase, int],
     count: int,
@@ -44,7 +46,8 @@ def rank_sentences(
         allowed &= ~templates
         tainted = np.zeros(len(allowed), bool)
         tainted[corpus.sentence_of[words.find(hidden).start]] = True
-        tier = prose.awkwardness() + 8 * tainted + 2 * _among_templates(corpus, templates | tainted)
+        tier = prose.awkwardness() + _TAINTED * tainted
+        tier += _AMONG_TEMPLATES * _among_templates(corpus, templates | tainted)
         merit = _typicality(corpus)
     ranked = np.flatnonzero(allowed)
     ranked = ranked[np.lexsort((doc_ranks[ranked], -overlap[ranked], -merit[ranked], tier[ranked]))]

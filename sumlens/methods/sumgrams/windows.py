@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sumlens.analysis.arrays import Ints
 from sumlens.analysis.corpus import Phrase
 from sumlens.methods.evidence import Evidence
 from sumlens.methods.noun_phrases import NounPhrases
-from sumlens.methods.sumgrams.gram import Gram
+from sumlens.methods.sumgrams.candidate import Candidate
 from sumlens.methods.sumgrams.models import SummaryOptions
 from sumlens.methods.voting import elect_words
 
@@ -24,41 +25,53 @@ class Extension(NamedTuple):
 
 
 def glue_windows(
-    grams: list[Gram], evidence: Evidence, options: SummaryOptions, shape: NounPhrases | None
-) -> None:
+    candidates: list[Candidate],
+    evidence: Evidence,
+    options: SummaryOptions,
+    shape: NounPhrases | None,
+) -> list[Candidate]:
     """Extend each phrase by the words that usually surround it.
 
     Given a `shape`, only noun phrases are taken. One side may then have to wait for the other,
     so a phrase that grew gets another turn.
     """
-    while grams and not options.no_mvg_window_glue_split_ngrams:
-        longest = Window(grams, evidence, options, shape).longest_extensions()
-        for owner, extension in longest.items():
-            gram = grams[owner]
-            gram.become(extension.words, "mvg_window")
-            gram.grown = gram.grown[0] + extension.left, gram.grown[1] + extension.right
-        grams = [grams[owner] for owner in longest] if shape else []
+    glued, grown = list(candidates), np.zeros((len(candidates), 2), np.int64)
+    growing = [] if options.no_mvg_window_glue_split_ngrams else list(range(len(glued)))
+    while growing:
+        window = Window([glued[at] for at in growing], grown[growing], evidence, options, shape)
+        longest = {growing[owner]: best for owner, best in window.longest_extensions().items()}
+        for at, extension in longest.items():
+            glued[at] = glued[at].glued(extension.words, "mvg_window")
+            grown[at] += extension.left, extension.right
+        growing = list(longest) if shape else []
+    return glued
 
 
 class Window:
     def __init__(
         self,
-        grams: list[Gram],
+        candidates: list[Candidate],
+        grown: Ints,  # by candidate: the words added so far, left and right
         evidence: Evidence,
         options: SummaryOptions,
         shape: NounPhrases | None,
     ) -> None:
-        self.grams, self.evidence, self.options, self.shape = grams, evidence, options, shape
+        self.candidates, self.evidence, self.options, self.shape = (
+            candidates,
+            evidence,
+            options,
+            shape,
+        )
         self.corpus = corpus = evidence.corpus
-        self.spans = evidence.find([gram.words for gram in grams])
+        self.spans = evidence.find([candidate.words for candidate in candidates])
         voting = corpus.first_of_its_kind[corpus.sentence_of[self.spans.start]]
         self.sentences = self.spans.where(voting).votes(corpus.sentence_of)
         self.reach = (options.max_ngram - options.base_ngram) // 2
-        self.grown = np.array([gram.grown for gram in grams])
+        self.grown = grown
 
     def longest_extensions(self) -> dict[int, Extension]:
         longest: dict[int, Extension] = {}
-        lefts: Iterable[int] = range(len(self.grams))
+        lefts: Iterable[int] = range(len(self.candidates))
         rights = lefts
         for size in range(1, self.reach + 1):
             # A side that failed cannot succeed further out, nor as half of both sides.
@@ -74,7 +87,7 @@ class Window:
     def extensions(self, owners: Iterable[int], left: int, right: int) -> dict[int, Extension]:
         """Each phrase's commonest extension by so many words, if it is common enough."""
         corpus = self.corpus
-        asked = np.zeros(len(self.grams), bool)
+        asked = np.zeros(len(self.candidates), bool)
         asked[list(owners)] = True
         asked &= (self.grown + np.array([left, right]) <= self.reach).all(axis=1)
         if not asked.any():
@@ -89,7 +102,7 @@ class Window:
         least = np.maximum(needed.astype(np.int64), _LEAST_SENTENCES)
         winners, agreeing = elect_words(corpus, wider, corpus.sentence_of, voting, least)
 
-        usable = np.ones(len(self.grams), bool)
+        usable = np.ones(len(self.candidates), bool)
         if self.shape:
             votes = agreeing.votes(self.evidence.voters)
             usable = agreeing.share(self.shape.hold(agreeing)) >= 0.5
@@ -97,7 +110,7 @@ class Window:
             tokens = np.where(added < 0, agreeing.end[:, None], agreeing.start[:, None]) + added
             joined = agreeing.share(~corpus.is_content[tokens].all(axis=1)) >= 0.5
             for owner in winners:
-                usable[owner] &= self.grams[owner].survives_as(votes[owner], joined[owner])
+                usable[owner] &= self.candidates[owner].survives_as(votes[owner], joined[owner])
         return {
             owner: Extension(words, left, right, sentences / self.sentences[owner], usable[owner])
             for owner, (words, sentences) in winners.items()

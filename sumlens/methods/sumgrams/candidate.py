@@ -1,9 +1,12 @@
-"""A phrase on its way from n-gram to sumgram."""
+"""A phrase on its way from n-gram to sumgram. Each step returns new ones."""
 
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
+import msgspec
+from msgspec.structs import replace
+
 from sumlens.analysis.corpus import Phrase
+from sumlens.methods.boilerplate import Rule
 from sumlens.methods.sumgrams.models import Annotator, Reason
 
 # Without `raw`, gluing must not bury a theme: "gulf coast" under a rarer "texas gulf coast".
@@ -14,37 +17,47 @@ _JOINED_SHARE = 0.75
 _JOINED_VOTES = 3
 
 
-class Step(NamedTuple):
+class Gluing(NamedTuple):
     before: Phrase
     annotator: Annotator
     after: Phrase
 
 
-@dataclass(eq=False)
-class Gram:
-    base: Phrase  # content words only
-    base_votes: int  # in the evidence, like the next two; never shown
+class Candidate(msgspec.Struct, frozen=True):
+    base: Phrase  # the n-gram: content words only
+    base_votes: int  # in the evidence, like `votes`; never shown
     words: Phrase
+    history: tuple[Gluing, ...] = ()
     votes: int = 0
-    occurrences: int = 0
-    steps: list[Step] = field(default_factory=list)
-    grown: tuple[int, int] = (0, 0)  # words that the window added, left and right
     salience: float = 0  # decides between phrases of equal count for the last places
-    count: int = 0  # exact; it decides merging
+    count: int = 0  # exact
     score: float = 0  # against another subset
-    hidden: Reason | None = None
+    unglued: "Candidate | None" = None  # the spelling that it grew from, if that could be shown
 
-    unglued: "Gram | None" = None  # the spelling that it grew from, if that could be shown
-
-    def become(self, words: Phrase, annotator: Annotator) -> None:
-        if words != self.words:
-            self.steps.append(Step(self.words, annotator, words))
-            self.words = words
+    def glued(self, words: Phrase, annotator: Annotator) -> "Candidate":
+        if words == self.words:
+            return self
+        history = (*self.history, Gluing(self.words, annotator, words))
+        return replace(self, words=words, history=history)
 
     def survives_as(self, votes: int, adds_stopword: bool) -> bool:
         if adds_stopword:
             return votes >= max(_JOINED_VOTES, _JOINED_SHARE * self.base_votes)
         return keeps_theme(votes, self.base_votes)
+
+
+class Hidden(NamedTuple):
+    candidate: Candidate
+    reason: Reason
+    rule: Rule | None = None
+
+
+def words_of_each(candidates: list[Candidate]) -> list[Phrase]:
+    return [candidate.words for candidate in candidates]
+
+
+def by_votes(candidate: Candidate) -> tuple[int, float, Phrase]:
+    return -candidate.votes, -candidate.salience, candidate.words
 
 
 def keeps_theme(glued_count: int, base_count: int) -> bool:
