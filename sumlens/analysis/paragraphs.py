@@ -8,7 +8,7 @@ from sumlens.analysis.sentences import CLOSERS, END_MARKS
 _LINE_ENDS = (*END_MARKS, *CLOSERS, ":")
 _WRAP_WIDTHS = range(30, 133)
 _QUOTE_MARKS = (">", "&gt;")
-_QUOTING = re.compile(r"(?:(?:>|&gt;)\s*+)*+")
+_QUOTING = re.compile(r"^(?:(?:>|&gt;)\s*){1,100}")
 _AMOUNT = re.compile(r"(?:>|&gt;)\s*[=\d$€£]")  # "> 50% agreed"
 _ITEM = re.compile(r"[-*•]\s|\d{1,2}[.)]\s|[A-Z][\w-]*:\s")  # of a list, or a mail's header
 _FEWEST_WRAPPED_WORDS = 3  # "Best wishes" stays apart from the name below it
@@ -40,7 +40,7 @@ def _unquote(lines: list[str]) -> dict[int, int]:
     depths = {}
     for at in marked:
         if at in quoted or at - 1 in marked or at + 1 in marked:
-            rest = _QUOTING.sub("", lines[at], count=1)
+            rest = _QUOTING.sub("", lines[at])
             depths[at] = sum(map(lines[at].removesuffix(rest).count, _QUOTE_MARKS))
             lines[at] = rest
     return depths
