@@ -29,3 +29,5 @@ def test_marks_and_quoting_hide_no_phrase(ask):
     assert ask("documents", phrase="harbour\u200e bridge")["total"] == 1 + len(WRITTEN)
     shown = ask("contexts", term="harbour bridge")["contexts"]
     assert [context["sentence"] for context in shown] == [PLAIN] * (1 + len(WRITTEN))
+    for q in ('"harbour bridge"', '"Harbour\u200f Bri\u200bdge"', "harbour bridg*"):
+        assert ask("documents", q=q)["total"] == 1 + len(WRITTEN)
