@@ -52,7 +52,8 @@ class Preparer(ExitStack):
         return reads
 
     def _record(self, read: Read, chunk: Chunk) -> Read:
-        read = read._replace(document=labelled(read.document, self._labels))
+        if self._labels:
+            read = read._replace(document=labelled(read.document, self._labels))
         if self._run_ids.add(read.document.id):
             self._report.record_shared_id(read)
         self.captures.record_exported(read.document, chunk)

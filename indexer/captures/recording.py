@@ -92,7 +92,9 @@ class CaptureRecorder(ExitStack):
 
     def merged_with_stored(self, reads: list[Read], captured: set[str], chunk: Chunk) -> list[Read]:
         """Those still to write. `captured` are the ids that come from captures."""
-        held, merged = self._stored_versions(reads, chunk), []
+        if not (held := self._stored_versions(reads, chunk)):
+            return reads
+        merged = []
         for read in reads:
             earlier = held.get(read.document.id)
             if earlier and earlier.id in captured:

@@ -153,6 +153,8 @@ class Namer:
     def _follow_twin(self, reading: _Reading) -> bool:
         """Go on from the record of an equal file. False if there is nothing left to do."""
         each, record, registry = reading.input, reading.record, self._registry
+        if each.is_one_document and record.is_url:  # a page at another address is another page
+            return True
         content = registry.content(self._content_key(each.head_digest, reading.equal_files))
         twin = registry.file(content.file_key) if content and content.file_key else None
         if each.rest and content and (not twin or twin.digest):
@@ -164,9 +166,8 @@ class Namer:
             record.salt = content.salt
         if not twin or twin.key == record.key or twin.digest not in ("", each.digest):
             return True
-        if each.is_one_document and not twin.is_gone:
-            assert each.origin
-            return each.origin.run_reads(twin.path)
+        if each.origin and each.is_one_document and not twin.is_gone:
+            return twin.is_url or each.origin.run_reads(twin.path)
         record.digest, record.from_format_1 = twin.digest, twin.from_format_1
         for doc_id, state in registry.entries(twin):
             registry.log(record, doc_id, state)
@@ -178,11 +179,12 @@ class Namer:
     def _rows(self, reading: _Reading, rows: list[Row]) -> Iterator[Read | Raw]:
         if reading.record.from_format_1:
             self._format_1.fetch(self._unnamed(rows))
+        located = reading.input.origin is not None
         for row in rows:
             doc_id = self._own_id(reading, row) if row.given_id else self._made_id(reading, row)
             repeated = self._is_used_elsewhere(reading, doc_id)
             self._used[doc_id] = f"{reading.number} {row.digest}"
-            if reading.input.origin:
+            if located:
                 reading.present.add(doc_id)
                 if reading.earlier.get(doc_id) != (state := text_hash(row.item)):
                     self._registry.log(reading.record, doc_id, state)

@@ -28,8 +28,12 @@ class FileRecord(msgspec.Struct, omit_defaults=True):
     last_page: dict[str, str] = {}
 
     @property
+    def is_url(self) -> bool:
+        return "://" in self.path
+
+    @property
     def is_gone(self) -> bool:
-        return "://" not in self.path and not os.path.exists(self.path)  # noqa: PTH110
+        return not self.is_url and not os.path.exists(self.path)  # noqa: PTH110
 
 
 class Content(msgspec.Struct, omit_defaults=True):

@@ -1,6 +1,7 @@
 """Which document a row or a file is, from one run to the next."""
 
 import gzip
+import io
 import json
 import shutil
 from collections import Counter
@@ -14,9 +15,12 @@ import sumlens
 from sumlens.cli import main
 from sumlens.connection import connect
 from sumlens.indexer import indexing, seen
+from sumlens.indexer.formats import read_source
 from sumlens.indexer.identity import inputs, naming, registry
 from sumlens.indexer.loading import load_sides
+from sumlens.indexer.options import DEFAULTS
 from sumlens.indexer.report import Report
+from sumlens.indexer.source import Expansion, Source
 from sumlens.indexer.sources import read_sources
 from sumlens.store.collection import ensure_collection
 
@@ -172,6 +176,13 @@ def test_a_moved_document_adds_nothing_and_leaves_its_place_free(name, tmp_path,
     for _ in range(2):
         index(name, inbox, done, "--sync")
         assert texts(name) == ["Edited.", "Equal notes.", "New."]
+
+
+def test_equal_pages_at_two_addresses_each_count(name):
+    collection = ensure_collection(connect(), name)
+    for url in ("https://one.example/a.txt", "https://two.example/a.txt"):
+        source = Source(io.BytesIO(b"Equal."), b"Equal.", url, url, ".txt", Expansion(), DEFAULTS)
+        assert indexing.index_items(collection, read_source(source)).indexed == 1
 
 
 def test_requests_each_count_unless_repeated_or_grown(name):
