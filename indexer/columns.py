@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Container, Iterable, Sequence
+from functools import lru_cache
 
 from sumlens.indexer.options import ReadOptions
 
@@ -22,8 +23,9 @@ _USUAL = {
     "id": ("docid documentid recordid rowid idstr identifier uuid guid",),
     "title": ("headline articletitle documenttitle pagetitle posttitle reviewtitle", "heading"),
     "date": (
+        "createdutc",  # Reddit gives it beside "created"
         "published publishedat publishedon publisheddate publishdate publicationdate pubdate "
-        "datepublished created createdat createdon createdutc createddate createdtime "
+        "datepublished created createdat createdon createddate createdtime "
         "creationdate datecreated posted postedat postedon postdate dateposted reviewdate "
         "articledate commentdate",
         "datetime timestamp",
@@ -32,6 +34,7 @@ _USUAL = {
 }
 _GROUPS = {role: [{role}, *(set(names.split()) for names in _USUAL[role])] for role in ROLES}
 _KNOWN = {name: role for role, groups in _GROUPS.items() for group in groups for name in group}
+WEAKEST_TEXT = len(_GROUPS["text"]) - 1
 _SEPARATORS = re.compile(r"[\s_\-\ufeff]+")
 _MOST_LISTED = 40
 
@@ -46,6 +49,13 @@ class NoText(NoColumns):
 
 def folded(name: str) -> str:
     return _SEPARATORS.sub("", name).casefold()
+
+
+@lru_cache(1024)
+def text_rank(name: str) -> int | None:
+    """0 for "text", 1 for "body" and its like, and so on. None if it is no name for a text."""
+    key = folded(name)
+    return next((rank for rank, group in enumerate(_GROUPS["text"]) if key in group), None)
 
 
 def flagged(options: ReadOptions) -> Columns:
@@ -79,11 +89,15 @@ def find_columns(names: Sequence[str], options: ReadOptions, sparse: bool = Fals
             if found := _usual(role, free) or _own_id(role, free, columns):
                 columns[role] = _only(role, found, names)
             elif role == "text":
-                raise NoText(
-                    f'It has no "text" field or column, only: {listed(names)}. '
-                    "Name the one with the text with --text-field."
-                )
+                raise NoText(no_text(names))
     return columns
+
+
+def no_text(names: Sequence[str]) -> str:
+    return (
+        f'It has no "text" field or column, only: {listed(names)}. '
+        "Name the one with the text with --text-field."
+    )
 
 
 def not_found(role: str, wanted: str, names: Sequence[str]) -> str:

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from pathlib import PurePosixPath
 from pkgutil import resolve_name
 
+from sumlens.indexer.decoding import head_text, whole_encoding
 from sumlens.indexer.report import Failure, Item, Skipped
 from sumlens.indexer.source import Bomb, Source, Unreadable
 
@@ -53,6 +54,7 @@ _BY_HEAD = {
     re.compile(rb"PAR1\x15"): "parquet:read_parquet",
     re.compile(rb"PK\x03\x04"): "archives:read_zip",
     re.compile(rb'(\xef\xbb\xbf)?\s*(\[\s*)?\{\s*"'): "json_arrays:read_json",
+    re.compile(rb"(\xef\xbb\xbf)?window\.YTD\.[\w.]+ = \["): "json_arrays:read_json",
     _TABLE_HEADER: "delimited:read_delimited",
 }
 _DAMAGED_ARCHIVE = (tarfile.TarError, zipfile.BadZipFile)
@@ -93,12 +95,20 @@ def reader_name(source: Source) -> str:
     if _COMPRESSION.match(source.head):
         name = "archives:read_compressed"
     else:
-        sniffed = (name for start, name in _BY_HEAD.items() if start.match(source.head))
+        sniffed = (
+            name for head in _heads(source) for start, name in _BY_HEAD.items() if start.match(head)
+        )
         plain = "text:read_lines" if source.suffix == "-" else "text:read_text"
         if source.suffix == "-" and source.options.text_field:
             plain = "delimited:read_delimited"
         name = _BY_SUFFIX.get(source.suffix) or next(sniffed, plain)
     return name
+
+
+def _heads(source: Source) -> Iterator[bytes]:
+    yield source.head
+    if whole_encoding(source.head, source.options.encoding):
+        yield head_text(source).encode(errors="replace")
 
 
 def _reader_for(source: Source) -> Reader:

@@ -5,11 +5,12 @@ from itertools import chain
 from typing import Any, NamedTuple
 
 from sumlens.indexer.cells import tidy_row
-from sumlens.indexer.columns import NoColumns, find_columns, folded, roles_named, unused
+from sumlens.indexer.columns import NoColumns, find_columns, flagged, folded, roles_named, unused
 from sumlens.indexer.options import ReadOptions
 from sumlens.indexer.report import Failure, Noted, Skipped
 from sumlens.indexer.rows import Entry
 from sumlens.indexer.source import Source
+from sumlens.indexer.surveys import survey_header
 
 TOP_ROWS = 30  # the header is among them
 MOST_COLUMNS = 16_384  # as in Excel
@@ -65,16 +66,21 @@ def rows_of_grid(source: Source, grid: Iterator[Line | Failure], aligned: bool) 
     if not good:
         yield from (line for line in chain(top, lines) if isinstance(line, Failure))
         return
-    header = good[find_header([line.cells for line in good], source.options).at]
-    at = top.index(header)
+    rows = [line.cells for line in good]
+    survey = survey_header(rows, flagged(source.options).values())
+    first = survey.at if survey else find_header(rows, source.options).at
+    header = good[first : first + (survey.rows if survey else 1)]
+    header_cells = [line.cells for line in header]
+    at = top.index(header[0])
     for line in top[:at]:
         yield line if isinstance(line, Failure) else Noted("row above the header left out")
-    names = column_names(header.cells)
+    yield from [Noted("further header row of a survey left out")] * (len(header) - 1)
+    names = column_names(survey.names if survey else header[0].cells)
     columns = find_columns(names, source.options)
-    for line in chain(top[at + 1 :], lines):
+    for line in chain((line for line in top[at:] if line not in header), lines):
         if isinstance(line, Failure):
             yield line
-        elif len(names) > 1 and line.cells == header.cells:  # of files that were joined
+        elif len(names) > 1 and line.cells in header_cells:  # of files that were joined
             yield Skipped("repeated header")
         elif not aligned and filled(line.cells[len(names) :]):
             reason = (

@@ -18,10 +18,23 @@ class ReadOptions(msgspec.Struct, kw_only=True):
         Literal["day-first", "month-first"] | None,
         Meta(description="How to read a date such as 01/02/2024."),
     ] = None
+    encoding: Annotated[
+        str, Meta(description="The encoding of text that is not UTF-8, such as cp1250.")
+    ] = ""
     set: Annotated[
         list[str], Meta(max_length=100, description="FIELD=VALUE: a label for every document.")
     ] = []
     max_file_depth: Annotated[int, Meta(ge=0, description="Levels of folders to read. 0: all.")] = 0
+
+    def __post_init__(self) -> None:
+        try:
+            b"\n".decode(self.encoding or "utf-8", "replace")
+        except (LookupError, ValueError):
+            raise InvalidInput(
+                f"There is no encoding {self.encoding[:80]!r}.",
+                "Name one such as cp1252, iso-8859-2 or shift_jis.",
+                "encoding",
+            ) from None
 
     def labels(self) -> dict[str, list[str]]:
         labels: dict[str, list[str]] = {}

@@ -1,25 +1,32 @@
 """Turn a record, such as a line of JSON, into a document."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import starmap
 from typing import Any, NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
 
+from sumlens.analysis.language import language_code
+from sumlens.analysis.lexicon import UNDETERMINED
 from sumlens.document import Document, fingerprint, site_of, without_credentials
 from sumlens.errors import InvalidInput
 from sumlens.indexer.columns import (
     NO_COLUMN,
     ROLES,
     Columns,
+    NoColumns,
     flagged,
     listed,
     own_columns,
     roles_named,
     unused,
 )
+from sumlens.indexer.date_columns import may_be_date
 from sumlens.indexer.dates import Order, read_capture, read_date, why_unread
+from sumlens.indexer.nesting import unnested
 from sumlens.indexer.options import DEFAULTS, ReadOptions
+from sumlens.indexer.platforms import with_full_text, without_embedded_tweets
 from sumlens.indexer.report import Failure, Item, Noted, Read, Skipped
 
 MAX_TEXT_CHARACTERS = 10_000_000
@@ -52,9 +59,9 @@ class RecordReader:
 
     def read(self, record: object, place: str) -> Iterator[Item]:
         try:
-            fields = fields_of(record)
+            fields = unnested(fields_of(record), self._flags)
             columns = self._columns(list(fields))
-        except BadRecord as error:
+        except (BadRecord, NoColumns) as error:
             yield Failure(self.source, place, str(error))
         else:
             yield from self.read_row(Row(fields, columns, place), self._order)
@@ -75,9 +82,13 @@ class RecordReader:
         return columns
 
     def _document(self, row: Row, order: Order | None) -> Iterator[Item]:
-        own = {role: row.fields.get(name) for role, name in row.columns.items()}
+        given = row.fields
+        if "text" not in self._flags:
+            given = with_full_text(given, row.columns["text"])
+        given = without_embedded_tweets(given)
+        own = {role: given.get(name) for role, name in row.columns.items()}
         taken = set(row.columns.values())
-        fields = {name: _plain(value) for name, value in row.fields.items() if name not in taken}
+        fields = {name: _plain(value) for name, value in given.items() if name not in taken}
         text, doc_id, title, written, url = (_text(role, own.get(role)) for role in ROLES)
         url = url and without_credentials(url)
         if not text:
@@ -157,9 +168,11 @@ def _take_captures(fields: dict[str, Any]) -> list[str]:
 
 
 def _take_language(fields: dict[str, Any]) -> str | None:
-    language: str | None = fields.pop("language", None)
-    if _is_language_code(language):
-        return language
+    language = fields.pop("language", None)
+    if language == UNDETERMINED:  # as an export writes it
+        return UNDETERMINED
+    if isinstance(language, str) and (code := language_code(language)):
+        return code
     if language not in (None, ""):  # under its own name, the detected language would hide it
         fields[unused("language_as_written", fields)] = language
     return None
@@ -178,18 +191,38 @@ def keep_roles_apart(document: Document) -> None:
     for role in roles_named(document.fields, DEFAULTS) - {"text", "id"}:
         if getattr(document, role) is None:
             document.fields[role] = None  # or a facet such as `headline` would fill the gap
+    if document.date is None and any(starmap(may_be_date, document.fields.items())):
+        document.fields["date"] = None
 
 
 def _text(name: str, value: object) -> str | None:
     if isinstance(value, bytes):
         raise BadRecord(f"Its {name} is bytes. Decode it.")
     value = _plain(value)
+    if isinstance(value, list) and name == "text":
+        value = _joined(value)
+    elif isinstance(value, list) and len(value) <= 1:  # as search engines give every field
+        value = value[0] if value else None
+    elif isinstance(value, dict) and value.keys() in ({"$oid"}, {"$date"}):  # MongoDB's
+        (value,) = value.values()
     if isinstance(value, float) and value.is_integer():
         value = int(value)
     if isinstance(value, dict | list):
         raise BadRecord(f"Its {name} is not text. Give a string.")
     text = "" if value is None else str(value)
     return text if text and not text.isspace() else None
+
+
+def _joined(parts: list[Any]) -> object:
+    """A paragraph an item. Strings mixed with objects are Telegram's runs of one line."""
+    texts = [part.get("text", part) if isinstance(part, dict) else part for part in parts]
+    texts = [
+        _joined(text) if isinstance(text, list) else text for text in texts if text is not None
+    ]
+    if not all(isinstance(text, str) for text in texts):
+        return parts
+    inline = {str, dict} <= set(map(type, parts))
+    return ("" if inline else "\n\n").join(filter(None, texts))
 
 
 def _plain(value: object, depth: int = 0) -> Any:
@@ -221,7 +254,3 @@ def _field_names(value: object, path: tuple[str, ...] = ()) -> Iterator[tuple[st
             yield from _field_names(inner, path)
     else:
         yield path
-
-
-def _is_language_code(value: object) -> bool:
-    return isinstance(value, str) and 2 <= len(value) <= 3 and value.isalpha() and value.islower()

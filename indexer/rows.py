@@ -13,21 +13,32 @@ from sumlens.indexer.columns import (
     find_columns,
     flagged,
     folded,
+    listed,
+    no_text,
     not_found,
+    text_rank,
 )
+from sumlens.indexer.date_columns import best_dates, hold_dates
 from sumlens.indexer.dates import Order, possible_orders
+from sumlens.indexer.nesting import dotted_names, unnested
+from sumlens.indexer.platforms import is_notice, records_in
 from sumlens.indexer.records import BadRecord, RecordReader, Row, fields_of
 from sumlens.indexer.report import Failure, Item, Noted, Skipped
 from sumlens.indexer.source import Source, Unreadable
 
 Entry = Row | Failure | Skipped | Noted
 _MOST_WITHOUT_TEXT = 1000
+_BATCH_ROWS = 200
+_BATCH_CHARACTERS = 1_000_000
 
 
-def read_rows(source: Source, entries: Iterable[Entry]) -> Iterator[Item]:
+def read_rows(source: Source, *tables: Iterable[Entry]) -> Iterator[Item]:
+    if not source.options.date_field:
+        tables = tuple(_with_date_column(iter(table)) for table in tables)
+    entries = chain(*tables)
     reader = RecordReader(source.name, source.options)
     given = source.options.date_order
-    ordered = ((entry, given) for entry in entries) if given else _with_order(iter(entries))
+    ordered = ((entry, given) for entry in entries) if given else _with_order(entries)
     for entry, order in ordered:
         if isinstance(entry, Row):
             yield from reader.read_row(entry, order)
@@ -36,26 +47,32 @@ def read_rows(source: Source, entries: Iterable[Entry]) -> Iterator[Item]:
 
 
 def rows_of_records(
-    source: Source, records: Iterable[tuple[str, object] | Failure]
+    source: Source, records: Iterable[tuple[str, object] | Failure | Noted]
 ) -> Iterator[Entry]:
     """Records name their own fields, yet a fault that they all share is told once."""
     find = lru_cache(256)(partial(find_columns, options=source.options, sparse=True))
-    unmet = {role: name for role, name in flagged(source.options).items() if name != NO_COLUMN}
+    flags = flagged(source.options)
+    unmet = {role: name for role, name in flags.items() if name != NO_COLUMN}
     first: tuple[str, ...] = ()  # the names in the first record that has a text
     text_name = ""
     held: list[Failure] = []  # records without a text, before that one
-    for record in records:
-        if isinstance(record, Failure):
+    for record in _unpaged(records, source.options.text_field):
+        if isinstance(record, Failure | Noted):
             yield record
             continue
         place, value = record
         try:
-            fields = fields_of(value)
+            fields = unnested(fields_of(value), flags)
             columns = find(tuple(fields))
         except BadRecord as error:
             yield Failure(source.name, place, str(error))
-        except NoText as error:
-            held.append(Failure(source.name, place, str(error)))
+        except NoText:
+            if is_notice(fields):
+                yield Skipped("notice between records")
+                continue
+            names, wanted = dotted_names(fields), flags.get("text")
+            reason = not_found("text", wanted, names) if wanted else no_text(names)
+            held.append(Failure(source.name, place, reason))
             if first:
                 yield held.pop()
             elif len(held) == _MOST_WITHOUT_TEXT:
@@ -68,7 +85,8 @@ def rows_of_records(
                 first, text_name = tuple(fields), columns["text"]
                 yield from held
                 held.clear()
-            if folded(columns["text"]) not in ("text", folded(text_name)):
+            name = columns["text"]
+            if text_rank(name) not in (0, 1) and folded(name) != folded(text_name):
                 # Where a body is missing, a description must not quietly stand in for it.
                 reason = f'It has no "{text_name}" field, as earlier records do. Rename its text.'
                 yield Failure(source.name, place, reason)
@@ -79,6 +97,66 @@ def rows_of_records(
         raise Unreadable(held[0].reason)
     if first and unmet:
         raise Unreadable(not_found(*unmet.popitem(), first))
+
+
+def _unpaged(
+    records: Iterable[tuple[str, object] | Failure | Noted], text_field: str
+) -> Iterator[tuple[str, object] | Failure | Noted]:
+    for record in records:
+        if isinstance(record, Failure | Noted):
+            yield record
+        else:
+            yield from ((record[0], each) for each in records_in(record[1], text_field))
+
+
+def _with_date_column(entries: Iterator[Entry]) -> Iterator[Entry]:
+    """Where none is named as the date, the one column that holds dates is taken.
+
+    Each column is judged by the first batch in which it has values.
+    """
+    verdicts: dict[str, bool] = {}
+    dated: list[str] = []
+    for batch in _batches(entries):
+        rows = [entry for entry in batch if isinstance(entry, Row)]
+        if not dated and any("date" in row.columns for row in rows):
+            yield from batch
+            yield from entries
+            return
+        if not dated:
+            verdicts |= hold_dates(
+                (name, value)
+                for row in rows
+                for name, value in row.fields.items()
+                if name not in verdicts and name not in row.columns.values()
+            )
+            dated = best_dates(verdicts)
+        for entry in batch:
+            if len(dated) == 1 and isinstance(entry, Row):
+                yield entry._replace(columns={"date": dated[0]} | entry.columns)
+            else:
+                yield entry
+    if len(dated) == 1:
+        yield Noted(f"table dated by its column {listed(dated)} (--date-field names another)")
+    elif dated:
+        yield Noted(f"undated table with dates in {listed(dated)} (choose one with --date-field)")
+
+
+def _batches(entries: Iterator[Entry]) -> Iterator[list[Entry]]:
+    batch: list[Entry] = []
+    characters = 0
+    try:
+        for entry in entries:
+            batch.append(entry)
+            if isinstance(entry, Row):
+                characters += len(str(entry.fields.get(entry.columns["text"])))
+            named = isinstance(entry, Row) and "date" in entry.columns
+            if named or len(batch) == _BATCH_ROWS or characters > _BATCH_CHARACTERS:
+                yield batch
+                batch, characters = [], 0
+    except Exception:
+        yield batch  # what came before the damage is kept
+        raise
+    yield batch
 
 
 def _with_order(entries: Iterator[Entry]) -> Iterator[tuple[Entry, Order | None]]:

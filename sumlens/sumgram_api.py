@@ -12,6 +12,7 @@ import msgspec
 from sumlens.asking import ask_items
 from sumlens.errors import InvalidInput
 from sumlens.indexer.decoding import decode_text
+from sumlens.indexer.options import ReadOptions
 from sumlens.indexer.records import read_records
 from sumlens.methods.sumgrams import METHOD
 
@@ -43,7 +44,7 @@ def no_meaning(name: str, shown_as: str) -> str:
     return f"{shown_as} has no meaning here and is ignored: {NO_MEANING[name]}."
 
 
-def expand_stopwords(entries: Iterable[str]) -> list[str]:
+def expand_stopwords(entries: Iterable[str], encoding: str = "") -> list[str]:
     """An entry that ends in .txt, or is a path with a folder, is a file with one a line.
 
     A bare word is never looked up as a file, so the working directory cannot change its meaning.
@@ -52,15 +53,15 @@ def expand_stopwords(entries: Iterable[str]) -> list[str]:
     for entry in entries:
         path = Path(entry)
         if entry.lower().endswith(".txt") or (path.name != entry and path.is_file()):
-            words += _lines(path)
+            words += _lines(path, encoding)
         else:
             words.append(entry)
     return words
 
 
-def _lines(path: Path) -> list[str]:
+def _lines(path: Path, encoding: str) -> list[str]:
     try:
-        text = decode_text(path.read_bytes()) or ""
+        text = decode_text(path.read_bytes(), encoding) or ""
     except OSError as error:
         raise InvalidInput(
             f"The stopword file {str(path)!r} cannot be read ({error.strerror}).",
@@ -109,12 +110,13 @@ def _options(n: int, params: Mapping[str, Any]) -> dict[str, Any]:
         warnings.warn(no_meaning(name, name), stacklevel=3)
     ignored = _FOR_THE_COMMAND | NO_MEANING.keys()
     options = {name: value for name, value in params.items() if name not in ignored}
+    encoding = ReadOptions(encoding=options.pop("encoding", "")).encoding
     added = options.get("add_stopwords") or []
     added = expand_stopwords(
-        added.split(",") if isinstance(added, str) else sorted(map(str, added))
+        added.split(",") if isinstance(added, str) else sorted(map(str, added)), encoding
     )
     files = options.pop("add_stopwords_file", None) or []
     for file in [files] if isinstance(files, str | Path) else files:
-        added += _lines(Path(file))
+        added += _lines(Path(file), encoding)
     whole_lists = {"docs_rank_count": _ALL, "postings_count": _ALL}
     return whole_lists | options | {"base_ngram": n, "add_stopwords": added}

@@ -1,11 +1,12 @@
-"""Bytes as text, decoded as a browser would."""
+"""Bytes as text, as UTF-8 if they are that, and otherwise as a browser would decode them."""
 
 import re
 
 from w3lib.encoding import html_to_unicode
 
+from sumlens.indexer.decoding import decode_noting, decode_text, is_mostly_utf8
 from sumlens.indexer.extraction.kinds import NOT_TEXT, Record
-from sumlens.indexer.raw import Raw
+from sumlens.indexer.raw import NOTE, Raw
 from sumlens.indexer.report import Skipped
 
 _CONTROL = re.compile("[\0-\x08\x0e-\x1a\x1c-\x1f]")
@@ -13,9 +14,11 @@ _SAMPLE = 4096
 
 
 def decode(raw: Raw) -> str | None:
-    """By byte-order mark, HTTP header, meta element or else the bytes. None for binary data."""
+    """UTF-8, or by byte-order mark, HTTP header, meta element or the bytes. None if binary."""
     header = raw.charset and f"text/html; charset={raw.charset}"
-    _, text = html_to_unicode(header, raw.content)
+    text = decode_text(raw.content) if is_mostly_utf8(raw.content) else None
+    if text is None:
+        _, text = html_to_unicode(header, raw.content)
     # A tenth of compressed bytes are control characters; real pages have a stray one or two.
     sample = text[:_SAMPLE]
     binary = len(_CONTROL.findall(sample)) > 2 + len(sample) / 50 or sample.startswith("%PDF-")
@@ -23,5 +26,7 @@ def decode(raw: Raw) -> str | None:
 
 
 def extract_text(raw: Raw) -> Record | Skipped:
-    text = decode(raw)
-    return NOT_TEXT if text is None else {"text": text}
+    text, notes = (decode(raw), []) if raw.charset else decode_noting(raw.content)
+    if text is None or text.startswith("%PDF-"):
+        return NOT_TEXT
+    return {"text": text, NOTE: notes[0].remark if notes else None}

@@ -10,7 +10,7 @@ from itertools import islice
 from typing import IO
 
 from sumlens.indexer.columns import NoColumns
-from sumlens.indexer.decoding import NOT_DECODED, UNDECODED, head_text, open_text
+from sumlens.indexer.decoding import head_text, open_text
 from sumlens.indexer.grids import TOP_ROWS, Line, filled, find_header, rows_of_grid
 from sumlens.indexer.options import ReadOptions
 from sumlens.indexer.records import MAX_TEXT_CHARACTERS
@@ -43,6 +43,7 @@ def read_delimited(source: Source) -> Iterator[Item]:
             yield from read_rows(source, rows_of_grid(source, grid, aligned=False))
         except NoColumns as error:
             raise Unreadable(error) from None
+        yield from text.notes
 
 
 def _separator(head: str, options: ReadOptions) -> str:
@@ -127,10 +128,7 @@ def _grid(name: str, lines: _Lines, separator: str) -> Iterator[Line | Failure]:
         if cells:
             widths[len(cells)] += 1
             width = max(width, len(cells), key=lambda usual: (widths[usual], usual))
-        if any(not line.isascii() and UNDECODED.search(line) for line in lines.row):
-            yield Failure(name, place, NOT_DECODED)
-        else:
-            yield Line(place, cells)
+        yield Line(place, cells)
 
 
 def _are_rows(lines: list[str], width: int) -> bool:

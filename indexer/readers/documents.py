@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
+from sumlens.indexer.decoding import decode_noting
 from sumlens.indexer.raw import MAX_RAW_BYTES, Kind, Raw
 from sumlens.indexer.report import Item
 from sumlens.indexer.source import Source, Unreadable
@@ -19,8 +20,30 @@ def _read(kind: Kind, source: Source) -> Iterator[Item]:
     yield Raw(kind, read_document(source), None, {"id": source.doc_id}, source.name, "")
 
 
-read_html = partial(_read, "html")
-read_markdown = partial(_read, "markdown")
+def _read_decoded(kind: Kind, source: Source) -> Iterator[Item]:
+    """Decoded here, where `--encoding` and the report are at hand."""
+    content, charset = read_document(source), None
+    try:
+        content.decode()
+    except UnicodeDecodeError:
+        encoding = source.options.encoding or (_declared(content) if kind == "html" else "")
+        text, notes = decode_noting(content, encoding)
+        if text is not None:
+            content, charset = text.encode(errors="replace"), "utf-8"
+            yield from notes
+    yield Raw(kind, content, charset, {"id": source.doc_id}, source.name, "")
+
+
+def _declared(page: bytes) -> str:
+    """A page that claims to be Unicode is judged by its bytes."""
+    from w3lib.encoding import html_body_declared_encoding
+
+    encoding = html_body_declared_encoding(page) or ""
+    return "" if encoding.startswith("utf") else encoding
+
+
+read_html = partial(_read_decoded, "html")
+read_markdown = partial(_read_decoded, "markdown")
 read_pdf = partial(_read, "pdf")
 read_docx = partial(_read, "docx")
 read_epub = partial(_read, "epub")

@@ -1,21 +1,25 @@
 """JSON as a stream: an array of records, an object around one, or records one after another."""
 
 import json
+import re
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from decimal import Decimal
 from itertools import count
 from typing import IO, Any
 
 import ijson
+import msgspec
 
 from sumlens.indexer.cells import tidy_row
-from sumlens.indexer.columns import roles_named
-from sumlens.indexer.decoding import LONGEST_LINE, UNICODE, head_text, open_text
-from sumlens.indexer.options import ReadOptions
+from sumlens.indexer.columns import NoColumns, flagged
+from sumlens.indexer.decoding import LONGEST_LINE, head_text, open_text
+from sumlens.indexer.formats import DAMAGE
+from sumlens.indexer.nesting import Path, below, records_path
 from sumlens.indexer.readers.json_lines import read_json_lines
 from sumlens.indexer.records import Row
-from sumlens.indexer.report import Item
+from sumlens.indexer.report import Item, Noted
 from sumlens.indexer.rows import read_rows, rows_of_records
 from sumlens.indexer.source import Source, Unreadable
 
@@ -23,48 +27,78 @@ Events = Iterator[tuple[str, Any]]
 
 _DEEPEST = 100
 _DEPTH = {"start_map": 1, "start_array": 1, "end_map": -1, "end_array": -1}
-_WRAPPERS = "data items records results rows documents docs articles posts tweets reviews".split()
+_ASSIGNMENT = re.compile(r"window\.YTD\.[\w.]+ = ")  # opens the files of a Twitter archive
+_OUTLINE_ITEMS = 200  # of each array
+_OUTLINE_CHARACTERS = 100  # of each string
 
 
 def read_json(source: Source) -> Iterator[Item]:
-    head = head_text(source, UNICODE).lstrip()
-    wrapper = _wrapper(head, source.options)
-    if not head or (not wrapper and _is_lines(head, source.suffix)):
-        return read_json_lines(source)
-    entries = rows_of_records(source, _records(source, wrapper))
+    head = head_text(source)
+    assignment = _ASSIGNMENT.match(head)
+    head = head.lstrip()
+    if not assignment and (not head or _is_lines(head, source.suffix)):
+        yield from read_json_lines(source)
+    elif head.startswith("{"):
+        with source.seekable() as stream:  # the records may come after anything else
+            source = replace(source, stream=stream)
+            path = _find_records(source)
+            stream.seek(0)
+            yield from _read(source, path, 0)
+    else:
+        yield from _read(source, (), assignment.end() if assignment else 0)
+
+
+def _read(source: Source, path: Path, start: int) -> Iterator[Item]:
+    flags = {f"{role}_field": below(path, name) for role, name in flagged(source.options).items()}
+    source = replace(source, options=msgspec.structs.replace(source.options, **flags))
+    entries = rows_of_records(source, _records(source, path, start))
     return read_rows(source, (tidy_row(*row) if isinstance(row, Row) else row for row in entries))
 
 
 def _is_lines(head: str, suffix: str) -> bool:
-    first = head.partition("\n")[0].strip()
-    if first == "{":
-        return False
+    first, _, rest = (part.strip() for part in head.partition("\n"))
     if first.startswith("["):
         with suppress(ValueError, RecursionError):  # a stray list above the records
-            return bool(json.loads(first)) and head[len(first) :].lstrip().startswith("{")
+            return bool(json.loads(first)) and rest.startswith("{")
         return False
-    return suffix != ".json" or first.endswith("}")
+    if suffix in (".jsonl", ".ndjson"):
+        return not first.endswith(("{", "["))
+    if not first.startswith("{"):
+        return suffix != ".json"
+    return first.endswith("}") and rest.startswith("{")
 
 
-def _wrapper(head: str, options: ReadOptions) -> str | None:
-    """The key of the records in a file such as {"count": 2, "items": [{...}, {...}]}."""
-    keys: list[str] = []
-    lists: list[str] = []
-    depth, previous = 0, ""
-    with suppress(ijson.JSONError, ValueError):  # the head may end anywhere
-        for event, value in ijson.basic_parse(head.encode() if head[:1] == "{" else b""):
-            if depth == 1 and event == "map_key":
-                keys.append(value)
-            elif depth == 2 and (previous, event) == ("start_array", "start_map"):
-                lists.append(keys[-1])
-            depth, previous = depth + _DEPTH.get(event, 0), event
-            if not depth:
+def _find_records(source: Source) -> Path:
+    """Empty if the file's objects are themselves the records."""
+    with open_text(source) as text:
+        whole = _outline(_Feed(text))
+    try:
+        return records_path(whole, source.options.text_field) or ()
+    except NoColumns as error:
+        raise Unreadable(error) from None
+
+
+def _outline(feed: "_Feed") -> dict[str, Any]:
+    """The first object with its arrays and strings cut short, as far as it can be read."""
+    builder = ijson.ObjectBuilder()
+    events = ijson.basic_parse(feed, multiple_values=True)
+    with suppress(ijson.JSONError, ValueError, StopIteration, Unreadable, *DAMAGE):
+        items: list[int | None] = []  # so far, in each array that is open; None for an object
+        for event, value in events:
+            if items and items[-1] is not None and event != "end_array":
+                items[-1] += 1
+                feed.characters = 0
+                if items[-1] > _OUTLINE_ITEMS:
+                    _skip(event, events)
+                    continue
+            builder.event(event, value[:_OUTLINE_CHARACTERS] if event == "string" else value)
+            if event.startswith("start"):
+                items.append(0 if event == "start_array" else None)
+            elif event.startswith("end"):
+                items.pop()
+            if not 0 < len(items) <= _DEEPEST:
                 break
-    others = [key for key in keys if key not in lists]
-    usual = [key for key in lists if key.lower() in _WRAPPERS]
-    if len(usual) == 1 and "text" not in others and options.text_field not in others:
-        return usual[0]
-    return lists[0] if len(lists) == 1 and "text" not in roles_named(others, options) else None
+    return getattr(builder, "value", {})
 
 
 class _Feed:
@@ -79,17 +113,22 @@ class _Feed:
         self.characters += len(piece)
         if self.characters > LONGEST_LINE:
             raise ValueError(f"it is over {LONGEST_LINE:,} characters")
-        return piece.encode(errors="surrogateescape")
+        return piece.encode()
 
 
-def _records(source: Source, wrapper: str | None) -> Iterator[tuple[str, object]]:
-    with open_text(source, UNICODE) as text:
+def _records(source: Source, path: Path, start: int) -> Iterator[tuple[str, object] | Noted]:
+    with open_text(source) as text:
+        text.read(start)
         feed = _Feed(text)
-        values = _values(ijson.basic_parse(feed, multiple_values=True), wrapper)
+        events = ijson.basic_parse(feed, multiple_values=True)
+        values = (
+            each for event, value in events for each in _values(event, value, events, path, feed)
+        )
         for number in count(1):
             try:
                 value = next(values)
             except StopIteration:
+                yield from text.notes
                 return
             except (ijson.JSONError, ValueError) as error:
                 cause = error.args[0] if isinstance(error, ijson.JSONError) else error
@@ -98,28 +137,41 @@ def _records(source: Source, wrapper: str | None) -> Iterator[tuple[str, object]
                 raise Unreadable(
                     f"Its JSON cannot be read from record {number} on ({cause}). Mend it there."
                 ) from None
-            feed.characters = 0
             yield f"record {number}", {"text": value} if isinstance(value, str) else value
 
 
-def _values(events: Events, wrapper: str | None) -> Iterator[object]:
-    for event, value in events:
-        if event == "start_array":
-            yield from _elements(events)
-        elif event == "start_map" and wrapper:
-            while (key := next(events))[0] == "map_key":
-                start = next(events)
-                if key[1] == wrapper and start[0] == "start_array":
-                    yield from _elements(events)
-                else:
-                    _build(*start, events)
-        else:
-            yield _build(event, value, events)
+def _values(event: str, value: Any, events: Events, path: Path, feed: _Feed) -> Iterator[object]:
+    """The records at the path, in the value that this event starts."""
+    if event == "start_array":
+        while (start := next(events))[0] != "end_array":
+            if path and start[0] == "start_map":
+                yield from _values(*start, events, path, feed)
+            elif path:
+                _skip(start[0], events)
+            else:
+                yield _build(*start, events)
+            feed.characters = 0
+    elif not path:
+        yield _build(event, value, events)
+        feed.characters = 0
+    elif event == "start_map":
+        while (key := next(events))[0] == "map_key":
+            start = next(events)
+            if key[1] == path[0] and start[0] in _DEPTH:
+                yield from _values(*start, events, path[1:], feed)
+            else:
+                _skip(start[0], events, feed)
 
 
-def _elements(events: Events) -> Iterator[object]:
-    while (start := next(events))[0] != "end_array":
-        yield _build(*start, events)
+def _skip(event: str, events: Events, feed: _Feed | None = None) -> None:
+    """With a `feed`, the value may be of any size."""
+    depth = _DEPTH.get(event, 0)
+    while depth:
+        depth += _DEPTH.get(next(events)[0], 0)
+        if depth > _DEEPEST:
+            raise ValueError(f"it is nested over {_DEEPEST} deep")
+        if feed:
+            feed.characters = 0
 
 
 def _build(event: str, value: Any, events: Events) -> Any:

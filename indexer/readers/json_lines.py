@@ -3,8 +3,8 @@
 import json
 from collections.abc import Iterator
 
-from sumlens.indexer.decoding import UNICODE, numbered_lines
-from sumlens.indexer.report import Failure, Item
+from sumlens.indexer.decoding import numbered_lines
+from sumlens.indexer.report import Failure, Item, Noted
 from sumlens.indexer.rows import read_rows, rows_of_records
 from sumlens.indexer.source import Source
 
@@ -13,12 +13,12 @@ def read_json_lines(source: Source) -> Iterator[Item]:
     return read_rows(source, rows_of_records(source, _records(source)))
 
 
-def _records(source: Source) -> Iterator[tuple[str, object] | Failure]:
-    for line in numbered_lines(source, UNICODE):
-        if isinstance(line, Failure):
+def _records(source: Source) -> Iterator[tuple[str, object] | Failure | Noted]:
+    for line in numbered_lines(source):
+        if isinstance(line, Failure | Noted):
             yield line
             continue
-        place, text = line
+        place, text = f"line {line[0]}", line[1]
         try:
             record = json.loads(text.removeprefix("\ufeff"))  # joined files keep their marks
         except (ValueError, RecursionError) as error:

@@ -8,7 +8,7 @@ from sumlens.indexer.columns import NoColumns, find_columns
 from sumlens.indexer.grids import column_names
 from sumlens.indexer.records import Row
 from sumlens.indexer.report import Item
-from sumlens.indexer.rows import read_rows
+from sumlens.indexer.rows import Entry, read_rows, rows_of_records
 from sumlens.indexer.source import Source, Unreadable
 
 _BATCH_ROWS = 128
@@ -36,13 +36,16 @@ def read_parquet(source: Source) -> Iterator[Item]:
             raise Unreadable(f"It cannot be read as Parquet ({error}). Check the file.") from None
 
 
-def _rows(source: Source, table: Any) -> Iterator[Row]:
+def _rows(source: Source, table: Any) -> Iterator[Entry]:
     names = column_names(table.schema_arrow.names)
-    columns = find_columns(names, source.options)
     batches = table.iter_batches(_BATCH_ROWS, use_threads=False)
     rows = (row for batch in batches for row in zip(*map(_values, batch.columns), strict=True))
-    for number, cells in enumerate(rows, 1):
-        yield tidy_row(dict(zip(names, cells, strict=True)), columns, f"row {number}")
+    records = ((f"row {n}", dict(zip(names, row, strict=True))) for n, row in enumerate(rows, 1))
+    if any("struct<" in str(kind) for kind in table.schema_arrow.types):
+        entries = rows_of_records(source, records)
+        return (tidy_row(*entry) if isinstance(entry, Row) else entry for entry in entries)
+    columns = find_columns(names, source.options)
+    return (tidy_row(cells, columns, place) for place, cells in records)
 
 
 def _values(column: Any) -> Any:

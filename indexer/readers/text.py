@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from sumlens.indexer.decoding import SAVED_AS, decode_text, numbered_lines
+from sumlens.indexer.decoding import decode_noting, numbered_lines
 from sumlens.indexer.records import MAX_TEXT_CHARACTERS, RecordReader
-from sumlens.indexer.report import Failure, Item, Skipped
+from sumlens.indexer.report import Failure, Item, Noted, Skipped
 from sumlens.indexer.source import Source, Unreadable
 
 _MOST_BYTES = 4 * MAX_TEXT_CHARACTERS
@@ -15,7 +15,8 @@ def read_text(source: Source) -> Iterator[Item]:
         yield Skipped("RTF or PostScript; save it as text, DOCX or PDF")
         return
     content = source.stream.read(_MOST_BYTES + 1)
-    text = decode_text(content if len(content) <= _MOST_BYTES else source.head)
+    sample = content if len(content) <= _MOST_BYTES else source.head
+    text, notes = decode_noting(sample, source.options.encoding)
     if text is None:
         yield Skipped("not text")
     elif len(content) > _MOST_BYTES:
@@ -23,12 +24,13 @@ def read_text(source: Source) -> Iterator[Item]:
     else:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
         yield from RecordReader(source.name).read({"id": source.doc_id, "text": text}, "")
+        yield from notes
 
 
 def read_lines(source: Source) -> Iterator[Item]:
     reader = RecordReader(source.name)
-    for line in numbered_lines(source, SAVED_AS):
-        if isinstance(line, Failure):
+    for line in numbered_lines(source):
+        if isinstance(line, Failure | Noted):
             yield line
         else:
-            yield from reader.read({"text": line[1].strip()}, line[0])
+            yield from reader.read({"text": line[1].strip()}, f"line {line[0]}")

@@ -61,7 +61,7 @@ def _read_sheets(source: Source, sheets: list[Any]) -> Iterator[Item]:
             yield Failure(source.name, f"sheet {sheet.title}", str(error))
 
     shown = [sheet for sheet in sheets if sheet.sheet_state == "visible"]
-    yield from read_rows(source, (entry for sheet in shown for entry in entries(sheet)))
+    yield from read_rows(source, *map(entries, shown))
     yield from [Skipped("hidden sheet")] * (len(sheets) - len(shown))
     for failure in without_text:
         yield Skipped("sheet without a text column") if has_rows else failure

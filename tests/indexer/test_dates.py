@@ -2,6 +2,8 @@ import pytest
 
 from sumlens.indexer.dates import read_date
 
+AFTERNOON = "2017-08-25T14:15:09"
+
 
 @pytest.mark.parametrize(
     ("written", "date"),
@@ -35,6 +37,32 @@ from sumlens.indexer.dates import read_date
         ("1503657000", "2017-08-25T10:30:00+00:00"),
         ("9" * 70, None),
         ("soon", None),
+        ("Freitag, 25. August 2017 um 14:15:09 Mitteleuropäische Sommerzeit", AFTERNOON),
+        ("Friday, August 25, 2017 at 2:15:09 PM Central European Summer Time", AFTERNOON),
+        ("Fri Aug 25 2017 14:15:09 GMT+0200 (heure d’été d’Europe centrale)", AFTERNOON + "+02:00"),
+        ("August 25, 2017 at 2:15:09 PM Coordinated Universal Time", AFTERNOON + "+00:00"),
+        ("viernes, 25 de agosto de 2017, 2:15:09 p. m. (hora de Europa central)", AFTERNOON),
+        ("sexta-feira, 25 de agosto de 2017 às 14:15:09 GMT-03:00", AFTERNOON + "-03:00"),
+        ("25 августа 2017 г., 14:15:09", AFTERNOON),
+        ("perjantai 25. elokuuta 2017 klo 14.15.09", AFTERNOON),
+        ("2017年8月25日金曜日 14時15分09秒 日本標準時", AFTERNOON),
+        ("2017/08/25 下午2:15:09 GMT+8", AFTERNOON + "+08:00"),
+        ("2017년 8월 25일 금요일 오후 2시 15분 9초 대한민국 표준시", AFTERNOON),
+        ("25.08.2017 14:15:09 Uhr", AFTERNOON),
+        ("1er août 2017 à 14h15", "2017-08-01T14:15:00"),
+        ("5. März 2017", "2017-03-05"),
+        ("5 maart 2017", "2017-03-05"),
+        ("5 listopada 2017", "2017-11-05"),
+        ("5. listopada 2017.", "2017-10-05"),
+        ("2017. március 5.", "2017-03-05"),
+        ("marzo 2017", "2017-03"),
+        ("31 février 2017", None),
+        ("5 mars", None),
+        ("5 mars 17", None),
+        ("gestern", None),
+        ("il y a 2017 ans", None),
+        ("Montag 2017", None),
+        ("Q3 2017", None),
     ],
 )
 def test_a_date_is_read_without_guessing(written, date):

@@ -68,3 +68,12 @@ def test_an_emptied_record_is_told_to_keep_its_text(name):
 def test_a_password_in_a_url_is_dropped():
     (read,) = read_records([{"text": "Rain.", "url": "https://ann:secret@quay.example/a@b"}])
     assert read.document.url == "https://quay.example/a@b"
+
+
+@pytest.mark.parametrize(
+    ("written", "code"),
+    [("eng", "en"), ("ger", "de"), ("pt-BR", "pt"), ("EN", "en"), ("en_US", "en"), ("n/a", None)],
+)
+def test_a_language_in_any_spelling(written, code):
+    (read,) = read_records([{"text": "Rain.", "language": written}])
+    assert read.document.language == code

@@ -13,10 +13,8 @@ import pyarrow.parquet
 import pytest
 
 from sumlens.document import Document
-from sumlens.indexer.options import ReadOptions
 from sumlens.indexer.records import read_records
-from sumlens.indexer.report import Read, Report
-from sumlens.indexer.sources import read_sources
+from sumlens.indexer.report import Report
 
 CLEAN = 'id,text,date,zip\n1,"Café, déjà vu; très réussi.",2017-08-25,007\n2,Été.,2017-08-05,\n'
 DOCUMENTS = [
@@ -26,19 +24,6 @@ DOCUMENTS = [
 EITHER_ORDER = (
     "date that could be day-first or month-first (give --date-order, or write 2017-08-25)"
 )
-
-
-@pytest.fixture
-def read(tmp_path):
-    def read(name, content, **options):
-        path = tmp_path / name
-        path.write_bytes(content.encode() if isinstance(content, str) else content)
-        documents, report = [], Report()
-        for item in read_sources([str(path)], ReadOptions(**options)):
-            documents.append(item.document) if isinstance(item, Read) else report.record(item)
-        return documents, msgspec.structs.replace(report, skipped_in={})  # to compare formats
-
-    return read
 
 
 def failures(report):
@@ -379,3 +364,75 @@ def test_a_hidden_sheet_is_left_out(read, state):
     book.save(out := io.BytesIO())
     documents, report = read("a.xlsx", out.getvalue())
     assert ([each.text for each in documents], report.skipped) == (["For all"], {"hidden sheet": 1})
+
+
+QUALTRICS = [
+    ["StartDate", "EndDate", "RecordedDate", "ResponseId", "Q2"],
+    ["Start Date", "End Date", "Recorded Date", "Response ID", "What went wrong?"],
+    [json.dumps({"ImportId": name}) for name in ("startDate", "endDate", "date", "id", "QID2")],
+    ["2021-05-31 23:50:00", "2021-06-01 09:00:00", "2021-06-01 09:00:00", "R_1", "Cold tea."],
+]
+IN_GERMAN = ["Startdatum", "Enddatum", "Aufzeichnungsdatum", "Antwort-ID", "Was ging schief?"]
+SURVEY_MONKEY = [
+    ["Respondent ID", "Collector ID", "Start Date", "End Date", "Drinks", None, "Q2"],
+    [None, None, None, None, "Response", "Other", "Open-Ended Response"],
+    [11, 22, "2021-05-31 23:50:00", "2021-06-01 09:00:00", "Tea", "Milk", "Cold tea."],
+]
+
+
+@pytest.mark.parametrize(
+    ("rows", "flag"),
+    [
+        (QUALTRICS, "Q2"),
+        (QUALTRICS, "What went wrong?"),
+        ([["Our survey"], *QUALTRICS], "Q2"),
+        ([*QUALTRICS, *QUALTRICS[:3]], "Q2"),
+        ([*QUALTRICS[:2], QUALTRICS[3]], "Q2"),
+        ([QUALTRICS[0], IN_GERMAN, QUALTRICS[3]], "Q2"),
+        ([QUALTRICS[0], QUALTRICS[3]], "Q2"),
+        ([[row[2], row[4]] for row in QUALTRICS], "Q2"),
+        (SURVEY_MONKEY, "Q2"),
+        ([["Timestamp", "Q2"], ["2021/06/01 9:00:00 a.\xa0m. MESZ", "Cold tea."]], "Q2"),
+        ([["Horodateur", "Né le", "Q2"], ["2021-06-01 9:00", "1980-01-02", "Cold tea."]], "Q2"),
+    ],
+)
+def test_a_surveys_header_rows_are_not_answers(read, rows, flag):
+    for name, content in (("a.csv", delimited(rows)), ("a.xlsx", workbook(Data=rows))):
+        documents, report = read(name, content, text_field=flag)
+        answers = [(each.text, each.date) for each in documents]
+        assert (answers, report.failed) == ([("Cold tea.", "2021-06-01T09:00:00")], []), name
+
+
+def test_the_boxes_of_a_survey_question_are_named_after_it(read):
+    (document,), _ = read("a.csv", delimited(SURVEY_MONKEY), text_field="Q2")
+    assert (document.fields["Drinks"], document.fields["Drinks - Other"]) == ("Tea", "Milk")
+    assert read("a.csv", delimited(SURVEY_MONKEY))[0] == []  # "Response" names no column
+
+
+def test_the_one_column_that_holds_dates_is_the_date(read):
+    rows = [["text", "tweet_created", "phone", "version", "street"]]
+    rows += [["a", day, 1622548800, "1.2.24", "2021 May Road"] for day in ("1/6/2021", "25/6/2021")]
+    for name, content in every_format(rows).items():
+        documents, report = read(name, content)
+        assert [each.date for each in documents] == ["2021-06-01", "2021-06-25"], name
+        assert list(report.notes) == [
+            "table dated by its column tweet_created (--date-field names another)"
+        ]
+
+
+def test_dates_that_begin_late_are_found(read):
+    assert read("a.csv", "text,sent\n" + "a,\n" * 500 + "a,2021-06-01")[0][-1].date == "2021-06-01"
+
+
+def test_several_columns_of_dates_are_named(read):
+    documents, report = read("a.csv", "text,opened,closed\na,2021-06-01,2021-06-02")
+    assert (documents[0].date, list(report.notes)) == (
+        None,
+        ["undated table with dates in opened, closed (choose one with --date-field)"],
+    )
+
+
+def test_a_document_left_undated_reads_back_so(read):
+    (document,), _ = read("a.csv", "id,text,born\n1,a,1980-01-02", date_field="-")
+    export = json.dumps({"id": "1", "text": "a"} | document.details())
+    assert (document.date, read("a.jsonl", export)[0]) == (None, [document])
