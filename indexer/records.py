@@ -5,11 +5,10 @@ from itertools import starmap
 from typing import Any, NamedTuple
 
 import numpy as np
-from msgspec.structs import replace
 
 from sumlens.analysis.language import language_code
 from sumlens.analysis.lexicon import UNDETERMINED
-from sumlens.document import Document, fingerprint, site_of, without_credentials
+from sumlens.document import Document, site_of, without_credentials
 from sumlens.errors import InvalidInput
 from sumlens.indexer.columns import (
     NO_COLUMN,
@@ -143,17 +142,6 @@ def fields_of(record: object) -> dict[str, Any]:
     if not isinstance(record, Mapping):
         raise BadRecord('It is not an object. Write it as {"text": "..."}.')
     return {_plain(str(name)): value for name, value in record.items()}
-
-
-def content_id(document: Document) -> str:
-    """For a record without an id. It is the same however the order of day and month is read."""
-    fields = {name: value for name, value in document.fields.items() if value is not None}
-    date = document.date
-    written = fields.get("date_as_written")
-    if written and not date and (date := read_date(written, "day-first")):
-        del fields["date_as_written"]
-    date = date and date[:4] + "".join(sorted([date[4:7], date[7:10]])) + date[10:]
-    return fingerprint(replace(document, date=date, fields=fields))[:16]
 
 
 def _take_captures(fields: dict[str, Any]) -> list[str]:
