@@ -8,7 +8,7 @@ import pytest
 
 import sumlens
 from sumlens.errors import InvalidInput
-from sumlens.indexer.extraction.kinds import extract
+from sumlens.indexer.extraction.plain import decode
 from sumlens.indexer.options import ReadOptions
 from sumlens.indexer.raw import Raw
 from sumlens.indexer.report import Read
@@ -120,7 +120,7 @@ def test_the_flag_names_what_is_not_utf8(read, name):
 def test_the_flag_applies_to_documents(tmp_path, name):
     (tmp_path / name).write_bytes(f"<p>{FRENCH}</p>".encode("cp850"))
     note, raw = read_sources([str(tmp_path)], ReadOptions(encoding="cp850"))
-    assert ({note.remark: 1}, extract(raw)["text"]) == (taken("cp850"), FRENCH)
+    assert ({note.remark: 1}, decode(raw)) == (taken("cp850"), f"<p>{FRENCH}</p>")
 
 
 def test_the_flag_applies_to_stopword_files(tmp_path):
@@ -152,4 +152,4 @@ def test_standard_input(monkeypatch, content):
 @pytest.mark.parametrize("stray", [b"", b"<!-- \x92 -->"])
 def test_a_page_in_utf8_is_read_so_whatever_it_claims(stray):
     page = f'<html><meta charset="latin1"><p>{FRENCH}</p>'.encode() + stray
-    assert extract(Raw("html", page, "iso-8859-1", {}, "", ""))["text"] == FRENCH
+    assert FRENCH in decode(Raw("html", page, "iso-8859-1", {}, "", ""))
