@@ -28,8 +28,8 @@ UNKNOWN = rb"_primary|point_in_time|allow_partial_pit_creation|max_analyzer_offs
 class StandIn:
     def __init__(self, cluster):
         self.cluster = cluster
-        self.points = {}  # OpenSearch's id by the latest one given out
-        self.closed = 0
+        self.points = {}  # OpenSearch's id by each one given out; searches may run side by side
+        self.used, self.closed = set(), []
 
     def __call__(self, request, body):
         method, path = request.command, request.path
@@ -40,9 +40,9 @@ class StandIn:
         if path == "/":  # a user without the `monitor` privilege
             return error(403, "security_exception", "action [cluster:monitor/main] is unauthorized")
         if (method, path) == ("DELETE", "/_pit"):
-            point = self.points.pop(json.loads(body)["id"])
+            self.closed.append(json.loads(body)["id"])
+            point = self.points[self.closed[-1]]
             self.cluster.request(method, "/_search/point_in_time", {"pit_id": [point]})
-            self.closed += 1
             return 200, {"succeeded": True, "num_freed": 1}
         if "/_pit?keep_alive=" in path:
             opened = self.cluster.request(method, path.replace("_pit", "_search/point_in_time"))
@@ -50,7 +50,8 @@ class StandIn:
         body = body.replace(b"max_analyzed_offset", b"max_analyzer_offset")
         if not (used := re.search(rb'"pit":\{"id":"(\w+)"', body)):
             return relay(self.cluster, method, path, body)
-        point = self.points.pop(used[1].decode())
+        self.used.add(used[1])
+        point = self.points[used[1].decode()]
         status, answer = relay(self.cluster, method, path, body.replace(used[1], point.encode()))
         latest = self.renamed(point)
         for each in answer.get("responses", [answer]):
@@ -89,7 +90,10 @@ def test_an_answer_on_a_changing_collection_uses_its_point_in_time(elastic, name
     monkeypatch.setattr(IndexedSubset, "search", write_and_search)
     summary = sumlens.summarize(collection=name, sample_size=5)
     assert summary.top_sumgrams[0].term_freq == summary.subset.documents
-    assert (elastic[1].points, elastic[1].closed) == ({}, 1)
+    _, stand_in = elastic
+    (closed,) = stand_in.closed
+    assert len(stand_in.used) > 1  # it follows the ids that answers give
+    assert closed in list(stand_in.points)[1:]
 
 
 def test_a_rebuild_and_an_attached_index(elastic, name):

@@ -97,10 +97,13 @@ def test_a_kill_during_indexing_and_queries_loses_nothing_acknowledged(nodes, se
     written = 100 * len(acknowledged)
     assert sumlens.index("killed", documents=documents(0, written)).unchanged == written
     assert summary(service, "killed")[0] >= written
-    # Each answer given meanwhile is that of one state of the collection.
+    # Each answer given meanwhile is that of one state of the collection. Shards refresh one by
+    # one, so a state may hold any part of the last batch.
     for total, counts in filter(None, answers):
-        texts = [document["text"].lower() for document in documents(0, total)]
-        assert counts == [(ngram, sum(ngram in text for text in texts)) for ngram, _ in counts]
+        part = total % 100
+        texts = [document["text"].lower() for document in documents(0, total - part)]
+        for ngram, count in counts:
+            assert 0 <= count - sum(ngram in text for text in texts) <= part, (ngram, total)
 
 
 def test_a_write_block_stops_the_run_with_its_cause(nodes, service, monkeypatch):
