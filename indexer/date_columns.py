@@ -8,7 +8,9 @@ from sumlens.indexer.columns import folded
 from sumlens.indexer.dates import SHORT_YEAR, YEAR, read_date, why_unread
 
 # Any id or amount could pass for a Unix time, and a version for a date with a short year.
-_ABOUT_TIME = re.compile(r"(?i:date|time|created|posted|epoch|(\b|_)(ts|at|utc|day)$)|[a-z]At$")
+_ABOUT_TIME = re.compile(
+    r"(?i:date|time|created|posted|epoch|(\b|_)(sent|ts|at|utc|day)$)|[a-z]At$"
+)
 _NUMBER = re.compile(r"\d{8,19}(\.\d+)?")
 _LONGEST = 120
 _SHARE = 0.8  # people type "unknown" among their dates

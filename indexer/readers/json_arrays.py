@@ -61,11 +61,13 @@ def _is_lines(head: str, suffix: str) -> bool:
         with suppress(ValueError, RecursionError):  # a stray list above the records
             return bool(json.loads(first)) and rest.startswith("{")
         return False
+    if first.endswith(("{", "[")):
+        return False
     if suffix in (".jsonl", ".ndjson"):
-        return not first.endswith(("{", "["))
-    if not first.startswith("{"):
-        return suffix != ".json"
-    return first.endswith("}") and rest.startswith("{")
+        return True
+    if first.endswith("}"):
+        return rest[:1] not in ("", ",", "]", "}")
+    return suffix != ".json" and rest.startswith("{") and not first.endswith(",")  # a broken line
 
 
 def _find_records(source: Source) -> Path:

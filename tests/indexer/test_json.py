@@ -161,3 +161,11 @@ def test_a_text_may_be_a_list(read):
 def test_the_escapes_of_messenger_are_undone(read):
     message = {"sender_name": "A", "timestamp_ms": 1, "content": "Été".encode().decode("latin-1")}
     assert texts(read("a.json", json.dumps({"messages": [message]}))) == ["Été"]
+
+
+@pytest.mark.parametrize("at", [0, 1])
+def test_a_broken_line_costs_only_itself_without_a_suffix(read, at):
+    written = [lines({"text": "One."}), lines({"text": "Two."})]
+    written.insert(at, '{"text": "Cut' if at == 0 else "Cut")
+    documents, report = read("download", "\n".join(written))
+    assert ([each.text for each in documents], len(report.failed)) == (["One.", "Two."], 1)
