@@ -63,7 +63,10 @@ class Decoder:
 
     def _legacy(self, lines: bytes) -> str:
         self._sample = (self._sample + lines)[:_SAMPLE_BYTES]
-        encoding = self._given or _detect(self._sample, _LEGACY) or "Windows-1252"
+        # Without a capital of KOI8-R, it is rather Russian in the capitals of Windows-1251.
+        has_capitals = max(self._sample) >= 0xE0
+        candidates = tuple(name for name in _LEGACY if name != "koi8-r" or has_capitals)
+        encoding = self._given or _detect(self._sample, candidates) or "Windows-1252"
         if len(self._sample) == _SAMPLE_BYTES:
             self._given = encoding
         self._tell(encoding)
