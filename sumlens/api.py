@@ -61,11 +61,13 @@ def index(
     documents: Documents = (),
     shards: int = 1,
     replicas: int | None = None,
+    sync: bool = False,
     **reading: Any,
 ) -> "Report":
     """Add sources and `documents` to a collection, creating it if need be.
 
-    The other keywords are the fields of `ReadOptions`.
+    `sync` removes the documents that a changed file no longer has. The other keywords are the
+    fields of `ReadOptions`.
     """
     from sumlens.connection import connect
     from sumlens.indexer.indexing import index_items
@@ -82,4 +84,5 @@ def index(
         )
     named = [os.fspath(source) for source in sources]
     items = chain(read_sources(named, options), read_records(documents, options))
-    return index_items(ensure_collection(connect(), collection, shards, replicas), items, labels)
+    target = ensure_collection(connect(), collection, shards, replicas)
+    return index_items(target, items, labels, sync=sync)

@@ -65,7 +65,8 @@ def export(name: str, output: str) -> None:
             f"An export is JSON Lines, not {suffix}. Name it .jsonl or .jsonl.gz."
         )
     check_output(output)
-    everything = IndexedSubset(open_collection(connect(), name), Selection(captures="all"))
+    collection = open_collection(connect(), name, to_rebuild=True)
+    everything = IndexedSubset(collection, Selection(captures="all"))
     packer = _PACKERS.get(Path(output).suffix.lower())
     with saving(output) as file, packer(file, "wb") if packer else nullcontext(file) as lines:
         for document in everything.documents():
@@ -105,7 +106,7 @@ def merge(name: str) -> None:
 @click.option("-y", "--yes", is_flag=True, help="Do not ask first.")
 def delete(name: str, yes: bool) -> None:
     """Delete a collection and its documents. An attached index is left as it is."""
-    collection = open_any(connect(), name)
+    collection = open_any(connect(), name, to_rebuild=True)
     if not yes:
         own = isinstance(collection, Collection)
         what = " and all its documents" if own else ", leaving its index"

@@ -33,9 +33,9 @@ class CollectionInfo(msgspec.Struct, omit_defaults=True):
     attached: str | None = None  # the index that it reads
 
 
-def open_any(cluster: Cluster, name: str) -> AnyCollection:
+def open_any(cluster: Cluster, name: str, to_rebuild: bool = False) -> AnyCollection:
     alias_of(name)
-    return open_attached(cluster, name) or open_collection(cluster, name)
+    return open_attached(cluster, name) or open_collection(cluster, name, to_rebuild)
 
 
 def subset_of(

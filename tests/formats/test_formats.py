@@ -55,7 +55,7 @@ def stored(request, cluster, name):
     return restored(request.param, records_in(request.param), cluster, name)
 
 
-def restored(folder, records, cluster, name):
+def restored(folder, records, cluster, name, migrated=True):
     alias = f"sumlens-{name}"
     bodies = json.loads((folder / "indexes.json").read_bytes())
     collection = bodies["collection"] | {"aliases": {alias: {}}}
@@ -66,7 +66,7 @@ def restored(folder, records, cluster, name):
             (f"{alias}.ledger", record["key"]) if "key" in record else (alias, record["id"])
         )
         cluster.request("PUT", f"/{index}/_doc/{key}", record, refresh="true")
-    if folder != CURRENT:
+    if folder != CURRENT and migrated:
         assert f"Run `sumlens reindex {name}`." in run("index", name, __file__).stderr
         assert run("reindex", name).exit_code == 0
     return name
@@ -120,6 +120,13 @@ def test_rerunning_the_commands_of_format_1_adds_nothing(cluster, name, tmp_path
     assert sumlens.index(name, files / "july.csv").indexed == 2
     (files / "may.csv").write_text("text\nKind staff\n")
     assert run("index", name, files / "may.csv", "--sync").stdout.endswith(", 1 removed.\n")
+
+
+def test_an_older_format_can_be_exported_and_deleted(cluster, name):
+    restored(FOLDERS[0], records_in(FOLDERS[0], "rows.jsonl"), cluster, name, migrated=False)
+    assert len(run("collections", "export", name).stdout.splitlines()) == 12
+    assert run("collections", "delete", name, "--yes").exit_code == 0
+    assert cluster.request("GET", f"/sumlens-{name}.*/_alias") == {}
 
 
 def meaning(record):

@@ -354,7 +354,7 @@ def test_files_are_known_by_suffix_or_by_their_start(tmp_path):
         (tmp_path / name).write_bytes(content)
     items = read_sources([str(tmp_path / "b.md"), str(tmp_path), f"{tmp_path}/./a.HTM"])
     assert [f"{item.known['id'][9:]} {item.kind}" for item in items] == [
-        *("b.md markdown", "a.HTM html", "c html", "d pdf", "e docx", "f epub", "g.docx docx")
+        *("a.HTM html", "b.md markdown", "c html", "d pdf", "e docx", "f epub", "g.docx docx")
     ]
 
 
