@@ -15,7 +15,7 @@ test: $(VENV)/.dev
 INTEGRATION := -m pytest --ignore=tests/node --ignore=tests/analysis --ignore=tests/browser
 
 test-faults: $(VENV)/.dev
-	"$(BIN)/python" -m pytest tests/cluster/test_faults.py $(ARGS)
+	"$(BIN)/python" -m pytest tests/cluster $(ARGS)
 
 test-two-nodes: $(VENV)/.dev
 	"$(BIN)/python" tests/cluster/nodes.py "$(BIN)/python" $(INTEGRATION) $(ARGS)

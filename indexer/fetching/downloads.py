@@ -41,7 +41,7 @@ def read_download(download: Download, url: str, options: ReadOptions) -> Iterato
         except Unreadable as error:
             yield Failure(url, "", str(error))
         else:
-            charset = download.headers.get_content_charset()
+            charset = options.encoding or download.headers.get_content_charset()
             yield Raw(kind, content, charset, {"id": url, "url": url}, url, "")
     else:
         yield from read_source(source)

@@ -48,7 +48,7 @@ def demo(port: int, no_serve: bool) -> None:
 
 
 def _announce(url: str) -> None:
-    tell(f"Serving at {url} until Ctrl-C. Open it in a browser, or try:")
+    tell("It runs until Ctrl-C. Open it in a browser, or try:")
     tell(f"  curl '{url}/v1/collections/{_NAME}/summary?q=railroad&filter=party:Republican'")
     # Without a desktop, `webbrowser` would start a text browser in this terminal.
     desktop = sys.platform == "darwin" or {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys()

@@ -68,7 +68,7 @@ def command_for(registration: Registration) -> click.Command:
         if bool(sources) == bool(collection):
             raise click.UsageError("Give either files and folders, or -c COLLECTION.")
         reading = {name: flags.pop(name) for name in parameters_of(ReadOptions)}
-        if collection and any(reading.values()):
+        if collection and any(given for name, given in reading.items() if name != "encoding"):
             raise click.UsageError("Flags for reading sources do not apply to a collection.")
         (read_options,) = parse(given_values(reading, ReadOptions), ReadOptions)
         values = given_values(flags, *models)
@@ -77,7 +77,9 @@ def command_for(registration: Registration) -> click.Command:
             flag_files = files_of_flags(click.get_current_context())
             check_output(output, [*sources, *stopword_files, *flag_files])
         if "add_stopwords" in values:
-            values["add_stopwords"] = expand_stopwords(values["add_stopwords"])
+            values["add_stopwords"] = expand_stopwords(
+                values["add_stopwords"], read_options.encoding
+            )
         report = Report()
         if collection:
             result = ask_collection(method, collection, values)

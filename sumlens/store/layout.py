@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 from urllib.parse import quote, unquote
 
 from sumlens.errors import InvalidInput
+from sumlens.fields import match_field
 from sumlens.store.cluster import Json
 
 
@@ -102,11 +103,10 @@ class Layout(NamedTuple):
         return self.day
 
     def _find(self, name: str, fields: dict[str, Field], parameter: str) -> Field:
-        alike = [known for known in fields if known.casefold() == name.casefold()]
-        if name not in fields and len(alike) != 1:
+        if (found := match_field(name, fields)) is None:
             raise InvalidInput(
                 f"The collection {self.collection!r} has no field {name[:80]!r}.",
                 f"Its fields are: {', '.join(sorted(fields)[:100]) or 'none'}.",
                 parameter,
             )
-        return fields[name if name in fields else alike[0]]
+        return fields[found]
