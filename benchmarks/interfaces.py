@@ -32,7 +32,7 @@ from harness import (
     write_rows,
 )
 
-from sumlens.methods import METHODS, Registration
+from sumlens.views import VIEWS, Registration
 
 SIZES = 20, 2000
 PEER_SECONDS = 30
@@ -317,7 +317,7 @@ def main() -> None:
         samples = [random.sample(news, size) for size in SIZES]  # unseeded, so never tuned to
         del news
         table = Table([held.enter_context(case_of(engine, rows, scratch)) for rows in samples])
-        for each in METHODS:
+        for each in VIEWS.values():
             view(table, each)
         browsing(table)
         writing(table, scratch)

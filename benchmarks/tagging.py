@@ -17,7 +17,7 @@ import numpy as np
 import spacy  # type: ignore[import-not-found, unused-ignore]
 from numpy.typing import NDArray
 
-from sumlens.analysis.tagger import COARSE, tag
+from sumlens.analysis.tagging.tagger import COARSE, tag
 from sumlens.analysis.tokenizer import split_chunk
 
 NEWS_TOKENS = 250_000

@@ -91,7 +91,7 @@ def collocations(ours: Ask, collection: str, articles: list[Row]) -> None:
     tokens = peers.tokenized([article["text"] for article in articles])
     answers, own_time = timed(lambda _: ours(f"collections/{collection}/collocations"), TRIALS)
     assert answers[0]["subset"]["sampled"] == len(articles)
-    row("collocations", "NPMI equals gensim's", "tests/methods/test_collocations.py", "")
+    row("collocations", "NPMI equals gensim's", "tests/views/test_collocations.py", "")
     _, peer_time = timed(lambda _: peers.gensim_phrases(tokens), TRIALS, warm=False)
     time_row("collocations", "time on bbc", own_time, "gensim Phrases", peer_time)
 

@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
-from sumlens.document import size_of
+from sumlens.indexer.captures.ledger import Memo, memo_key
 from sumlens.indexer.labels import Labels
 from sumlens.indexer.raw import NOTE, Raw
-from sumlens.indexer.records import RecordReader
 from sumlens.indexer.report import Capture, Failure, Item, Noted, Read, Report, Skipped
 from sumlens.indexer.seen import Seen
 from sumlens.indexer.shelf import Shelf
-from sumlens.indexer.sightings import Memo, memo_key
+from sumlens.indexer.tables.records import RecordReader
+from sumlens.model.document import size_of
 
 if TYPE_CHECKING:
     from sumlens.indexer.extraction import Extractor

@@ -2,8 +2,8 @@
 
 from msgspec.structs import replace
 
-from sumlens.document import Document
-from sumlens.indexer.records import keep_roles_apart
+from sumlens.indexer.tables.records import keep_roles_apart
+from sumlens.model.document import Document
 
 Labels = dict[str, list[str]]
 

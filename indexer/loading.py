@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from sumlens.document import Document
 from sumlens.errors import InvalidInput
 from sumlens.indexer.captures.versions import update_versions
 from sumlens.indexer.labels import Labels
 from sumlens.indexer.preparing import Preparer
 from sumlens.indexer.report import Item, Read, Report
 from sumlens.indexer.shelf import MemoryShelf
+from sumlens.model.document import Document
 
 
 class Side(NamedTuple):

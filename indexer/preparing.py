@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 
-from sumlens.document import fingerprint
+from sumlens.indexer.captures.ledger import Memo
 from sumlens.indexer.captures.recording import CaptureRecorder
 from sumlens.indexer.chunks import Chunk, ChunkExtractor
 from sumlens.indexer.identity.naming import Namer
@@ -12,7 +12,7 @@ from sumlens.indexer.raw import Raw
 from sumlens.indexer.report import Capture, Item, Read, Report, Skipped
 from sumlens.indexer.seen import Seen
 from sumlens.indexer.shelf import Shelf
-from sumlens.indexer.sightings import Memo
+from sumlens.model.document import fingerprint
 
 
 class Preparer(ExitStack):

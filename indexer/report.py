@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import msgspec
 
-from sumlens.document import Document
-from sumlens.indexer.origin import SourceName
 from sumlens.indexer.raw import Raw
 from sumlens.indexer.seen import Seen
+from sumlens.indexer.sources.origin import SourceName
+from sumlens.model.document import Document
 
 MOST_LISTED = 1000
 _MOST_SKIPPED_SOURCES = 5

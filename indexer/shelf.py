@@ -7,7 +7,7 @@ from typing import Any, Protocol
 
 import msgspec
 
-from sumlens.document import Document, fingerprint
+from sumlens.model.document import Document, fingerprint
 
 
 class Shelf(Protocol):

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 
 from flask import Flask
 
-from sumlens.service import cors, observing, openapi, pages, problems
-from sumlens.service.access import Access
-from sumlens.service.admission import Admission
+from sumlens.service import openapi, pages
+from sumlens.service.middleware import cors, observing, problems
+from sumlens.service.middleware.access import Access
+from sumlens.service.middleware.admission import Admission
 from sumlens.service.routes import Routes
-from sumlens.store.cluster import Cluster
+from sumlens.store.client.cluster import Cluster
 
 MAX_BODY_BYTES = 32 * 1024 * 1024
 LOOPBACK_NAMES = ("localhost", "127.0.0.1", "[::1]")

@@ -4,7 +4,10 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple
 
-from sumlens.asking import (
+from sumlens.model.parameters import Model, parse
+from sumlens.model.selection import Selection
+from sumlens.model.table import Table
+from sumlens.runner import (
     Question,
     ask_posted,
     collection_models,
@@ -12,12 +15,9 @@ from sumlens.asking import (
     posted_models,
     question,
 )
-from sumlens.methods import METHODS
-from sumlens.parameters import Model, parse
-from sumlens.selection import Selection
-from sumlens.store import browsing, facets
 from sumlens.store.catalog import subset_of
-from sumlens.table import Table
+from sumlens.store.subsets import browsing, facets
+from sumlens.views import VIEWS
 
 Values = dict[str, Any]
 Tables = Callable[[Any], list[Table]]
@@ -54,7 +54,7 @@ def _browsing(
     return OfCollection(route, view.__doc__ or "", (options, Selection), result, tables, asked)
 
 
-_LOADED = [(registration, registration.load()) for registration in METHODS]
+_LOADED = [(registration, registration.load()) for registration in VIEWS.values()]
 OF_COLLECTIONS = [
     *(
         OfCollection(

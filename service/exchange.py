@@ -8,9 +8,9 @@ from flask import Response, request
 from msgspec import Meta
 
 from sumlens.errors import InvalidInput
-from sumlens.methods.spreadsheet import to_csv
-from sumlens.parameters import Model, from_strings, parameters_of, parse
-from sumlens.table import Table
+from sumlens.model.parameters import Model, from_strings, parameters_of, parse
+from sumlens.model.spreadsheet import to_csv
+from sumlens.model.table import Table
 
 
 class Export(msgspec.Struct):

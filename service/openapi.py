@@ -8,15 +8,15 @@ from typing import Any
 import msgspec
 from flask import Flask, Response, send_from_directory
 
-from sumlens.asking import Posted
 from sumlens.indexer.report import Report
-from sumlens.parameters import Model, parameters_of
+from sumlens.model.parameters import Model, parameters_of
+from sumlens.runner import Posted
 from sumlens.service.endpoints import OF_COLLECTIONS, OF_POSTED, OfCollection, OfPosted
 from sumlens.service.exchange import Export, json_response
-from sumlens.service.problems import Problem
+from sumlens.service.middleware.problems import Problem
 from sumlens.service.routes import Collections, Deleted, Health
 from sumlens.store.catalog import CollectionInfo
-from sumlens.store.collection import NAME_PATTERN
+from sumlens.store.collections.collection import NAME_PATTERN
 
 Json = dict[str, Any]
 

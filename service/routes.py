@@ -8,21 +8,21 @@ import msgspec
 from flask import Flask, Response
 from werkzeug.routing import PathConverter
 
-from sumlens.asking import Posted
 from sumlens.errors import NotFound
-from sumlens.indexer.indexing import index_items
-from sumlens.indexer.records import read_records
-from sumlens.parameters import parse
-from sumlens.service.access import Access
-from sumlens.service.admission import Admission, may_write
-from sumlens.service.caching import Answers
+from sumlens.indexer.pipeline import index_items
+from sumlens.indexer.tables.records import read_records
+from sumlens.model.parameters import parse
+from sumlens.runner import Posted
 from sumlens.service.endpoints import OF_COLLECTIONS, OF_POSTED, OfCollection, OfPosted
 from sumlens.service.exchange import Export, json_response, read_values, take, view_response
+from sumlens.service.middleware.access import Access
+from sumlens.service.middleware.admission import Admission, may_write
+from sumlens.service.middleware.caching import Answers
 from sumlens.service.tokens import Token
 from sumlens.store.catalog import AnyCollection, CollectionInfo, all_collections, describe, open_any
-from sumlens.store.cluster import Cluster
-from sumlens.store.collection import ensure_collection, open_collection
-from sumlens.store.removing import remove_document
+from sumlens.store.client.cluster import Cluster
+from sumlens.store.collections.collection import ensure_collection, open_collection
+from sumlens.store.collections.removing import remove_document
 
 T = TypeVar("T")
 

@@ -15,11 +15,11 @@ from gunicorn.app.base import BaseApplication
 
 from sumlens.errors import Conflict
 from sumlens.indexer.workers import worker_count
-from sumlens.service.access import Access
-from sumlens.service.admission import REQUEST_SECONDS
 from sumlens.service.app import LOOPBACK_NAMES, create_app
-from sumlens.service.observing import JsonLines
-from sumlens.store.cluster import Cluster
+from sumlens.service.middleware.access import Access
+from sumlens.service.middleware.admission import REQUEST_SECONDS
+from sumlens.service.middleware.observing import JsonLines
+from sumlens.store.client.cluster import Cluster
 
 
 class Settings(NamedTuple):

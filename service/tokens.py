@@ -11,7 +11,7 @@ from filelock import FileLock
 
 from sumlens.errors import Conflict, InvalidInput, NotFound
 from sumlens.home import home, write_private
-from sumlens.store.collection import alias_of
+from sumlens.store.collections.collection import alias_of
 
 _SHORTEST = 16
 _FROM_ENVIRONMENT = {"SUMLENS_READ_TOKEN": False, "SUMLENS_WRITE_TOKEN": True}

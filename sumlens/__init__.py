@@ -15,7 +15,7 @@ _MODULES = {"index": "sumlens.api", "get_top_sumgrams": "sumlens.sumgram_api"}
 
 def __getattr__(name: str) -> Any:
     # The functions are found on first use, so that `sumlens --help` imports no NumPy.
-    from sumlens.methods import VIEWS
+    from sumlens.views import VIEWS
 
     if name in VIEWS:
         function = import_module("sumlens.api").function_for(VIEWS[name])

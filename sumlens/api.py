@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterable, Mapping
 from itertools import chain
 from typing import TYPE_CHECKING, Any
 
-from sumlens.asking import AnyMethod, ask_items, question
 from sumlens.errors import InvalidInput
 from sumlens.indexer.options import ReadOptions
-from sumlens.indexer.records import read_records
-from sumlens.methods import Registration
-from sumlens.parameters import parse
+from sumlens.indexer.tables.records import read_records
+from sumlens.model.parameters import parse
+from sumlens.runner import AnyView, ask_items, question
+from sumlens.views import Registration
 
 if TYPE_CHECKING:
     from sumlens.indexer.report import Report
@@ -18,18 +18,18 @@ if TYPE_CHECKING:
 Documents = Iterable[str | Mapping[str, Any]]
 
 
-def ask_collection(method: AnyMethod, name: str, values: Mapping[str, Any]) -> Any:
+def ask_collection(view: AnyView, name: str, values: Mapping[str, Any]) -> Any:
     from sumlens.connection import connect
     from sumlens.store.catalog import open_any
     from sumlens.store.consistency import read_consistently
 
-    ask = question(method, values)
+    ask = question(view, values)
     collection = open_any(connect(), name)
     return read_consistently(collection, collection.state(), ask)[0]
 
 
 def function_for(registration: Registration) -> Callable[..., Any]:
-    method = registration.load()
+    view = registration.load()
 
     def function(*sides: Documents, collection: str | None = None, **parameters: Any) -> Any:
         values = {name.removesuffix("_"): value for name, value in parameters.items()}
@@ -37,20 +37,20 @@ def function_for(registration: Registration) -> Callable[..., Any]:
             values.pop(name) for name in ("documents", "other_documents") if name in values
         )
         if collection is not None and not sides:
-            return ask_collection(method, collection, values)
-        if collection is not None or len(sides) != 1 + method.compares:
-            lists = "two lists" if method.compares else "a list"
+            return ask_collection(view, collection, values)
+        if collection is not None or len(sides) != 1 + view.compares:
+            lists = "two lists" if view.compares else "a list"
             raise InvalidInput(
                 "The documents are not given in one way.",
                 f"Pass {lists} of texts or of {{'id', 'text'}} records, or collection='NAME'.",
                 "documents",
             )
-        return ask_items(method, list(map(read_records, sides)), values)
+        return ask_items(view, list(map(read_records, sides)), values)
 
     function.__name__ = function.__qualname__ = registration.command
     function.__doc__ = (
         f"{registration.help}\n\nTakes documents or `collection`, and the fields of "
-        f"`{method.options.__name__}`. Returns a `{method.result.__name__}`."
+        f"`{view.options.__name__}`. Returns a `{view.result.__name__}`."
     )
     return function
 
@@ -70,9 +70,9 @@ def index(
     fields of `ReadOptions`.
     """
     from sumlens.connection import connect
-    from sumlens.indexer.indexing import index_items
-    from sumlens.indexer.sources import read_sources
-    from sumlens.store.collection import ensure_collection
+    from sumlens.indexer.pipeline import index_items
+    from sumlens.indexer.sources.walking import read_sources
+    from sumlens.store.collections.collection import ensure_collection
 
     (options,) = parse(reading, ReadOptions)
     labels = options.labels()

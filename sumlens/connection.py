@@ -4,7 +4,7 @@ import os
 from functools import cache
 
 from sumlens import node
-from sumlens.store.cluster import Cluster
+from sumlens.store.client.cluster import Cluster
 
 _cluster_at = cache(Cluster)
 

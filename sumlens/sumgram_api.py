@@ -9,12 +9,12 @@ from typing import Any
 
 import msgspec
 
-from sumlens.asking import ask_items
 from sumlens.errors import InvalidInput
-from sumlens.indexer.decoding import decode_text
 from sumlens.indexer.options import ReadOptions
-from sumlens.indexer.records import read_records
-from sumlens.methods.sumgrams import METHOD
+from sumlens.indexer.sources.decoding import decode_text
+from sumlens.indexer.tables.records import read_records
+from sumlens.runner import ask_items
+from sumlens.views.summary import VIEW
 
 _BUILT_IN = "the tagger and the sentence splitter are built in"
 _NO_LOG = "Sumlens writes no log, only messages on stderr"
@@ -87,7 +87,7 @@ def get_top_sumgrams(
     places = dict(zip(keys, range(len(given)), strict=True))
 
     records = [{"id": key, "text": given[place]["text"]} for key, place in places.items()]
-    summary = ask_items(METHOD, [read_records(records)], _options(n, params or {}))
+    summary = ask_items(VIEW, [read_records(records)], _options(n, params or {}))
     report: dict[str, Any] = msgspec.to_builtins(summary)
     ranks = {entry["doc_id"]: rank for rank, entry in enumerate(report["ranked_docs"])}
     mentions = [

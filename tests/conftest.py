@@ -10,8 +10,8 @@ from hypothesis import HealthCheck, settings
 from sumlens import node
 from sumlens.errors import NotFound
 from sumlens.service.app import create_app
-from sumlens.store.cluster import Cluster
-from sumlens.store.collection import open_collection
+from sumlens.store.client.cluster import Cluster
+from sumlens.store.collections.collection import open_collection
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=HealthCheck

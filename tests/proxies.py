@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
 
-from sumlens.store.cluster import Refused
+from sumlens.store.client.cluster import Refused
 
 
 def relay(cluster, method, path, body):

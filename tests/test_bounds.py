@@ -12,13 +12,13 @@ import sumlens
 from sumlens import limits
 from sumlens.analysis.matching import all_words
 from sumlens.analysis.pipeline import analyze_documents
-from sumlens.document import Document
 from sumlens.errors import TooLarge
-from sumlens.methods.sumgrams import ranking
-from sumlens.methods.sumgrams.candidate import Candidate
-from sumlens.methods.sumgrams.merging import merge_nested
-from sumlens.store.indexed import IndexedSubset
-from sumlens.subset import Extent
+from sumlens.model.document import Document
+from sumlens.model.subset import Extent
+from sumlens.store.subsets.indexed import IndexedSubset
+from sumlens.views.summary import ranking
+from sumlens.views.summary.candidate import Candidate
+from sumlens.views.summary.merging import merge_nested
 
 FILLER = " ".join(f"w{n}" for n in range(4000))
 

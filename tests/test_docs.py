@@ -17,7 +17,7 @@ from warcs import by_record, page, response
 import sumlens
 from sumlens.cli import main
 from sumlens.service.app import create_app
-from sumlens.store import collection
+from sumlens.store.collections import collection
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]

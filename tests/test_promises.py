@@ -9,7 +9,7 @@ from generated import base_counts, generate, phrase_counts
 
 import sumlens
 from sumlens.cli import main
-from sumlens.store.collection import open_collection
+from sumlens.store.collections.collection import open_collection
 
 DOCUMENTS = generate(400, seed=1)
 OPTIONS = [
@@ -110,7 +110,7 @@ def test_a_large_subset_is_counted_alike(client, layouts, seed, options, monkeyp
     body = choose(seed)[1] | options | {"sample_size": 25}
     path = f"collections/{layouts[1]}/summary"
     expected = post(client, path, body)
-    monkeypatch.setattr("sumlens.store.indexed._MANY_DOCUMENTS", 1)
+    monkeypatch.setattr("sumlens.store.subsets.indexed._MANY_DOCUMENTS", 1)
     assert post(client, path, body) == expected
 
 
@@ -197,5 +197,5 @@ def test_a_large_input_that_is_tagged_late_gives_the_same(monkeypatch):
 
     expected = grams()
     assert ("theresa may", 400) in [(g.base_ngram, g.base_term_freq) for g in expected]
-    monkeypatch.setattr("sumlens.store.memory._TAGGED_AT_ONCE", 0)
+    monkeypatch.setattr("sumlens.store.subsets.memory._TAGGED_AT_ONCE", 0)
     assert grams() == expected

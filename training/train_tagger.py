@@ -20,12 +20,12 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_matrix  # type: ignore[import-untyped]
 from sklearn.svm import LinearSVC  # type: ignore[import-untyped]
 
-from sumlens.analysis import tagger_features as features
-from sumlens.analysis.tagger import COARSE, PENN, Model
-from sumlens.analysis.tagger_features import Block, Keys, Table
+from sumlens.analysis.tagging import features
+from sumlens.analysis.tagging.features import Block, Keys, Table
+from sumlens.analysis.tagging.tagger import COARSE, PENN, Model
 from sumlens.analysis.tokenizer import split_chunk
 
-WEIGHTS = Path(__file__).parents[1] / "sumlens" / "analysis" / "tagger.npz"
+WEIGHTS = Path(__file__).parents[1] / "sumlens" / "analysis" / "tagging" / "tagger.npz"
 FOLDS = 8
 HELD_OUT = 4000
 KEPT_WEIGHTS = 600_000

@@ -6,15 +6,15 @@ from functools import cached_property
 
 from msgspec.structs import replace
 
-from sumlens.captures import version_id
-from sumlens.document import Document
+from sumlens.indexer.captures.ledger import Memo, Sighting, memo_key, time_alias
 from sumlens.indexer.chunks import Chunk, ChunkExtractor
 from sumlens.indexer.labels import Labels, labelled
 from sumlens.indexer.raw import Raw
 from sumlens.indexer.report import RECAPTURED, Capture, Item, Read, Report, Skipped
 from sumlens.indexer.seen import Seen
 from sumlens.indexer.shelf import Shelf
-from sumlens.indexer.sightings import Memo, Sighting, memo_key, time_alias
+from sumlens.model.captures import version_id
+from sumlens.model.document import Document
 
 
 class CaptureRecorder(ExitStack):

@@ -11,12 +11,12 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from sumlens.captures import page_key, version_id
-from sumlens.document import Document, site_of
+from sumlens.indexer.captures.ledger import PENDING, Memo, Sighting
 from sumlens.indexer.report import RECAPTURED, Read, Report, Skipped
 from sumlens.indexer.seen import Seen
 from sumlens.indexer.shelf import Shelf
-from sumlens.indexer.sightings import PENDING, Memo, Sighting
+from sumlens.model.captures import page_key, version_id
+from sumlens.model.document import Document, site_of
 
 ORPHAN = Skipped("revisit whose original is missing (a collection keeps it until that comes)")
 _FETCHED_AT_ONCE = 50

@@ -5,7 +5,7 @@ from typing import Any
 
 from sumlens.indexer.raw import Raw
 from sumlens.indexer.report import Failure, Skipped
-from sumlens.indexer.source import Unreadable
+from sumlens.indexer.sources.streams import Unreadable
 
 Record = dict[str, Any]
 Outcome = Record | Skipped | Failure

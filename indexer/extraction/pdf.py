@@ -12,7 +12,7 @@ from sumlens.indexer.extraction.hyphens import BREAK, mend_broken_words
 from sumlens.indexer.extraction.kinds import Record
 from sumlens.indexer.extraction.paragraphs import join_paragraphs
 from sumlens.indexer.raw import NOTE, Raw
-from sumlens.indexer.source import Unreadable
+from sumlens.indexer.sources.streams import Unreadable
 
 _BROKEN_WORD = re.compile("[\x02\ufffe](?:\r\n)?")  # PDFium's mark for a line's last hyphen
 _UNMARKED_BREAK = re.compile(r"(?<=\w)[-‐]\n(?=\w)")  # after a digit, or at a page's end

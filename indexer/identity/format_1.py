@@ -11,11 +11,11 @@ from functools import cached_property
 import msgspec
 from xxhash import xxh3_128_hexdigest
 
-from sumlens.document import Document, fingerprint, text_key
-from sumlens.indexer.dates import read_date
 from sumlens.indexer.identity.inputs import in_either_order
 from sumlens.indexer.seen import DiskMap, Seen
 from sumlens.indexer.shelf import Shelf
+from sumlens.indexer.tables.dates import read_date
+from sumlens.model.document import Document, fingerprint, text_key
 
 _TELLING_START = 3  # distinct rows; a file that starts with so many stored ones has only grown
 _LIKE_DATE = re.compile(r"\d{4}|\d\d?[-/.]\w+[-/.]\d\d")

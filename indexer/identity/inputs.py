@@ -9,11 +9,11 @@ from typing import NamedTuple
 from msgspec.structs import replace
 from xxhash import xxh3_128, xxh3_128_hexdigest
 
-from sumlens.document import Document, fingerprint, size_of
-from sumlens.indexer.dates import read_date
-from sumlens.indexer.origin import Origin, SourceName
 from sumlens.indexer.raw import Raw
 from sumlens.indexer.report import Read
+from sumlens.indexer.sources.origin import Origin, SourceName
+from sumlens.indexer.tables.dates import read_date
+from sumlens.model.document import Document, fingerprint, size_of
 
 # Ids depend on these limits, so they are part of the storage format.
 HEAD_ROWS = 1000

@@ -11,7 +11,6 @@ from itertools import groupby, islice
 
 from xxhash import xxh3_128_hexdigest
 
-from sumlens.document import Document
 from sumlens.indexer.identity.format_1 import Format1Rows
 from sumlens.indexer.identity.inputs import HEAD_CHARACTERS, HEAD_ROWS, Input, Row, input_of
 from sumlens.indexer.identity.registry import (
@@ -25,7 +24,6 @@ from sumlens.indexer.identity.registry import (
 )
 from sumlens.indexer.identity.syncing import Dropped, text_hash
 from sumlens.indexer.labels import Labels, labelled
-from sumlens.indexer.origin import SourceName
 from sumlens.indexer.raw import Raw
 from sumlens.indexer.report import (
     CLASHING_ID,
@@ -40,7 +38,9 @@ from sumlens.indexer.report import (
 )
 from sumlens.indexer.seen import DiskMap, Seen
 from sumlens.indexer.shelf import Shelf
-from sumlens.indexer.source import shortened
+from sumlens.indexer.sources.origin import SourceName
+from sumlens.indexer.sources.streams import shortened
+from sumlens.model.document import Document
 
 _ID_LENGTH = 20  # format 1 had 16
 _TELLING_START = 3  # distinct rows; a pipe that starts with all of an earlier one has grown

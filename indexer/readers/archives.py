@@ -8,12 +8,12 @@ from collections.abc import Iterator
 from pathlib import PurePosixPath
 from typing import IO, Any, Self
 
-from sumlens.indexer.formats import read_source, suffix_of
-from sumlens.indexer.gzip_members import GzipMembers
+from sumlens.indexer.readers.gzip_members import GzipMembers
 from sumlens.indexer.readers.zip_members import zip_members
 from sumlens.indexer.report import Failure, Item, Skipped
 from sumlens.indexer.seen import Seen
-from sumlens.indexer.source import Source, Unreadable, shortened
+from sumlens.indexer.sources.formats import read_source, suffix_of
+from sumlens.indexer.sources.streams import Source, Unreadable, shortened
 
 _OPENERS: dict[bytes, Any] = {
     b"\x1f": lambda packed: io.BufferedReader(GzipMembers(packed)),

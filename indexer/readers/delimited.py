@@ -9,14 +9,14 @@ from functools import partial
 from itertools import islice
 from typing import IO
 
-from sumlens.indexer.columns import NoColumns
-from sumlens.indexer.decoding import head_text, open_text
-from sumlens.indexer.grids import TOP_ROWS, Line, filled, find_header, rows_of_grid
 from sumlens.indexer.options import ReadOptions
-from sumlens.indexer.records import MAX_TEXT_CHARACTERS
 from sumlens.indexer.report import Failure, Item
-from sumlens.indexer.rows import read_rows
-from sumlens.indexer.source import Source, Unreadable
+from sumlens.indexer.sources.decoding import head_text, open_text
+from sumlens.indexer.sources.streams import Source, Unreadable
+from sumlens.indexer.tables.columns import NoColumns
+from sumlens.indexer.tables.header import TOP_ROWS, Line, filled, find_header, rows_of_grid
+from sumlens.indexer.tables.records import MAX_TEXT_CHARACTERS
+from sumlens.indexer.tables.rows import read_rows
 
 LONGEST_ROW = 2 * MAX_TEXT_CHARACTERS
 _MOST_LINES = 500_000  # of one row

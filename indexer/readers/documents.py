@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from functools import partial
 
-from sumlens.indexer.decoding import decode_noting
 from sumlens.indexer.raw import MAX_RAW_BYTES, Kind, Raw
 from sumlens.indexer.report import Item
-from sumlens.indexer.source import Source, Unreadable
+from sumlens.indexer.sources.decoding import decode_noting
+from sumlens.indexer.sources.streams import Source, Unreadable
 
 
 def read_document(source: Source) -> bytes:

@@ -12,16 +12,16 @@ from typing import IO, Any
 import ijson
 import msgspec
 
-from sumlens.indexer.cells import tidy_row
-from sumlens.indexer.columns import NoColumns, flagged
-from sumlens.indexer.decoding import LONGEST_LINE, head_text, open_text
-from sumlens.indexer.formats import DAMAGE
-from sumlens.indexer.nesting import Path, below, records_path
 from sumlens.indexer.readers.json_lines import read_json_lines
-from sumlens.indexer.records import Row
 from sumlens.indexer.report import Item, Noted
-from sumlens.indexer.rows import read_rows, rows_of_records
-from sumlens.indexer.source import Source, Unreadable
+from sumlens.indexer.sources.decoding import LONGEST_LINE, head_text, open_text
+from sumlens.indexer.sources.formats import DAMAGE
+from sumlens.indexer.sources.streams import Source, Unreadable
+from sumlens.indexer.tables.cells import tidy_row
+from sumlens.indexer.tables.columns import NoColumns, flagged
+from sumlens.indexer.tables.nesting import Path, below, records_path
+from sumlens.indexer.tables.records import Row
+from sumlens.indexer.tables.rows import read_rows, rows_of_records
 
 Events = Iterator[tuple[str, Any]]
 

@@ -3,10 +3,10 @@
 import json
 from collections.abc import Iterator
 
-from sumlens.indexer.decoding import numbered_lines
 from sumlens.indexer.report import Failure, Item, Noted
-from sumlens.indexer.rows import read_rows, rows_of_records
-from sumlens.indexer.source import Source
+from sumlens.indexer.sources.decoding import numbered_lines
+from sumlens.indexer.sources.streams import Source
+from sumlens.indexer.tables.rows import read_rows, rows_of_records
 
 
 def read_json_lines(source: Source) -> Iterator[Item]:

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from typing import Any
 
-from sumlens.indexer.cells import tidy_row
-from sumlens.indexer.columns import NoColumns, find_columns
-from sumlens.indexer.grids import column_names
-from sumlens.indexer.records import Row
 from sumlens.indexer.report import Item
-from sumlens.indexer.rows import Entry, read_rows, rows_of_records
-from sumlens.indexer.source import Source, Unreadable
+from sumlens.indexer.sources.streams import Source, Unreadable
+from sumlens.indexer.tables.cells import tidy_row
+from sumlens.indexer.tables.columns import NoColumns, find_columns
+from sumlens.indexer.tables.header import column_names
+from sumlens.indexer.tables.records import Row
+from sumlens.indexer.tables.rows import Entry, read_rows, rows_of_records
 
 _BATCH_ROWS = 128
 _BUFFER_BYTES = 1 << 20

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from sumlens.indexer.decoding import decode_noting, numbered_lines
-from sumlens.indexer.records import MAX_TEXT_CHARACTERS, RecordReader
 from sumlens.indexer.report import Failure, Item, Noted, Skipped
-from sumlens.indexer.source import Source, Unreadable
+from sumlens.indexer.sources.decoding import decode_noting, numbered_lines
+from sumlens.indexer.sources.streams import Source, Unreadable
+from sumlens.indexer.tables.records import MAX_TEXT_CHARACTERS, RecordReader
 
 _MOST_BYTES = 4 * MAX_TEXT_CHARACTERS
 

@@ -8,13 +8,13 @@ from warcio.exceptions import ArchiveLoadFailed
 from warcio.recordloader import ArcWarcRecordLoader
 from warcio.statusandheaders import StatusAndHeadersParserException
 
-from sumlens.indexer.formats import DAMAGE, damage_reason, read_source
-from sumlens.indexer.gzip_members import DamagedMember
 from sumlens.indexer.raw import Raw
+from sumlens.indexer.readers.gzip_members import DamagedMember
 from sumlens.indexer.readers.web_records import read_record
 from sumlens.indexer.readers.zip_members import zip_members
 from sumlens.indexer.report import Capture, Failure, Item, Noted, Skipped
-from sumlens.indexer.source import Bomb, Source, Unreadable
+from sumlens.indexer.sources.formats import DAMAGE, damage_reason, read_source
+from sumlens.indexer.sources.streams import Bomb, Source, Unreadable
 
 _FIRST_LINES = {
     "warc": re.compile(rb"WARC/[01]\.\d+\r?\n"),

@@ -6,13 +6,13 @@ from email.message import Message
 from hashlib import sha1
 from typing import Any
 
-from sumlens.document import without_credentials
-from sumlens.indexer.dates import read_capture
+from sumlens.indexer.captures.ledger import time_alias
 from sumlens.indexer.raw import KINDS_BY_MEDIA_TYPE, MAX_RAW_BYTES, Kind, Raw
 from sumlens.indexer.readers.http_bodies import dechunked, decompressed, is_cut
 from sumlens.indexer.report import Capture, Skipped
-from sumlens.indexer.sightings import time_alias
-from sumlens.indexer.source import Unreadable
+from sumlens.indexer.sources.streams import Unreadable
+from sumlens.indexer.tables.dates import read_capture
+from sumlens.model.document import without_credentials
 
 _WITH_CONTENT = ("response", "resource", "conversion", "revisit")
 _BOOKKEEPING = ("warcinfo", "request", "metadata", "continuation")

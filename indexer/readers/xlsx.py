@@ -13,12 +13,12 @@ from xml.etree.ElementTree import iterparse
 from openpyxl.reader.excel import ExcelReader
 from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
 
-from sumlens.indexer.columns import NoColumns, NoText
-from sumlens.indexer.grids import Line, rows_of_grid
-from sumlens.indexer.records import Row
 from sumlens.indexer.report import Failure, Item, Skipped
-from sumlens.indexer.rows import Entry, read_rows
-from sumlens.indexer.source import Source, Unreadable
+from sumlens.indexer.sources.streams import Source, Unreadable
+from sumlens.indexer.tables.columns import NoColumns, NoText
+from sumlens.indexer.tables.header import Line, rows_of_grid
+from sumlens.indexer.tables.records import Row
+from sumlens.indexer.tables.rows import Entry, read_rows
 
 _MOST_ROWS = 1 << 20  # as in Excel
 _LARGEST_PART = 30_000_000  # of those that openpyxl parses whole

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import IO, Any
 
 from sumlens.indexer.report import Failure
-from sumlens.indexer.source import Source, Unreadable
+from sumlens.indexer.sources.streams import Source, Unreadable
 
 Member = tuple[str, IO[bytes]]
 

@@ -1,4 +1,4 @@
-"""Array types and the few index tricks that the analysis and the methods share.
+"""Array types and the few index tricks that the analysis and the views share.
 
 They call methods and ufuncs directly: on a short text, NumPy's wrappers cost more than the work.
 """

@@ -21,7 +21,7 @@ from sumlens.analysis.arrays import (
     owners,
     ranges,
 )
-from sumlens.analysis.lexicon import Lexicon, lexicon
+from sumlens.analysis.languages.lexicon import Lexicon, lexicon
 from sumlens.analysis.tokenizer import LONGEST_WORD, fold
 
 Phrase = tuple[str, ...]

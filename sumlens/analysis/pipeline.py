@@ -2,26 +2,36 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
 import numpy as np
 
-from sumlens.analysis import tagger
 from sumlens.analysis.arrays import Mask, each, number, offsets, ranges, run_sums
 from sumlens.analysis.chunks import number_chunks
 from sumlens.analysis.corpus import Corpus, Flag
 from sumlens.analysis.invisible import visible
-from sumlens.analysis.language import detect_language, language_code
-from sumlens.analysis.lexicon import reads_as_english
+from sumlens.analysis.languages.detection import detect_language, language_code
+from sumlens.analysis.languages.lexicon import reads_as_english
 from sumlens.analysis.sentences import END_MARKS, sentence_starts
 from sumlens.analysis.splitting import BUILT_IN, Splitter
 from sumlens.analysis.stopwords import also_nouns, headlines, stop_tokens
-from sumlens.document import Document
+from sumlens.analysis.tagging import tagger
 
 T = TypeVar("T")
 
 BATCH_CHARACTERS = 2_000_000
 BATCH_DOCUMENTS = 5000
+
+
+class Text(Protocol):
+    """What analysis needs of a document."""
+
+    id: str
+    text: str
+    language: str | None
+
+    @property
+    def days(self) -> list[str]: ...
 
 
 def batches(items: Iterable[T], characters: Callable[[T], int]) -> Iterator[list[T]]:
@@ -39,7 +49,7 @@ def batches(items: Iterable[T], characters: Callable[[T], int]) -> Iterator[list
 
 
 def analyze_documents(
-    documents: Sequence[Document], splitter: Splitter = BUILT_IN, all_tags: bool = True
+    documents: Sequence[Text], splitter: Splitter = BUILT_IN, all_tags: bool = True
 ) -> Corpus:
     """Tokens, sentences, tags and stopwords. A language that is not given is detected.
 
@@ -75,7 +85,7 @@ def _tag(corpus: Corpus, only: Mask | None) -> None:
         corpus.tags[chosen] = tagger.tag(corpus.forms, form_ids, starts, only)
 
 
-def _tokenize(documents: Sequence[Document], splitter: Splitter) -> Corpus:
+def _tokenize(documents: Sequence[Text], splitter: Splitter) -> Corpus:
     texts = [visible(document.text) for document in documents]
     # Each distinct chunk is tokenized once: most of a text is chunks seen before.
     blocks = [[_spaced(block) for block in splitter.blocks(text)] for text in texts]

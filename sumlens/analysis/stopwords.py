@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from sumlens.analysis import tagger
 from sumlens.analysis.arrays import Mask, after, before, run_sums
 from sumlens.analysis.corpus import Corpus, Flag
-from sumlens.analysis.lexicon import reads_as_english
+from sumlens.analysis.languages.lexicon import reads_as_english
+from sumlens.analysis.tagging import tagger
 
 _ALSO_NOUNS = "will can may might mine being who".split()
 _NOUN_TAGS = np.isin(tagger.COARSE, ("NOUN", "PROPN"))

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from sumlens.errors import InvalidInput, SumlensError
-from sumlens.methods import VIEWS
+from sumlens.views import VIEWS
 
 _COMMANDS = {
     "demo": "Index a real sample, print summaries and serve them.",

@@ -6,7 +6,7 @@ from sumlens.cli.collections import print_infos
 from sumlens.cli.output import json_option, print_json
 from sumlens.connection import connect
 from sumlens.store import catalog
-from sumlens.store.foreign import Roles
+from sumlens.store.collections.attached_index import Roles
 
 
 @click.command()

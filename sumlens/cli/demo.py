@@ -12,13 +12,13 @@ from sumlens.cli.output import describe_subset, print_tables, tell
 from sumlens.cli.serve import port_option
 from sumlens.connection import connect
 from sumlens.errors import SumlensError
-from sumlens.indexer.records import read_records
-from sumlens.methods.sumgrams import summarize, tables
-from sumlens.methods.sumgrams.models import SummaryOptions
-from sumlens.selection import Selection
+from sumlens.indexer.tables.records import read_records
+from sumlens.model.selection import Selection
 from sumlens.service import server
-from sumlens.store.collection import ensure_collection, open_collection
-from sumlens.store.indexed import IndexedSubset
+from sumlens.store.collections.collection import ensure_collection, open_collection
+from sumlens.store.subsets.indexed import IndexedSubset
+from sumlens.views.summary import summarize, tables
+from sumlens.views.summary.models import SummaryOptions
 
 _NAME = "sotu"
 _SUBSETS = {

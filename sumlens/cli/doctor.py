@@ -5,8 +5,8 @@ import msgspec
 
 from sumlens.cli.output import json_option, print_json, print_tables
 from sumlens.connection import connect
+from sumlens.model.table import Table
 from sumlens.store.checkup import check_up
-from sumlens.table import Table
 
 
 @click.command()

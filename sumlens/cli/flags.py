@@ -6,7 +6,7 @@ from typing import Any, BinaryIO
 import click
 
 from sumlens.cli.saving import name_of
-from sumlens.parameters import Model, Parameter, all_parameters, from_strings
+from sumlens.model.parameters import Model, Parameter, all_parameters, from_strings
 
 _SHORT = {
     "q": "-q",

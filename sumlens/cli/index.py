@@ -10,14 +10,19 @@ from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 from sumlens.cli.flags import flags_for, given_values
 from sumlens.cli.output import json_option, print_json, tell_exceptions
 from sumlens.connection import connect
-from sumlens.indexer.copying import read_index
-from sumlens.indexer.indexing import index_items
 from sumlens.indexer.labels import Labels
 from sumlens.indexer.options import ReadOptions
+from sumlens.indexer.pipeline import index_items
 from sumlens.indexer.report import Item, Report
-from sumlens.indexer.sources import read_sources
-from sumlens.parameters import parse
-from sumlens.store.collection import Collection, alias_of, check_replay, ensure_collection
+from sumlens.indexer.sources.other_index import read_index
+from sumlens.indexer.sources.walking import read_sources
+from sumlens.model.parameters import parse
+from sumlens.store.collections.collection import (
+    Collection,
+    alias_of,
+    check_replay,
+    ensure_collection,
+)
 
 
 @click.command()

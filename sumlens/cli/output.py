@@ -11,8 +11,8 @@ import msgspec
 
 if TYPE_CHECKING:
     from sumlens.indexer.report import Report
-    from sumlens.methods.method import SubsetInfo
-    from sumlens.table import Table
+    from sumlens.model.table import Table
+    from sumlens.model.view import SubsetInfo
 
 # A document must not be able to send escape sequences to the terminal.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")

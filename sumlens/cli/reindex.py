@@ -7,8 +7,8 @@ from rich.console import Console
 
 from sumlens.cli.output import tell
 from sumlens.connection import connect
-from sumlens.indexer import reindexing
-from sumlens.store.collection import open_collection
+from sumlens.indexer import reindex as reindexing
+from sumlens.store.collections.collection import open_collection
 
 
 @click.command()

@@ -6,9 +6,9 @@ import click
 import msgspec
 
 from sumlens.cli.output import tell
-from sumlens.methods.sumgrams.models import Summary
+from sumlens.model.table import Table
 from sumlens.sumgram_api import NO_MEANING, no_meaning
-from sumlens.table import Table
+from sumlens.views.summary.models import Summary
 
 _NAMED = 3
 _TABLE_LOOKS = ("ngram_printing_mw", "base_ngram_ansi_color")

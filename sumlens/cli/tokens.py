@@ -3,8 +3,8 @@
 import click
 
 from sumlens.cli.output import print_tables, tell
+from sumlens.model.table import Table
 from sumlens.service.tokens import create_token, open_reading, revoke_token, stored_tokens
-from sumlens.table import Table
 
 
 @click.group()

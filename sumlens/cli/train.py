@@ -9,7 +9,7 @@ import msgspec
 from sumlens.cli.output import print_json, tell
 from sumlens.cli.saving import OUTPUT_PATH, check_output, name_of, saving
 from sumlens.errors import InvalidInput
-from sumlens.methods.digest import learning
+from sumlens.views.digest import learning
 
 
 class _Line(msgspec.Struct):

@@ -1,4 +1,4 @@
-"""The command of each method: on sources, or on a subset of a collection."""
+"""The command of each view: on sources, or on a subset of a collection."""
 
 import os
 from collections.abc import Sequence
@@ -7,12 +7,6 @@ from typing import Any
 import click
 
 from sumlens.api import ask_collection
-from sumlens.asking import (
-    AnyMethod,
-    ask_items,
-    collection_models,
-    document_models,
-)
 from sumlens.cli.flags import files_of_flags, flags_for, given_values
 from sumlens.cli.output import (
     describe_subset,
@@ -31,11 +25,17 @@ from sumlens.cli.sumgram_flags import (
 )
 from sumlens.indexer.options import ReadOptions
 from sumlens.indexer.report import Report
-from sumlens.indexer.sources import read_sources
-from sumlens.methods import Registration
-from sumlens.methods.spreadsheet import to_csv
-from sumlens.parameters import parameters_of, parse
+from sumlens.indexer.sources.walking import read_sources
+from sumlens.model.parameters import parameters_of, parse
+from sumlens.model.spreadsheet import to_csv
+from sumlens.runner import (
+    AnyView,
+    ask_items,
+    collection_models,
+    document_models,
+)
 from sumlens.sumgram_api import expand_stopwords
+from sumlens.views import Registration
 
 
 class _View(click.Command):
@@ -44,9 +44,9 @@ class _View(click.Command):
 
 
 def command_for(registration: Registration) -> click.Command:
-    method = registration.load()
-    models = tuple(dict.fromkeys((*collection_models(method), *document_models(method))))
-    usage = "Give two SOURCES, or -c." if method.compares else "Give SOURCES, or -c."
+    view = registration.load()
+    models = tuple(dict.fromkeys((*collection_models(view), *document_models(view))))
+    usage = "Give two SOURCES, or -c." if view.compares else "Give SOURCES, or -c."
 
     @click.command(registration.command, cls=_View, help=f"{registration.help} {usage}")
     @click.argument("sources", nargs=-1)
@@ -82,22 +82,22 @@ def command_for(registration: Registration) -> click.Command:
             )
         report = Report()
         if collection:
-            result = ask_collection(method, collection, values)
+            result = ask_collection(view, collection, values)
         else:
-            sides = [read_sources(side, read_options) for side in _sides(method, sources)]
-            result = ask_items(method, sides, values, report, read_options.labels())
+            sides = [read_sources(side, read_options) for side in _sides(view, sources)]
+            result = ask_items(view, sides, values, report, read_options.labels())
         if output:
             with saving(output) as file:
                 if as_csv or output.lower().endswith(".csv"):
-                    file.write(to_csv(method.tables(result)[0]))
+                    file.write(to_csv(view.tables(result)[0]))
                 else:
                     print_json(result, pretty_print, file)
         if as_json:
             print_json(result, pretty_print)
         elif as_csv:
-            click.echo(to_csv(method.tables(result)[0]), nl=False)
+            click.echo(to_csv(view.tables(result)[0]), nl=False)
         else:
-            print_tables(method.tables(result) + (detail_tables(result) if print_details else []))
+            print_tables(view.tables(result) + (detail_tables(result) if print_details else []))
             click.echo(describe_subset(result.subset))
             if result.from_sample:
                 click.echo(f"From the sample: {', '.join(result.from_sample)}.")
@@ -115,8 +115,8 @@ def command_for(registration: Registration) -> click.Command:
     return command
 
 
-def _sides(method: AnyMethod, sources: Sequence[str]) -> list[Sequence[str]]:
-    if not method.compares:
+def _sides(view: AnyView, sources: Sequence[str]) -> list[Sequence[str]]:
+    if not view.compares:
         return [sources]
     if len(sources) != 2:
         raise click.UsageError("Give two sources to compare, such as two folders.")

@@ -1,1 +1,1 @@
-"""Collections in OpenSearch, and the subsets that methods describe."""
+"""Collections in OpenSearch, and the subsets that views describe."""

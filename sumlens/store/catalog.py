@@ -5,19 +5,24 @@ from contextlib import suppress
 import msgspec
 
 from sumlens.errors import Conflict, InvalidInput, NotFound
-from sumlens.selection import Selection
-from sumlens.store.attached import AttachedSubset
-from sumlens.store.attachments import (
+from sumlens.model.selection import Selection
+from sumlens.store.client.cluster import Cluster, Refused
+from sumlens.store.collections.attached_index import Roles
+from sumlens.store.collections.attachment import (
     AttachedCollection,
     attached_names,
     open_attached,
     write_attachment,
 )
-from sumlens.store.cluster import Cluster, Refused
-from sumlens.store.collection import Collection, alias_of, collection_names, open_collection
-from sumlens.store.counting import day_span
-from sumlens.store.foreign import Roles
-from sumlens.store.indexed import IndexedSubset
+from sumlens.store.collections.collection import (
+    Collection,
+    alias_of,
+    collection_names,
+    open_collection,
+)
+from sumlens.store.subsets.aggregations import day_span
+from sumlens.store.subsets.attached import AttachedSubset
+from sumlens.store.subsets.indexed import IndexedSubset
 
 AnyCollection = Collection | AttachedCollection
 

@@ -8,13 +8,13 @@ from uuid import uuid4
 
 import msgspec
 
-from sumlens.document import Document
 from sumlens.errors import SumlensError
-from sumlens.store.attachments import attached_names
+from sumlens.model.document import Document
 from sumlens.store.catalog import describe, open_any
-from sumlens.store.cluster import Cluster, Refused
-from sumlens.store.collection import Collection, collection_names, ensure_collection
-from sumlens.store.writing import write_documents
+from sumlens.store.client.cluster import Cluster, Refused
+from sumlens.store.collections.attachment import attached_names
+from sumlens.store.collections.collection import Collection, collection_names, ensure_collection
+from sumlens.store.collections.writing import write_documents
 
 _OLDEST = (2, 19)
 _LOW_DISK = 5 << 30

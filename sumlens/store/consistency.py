@@ -6,8 +6,8 @@ from typing import TypeVar
 
 from sumlens.errors import NotFound
 from sumlens.store.catalog import AnyCollection
-from sumlens.store.cluster import Refused
-from sumlens.store.collection import Collection
+from sumlens.store.client.cluster import Refused
+from sumlens.store.collections.collection import Collection
 
 T = TypeVar("T")
 

@@ -1,9 +1,9 @@
 import pytest
 
 from sumlens.analysis.corpus import Flag
-from sumlens.analysis.language import detect_language, language_code
+from sumlens.analysis.languages.detection import detect_language, language_code
 from sumlens.analysis.pipeline import analyze_documents
-from sumlens.document import Document
+from sumlens.model.document import Document
 
 SPELLINGS = {
     "en": ["en", "eng", "EN", "en_US", "en-gb", "en_US.UTF-8", " en ", "en-UK"],

@@ -3,7 +3,7 @@ import textwrap
 import pytest
 
 from sumlens.analysis.pipeline import analyze_documents
-from sumlens.document import Document
+from sumlens.model.document import Document
 
 
 def analyze(text):

@@ -12,7 +12,7 @@ from sumlens.analysis import stored
 from sumlens.analysis.invisible import visible
 from sumlens.analysis.pipeline import analyze_documents
 from sumlens.analysis.tokenizer import words_of
-from sumlens.document import Document
+from sumlens.model.document import Document
 
 PIECES = [
     *"the of May US Storm Harvey rain U.S. Mr. a l' 's ’ ' \" . , - -- & @ # $ % / : 4 3.5".split(),

@@ -9,8 +9,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from sumlens.analysis import tagger_features
-from sumlens.analysis.tagger import COARSE, PENN, tag
+from sumlens.analysis.tagging import features as tagger_features
+from sumlens.analysis.tagging.tagger import COARSE, PENN, tag
 
 GOLD = Path(__file__).parents[3] / "shared" / "data" / "gold" / "tags.conllu.gz"
 
@@ -107,7 +107,7 @@ def test_threads_agree():
 
 
 def test_import_loads_no_weights():
-    script = "import numpy; numpy.load = None; import sumlens.analysis.tagger"
+    script = "import numpy; numpy.load = None; import sumlens.analysis.tagging.tagger"
     subprocess.run([sys.executable, "-c", script], check=True)
 
 

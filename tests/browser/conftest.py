@@ -11,7 +11,7 @@ from werkzeug.serving import make_server
 
 import sumlens
 from sumlens.service.app import create_app
-from sumlens.store.collection import open_collection
+from sumlens.store.collections.collection import open_collection
 
 expect.set_options(timeout=20_000)
 

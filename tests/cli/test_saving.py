@@ -15,7 +15,7 @@ from news import NEWS
 import sumlens
 from sumlens.cli import main
 from sumlens.errors import Unavailable
-from sumlens.store.indexed import IndexedSubset
+from sumlens.store.subsets.indexed import IndexedSubset
 
 LINES = "".join(json.dumps(record) + "\n" for record in NEWS)
 

@@ -14,7 +14,7 @@ import psutil
 
 from sumlens import node
 from sumlens.node import settings
-from sumlens.store.cluster import Cluster
+from sumlens.store.client.cluster import Cluster
 
 
 class Node:

@@ -11,8 +11,8 @@ from cluster.nodes import two_nodes, wait_for
 
 import sumlens
 from sumlens.service.app import create_app
-from sumlens.store import writing
-from sumlens.store.cluster import Cluster
+from sumlens.store.client.cluster import Cluster
+from sumlens.store.collections import writing
 
 NAMES = ["Red Cross", "Corpus Christi", "Coast Guard", "Port Aransas", "Gulf Coast"]
 FRESH = {"Cache-Control": "no-cache"}

@@ -12,10 +12,10 @@ from warcs import by_record, page, response
 
 import sumlens
 from sumlens.cli import main
-from sumlens.indexer.reindexing import reindex
-from sumlens.store.cluster import Cluster
-from sumlens.store.collection import open_collection
-from sumlens.store.removing import remove_document
+from sumlens.indexer.reindex import reindex
+from sumlens.store.client.cluster import Cluster
+from sumlens.store.collections.collection import open_collection
+from sumlens.store.collections.removing import remove_document
 
 URL = "https://harbour.example/news"
 

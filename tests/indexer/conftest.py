@@ -5,7 +5,7 @@ import pytest
 
 from sumlens.indexer.options import ReadOptions
 from sumlens.indexer.report import Read, Report
-from sumlens.indexer.sources import read_sources
+from sumlens.indexer.sources.walking import read_sources
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@ import pytest
 
 import sumlens
 from sumlens.mappings import FORMAT
-from sumlens.store.collection import ensure_collection
+from sumlens.store.collections.collection import ensure_collection
 
 
 @pytest.fixture(scope="module")

@@ -19,7 +19,7 @@ from sumlens.connection import connect
 from sumlens.errors import Unavailable
 from sumlens.node import install, plugin, settings
 from sumlens.node.folders import Folders
-from sumlens.store.cluster import Cluster
+from sumlens.store.client.cluster import Cluster
 
 NOBODY = 65534
 needs_curl = pytest.mark.skipif(not shutil.which("curl"), reason="needs curl")

@@ -9,8 +9,8 @@ from warcs import page, response
 
 import sumlens
 from sumlens.cli import main
-from sumlens.service.access import Access
 from sumlens.service.app import create_app
+from sumlens.service.middleware.access import Access
 
 NOTE = {"documents": [{"id": "/a//b", "text": "The flood wall held."}]}
 

@@ -6,7 +6,7 @@ from warcs import by_record, page, response, revisit
 import sumlens
 from sumlens.errors import InvalidInput
 from sumlens.service.app import create_app
-from sumlens.store.collection import open_collection
+from sumlens.store.collections.collection import open_collection
 
 DOCUMENTS = [
     {

@@ -1,9 +1,10 @@
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from threading import Event
 
-from sumlens.methods.topics import lda
-from sumlens.service import admission, routes
+from sumlens.service import routes
 from sumlens.service.app import create_app
+from sumlens.service.middleware import admission
+from sumlens.views.topics import lda
 
 
 def test_topics_wait_apart_and_cannot_starve_summaries(cluster, news, monkeypatch):

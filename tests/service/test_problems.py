@@ -1,7 +1,7 @@
 import pytest
 
 from sumlens.service.app import MAX_BODY_BYTES, create_app
-from sumlens.store.cluster import Cluster
+from sumlens.store.client.cluster import Cluster
 
 
 def problem(response):

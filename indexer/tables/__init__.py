@@ -1,0 +1,1 @@
+"""Turn rows and records into documents: find their header, their columns and their dates."""

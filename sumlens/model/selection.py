@@ -1,0 +1,83 @@
+"""The parameters that choose a subset of a collection."""
+
+from typing import Annotated, Any, Literal
+
+import msgspec
+from msgspec import Meta
+
+from sumlens.errors import InvalidInput
+from sumlens.model.periods import ALL_TIME, days_of
+
+FilterValue = str | int | float | bool
+
+
+class CaptureChoice(msgspec.Struct, kw_only=True):
+    captures: Annotated[
+        Literal["newest", "all"] | None,
+        Meta(description="Which versions of a page count. Default: newest; with dates, all."),
+    ] = None
+
+
+class Selection(CaptureChoice, kw_only=True, omit_defaults=True, rename={"from_": "from"}):
+    q: Annotated[
+        str,
+        Meta(
+            max_length=2000,
+            description='Search text and title: words (all required), "a phrase", prefix*, '
+            "-excluded, this OR that.",
+        ),
+    ] = ""
+    filter: Annotated[
+        list[str] | dict[str, list[FilterValue] | FilterValue],
+        Meta(description="FIELD:VALUE. Any value within a field, all fields together."),
+    ] = []
+    from_: Annotated[str, Meta(description="First year, month or day: 2017-08.")] = ""
+    to: Annotated[str, Meta(description="Last year, month or day, inclusive.")] = ""
+    phrase: Annotated[
+        Annotated[list[str], Meta(max_length=20)] | str,
+        Meta(description="Only documents that have this phrase, as a summary counts it."),
+    ] = []
+    ids: Annotated[
+        Annotated[list[str | int], Meta(max_length=10_000)] | None,
+        Meta(description="Only the documents with these ids."),
+    ] = None
+
+    query: Annotated[
+        dict[str, Any] | None, Meta(description="OpenSearch query DSL, from an allow-list.")
+    ] = None
+
+    @property
+    def period(self) -> tuple[str, str]:
+        """The first and last day."""
+        first = days_of(self.from_, "from")[0] if self.from_ else ALL_TIME[0]
+        last = days_of(self.to, "to")[1] if self.to else ALL_TIME[1]
+        if first > last:
+            raise InvalidInput(
+                f"The period starts ({self.from_}) after it ends ({self.to}).",
+                "Swap `from` and `to`.",
+                "from",
+            )
+        return first, last
+
+    @property
+    def chosen_captures(self) -> Literal["newest", "all"]:
+        return self.captures or ("all" if self.from_ or self.to else "newest")
+
+    @property
+    def phrases(self) -> list[str]:
+        return list(filter(None, [self.phrase] if isinstance(self.phrase, str) else self.phrase))
+
+
+# The same parameters again, as `other_q` and so on, choose the subset to compare with.
+OtherSelection = msgspec.defstruct(
+    "OtherSelection",
+    [(f.name, f.type, getattr(Selection(), f.name)) for f in msgspec.structs.fields(Selection)],
+    kw_only=True,
+    rename=lambda name: "other_" + name.removesuffix("_"),
+)
+
+
+def other_selection(other: msgspec.Struct) -> Selection | None:
+    """None if no such parameter was given."""
+    selection = Selection(**msgspec.structs.asdict(other))
+    return None if selection == Selection() else selection

@@ -1,0 +1,100 @@
+"""What a view may ask of the documents that it describes."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from math import ceil
+from typing import Any, Literal, NamedTuple, Protocol
+
+from xxhash import xxh3_64_intdigest
+
+from sumlens.analysis.corpus import Corpus, Phrase
+
+SAMPLE_TOKENS = 150_000
+MAX_SAMPLE_TOKENS = 1_200_000  # keeps a service worker under 300 MB
+MAX_SAMPLE_DOCUMENTS = 10_000
+_FEWEST_SAMPLED = 100  # long documents overrun the budget, since each still votes only once
+
+
+class Extent(NamedTuple):
+    documents: int
+    tokens: int
+    undated_excluded: int | None = None
+    left_out: int = 0  # of files or posted documents: empty, unreadable or replaced
+    captures: Literal["newest", "all"] | None = None  # which count, if it has web captures
+
+    def sample_size(self, asked: int | None = None, budget: int = SAMPLE_TOKENS) -> int:
+        """How many documents to sample: `asked`, or as many as fill a budget of tokens."""
+        mean = max(self.tokens, 1) / max(self.documents, 1)
+        wanted = asked or max(ceil(budget / mean), _FEWEST_SAMPLED)
+        fitting = self.documents if self.tokens <= MAX_SAMPLE_TOKENS else MAX_SAMPLE_TOKENS // mean
+        return min(self.documents, wanted, max(int(fitting), 1), MAX_SAMPLE_DOCUMENTS)
+
+
+class Ranked(NamedTuple):
+    doc_id: str
+    score: int
+    details: dict[str, Any]
+    tokens: int
+
+
+class Counts(NamedTuple):
+    phrases: list[int]
+    bigrams: list[int]
+
+
+class Group(NamedTuple):
+    value: str
+    subset: "Subset"  # its counterpart is the rest of the subset that it is part of
+
+
+def largest_groups(sizes: Mapping[str, int], most: int) -> list[str]:
+    return sorted(filter(sizes.get, sizes), key=lambda value: (-sizes[value], value))[:most]
+
+
+class Subset(Protocol):
+    @property
+    def counts_by_tokens(self) -> bool:
+        """False where counts come from someone else's analyzer, and so only from `count`."""
+
+    def own_query(self, phrase: Phrase) -> dict[str, Any] | None:
+        """Then, the query by which it counts a phrase."""
+
+    def groups(self, by: str, most: int) -> list[Group]:
+        """Its largest parts by a field's values; or by year, month or day, in order."""
+
+    @property
+    def extent(self) -> Extent: ...
+
+    @property
+    def segmenter(self) -> str:
+        """What found its sentences."""
+
+    @property
+    def period(self) -> tuple[str, str]:
+        """The first and last day that it was limited to."""
+
+    def details(self, doc_ids: Sequence[str]) -> dict[str, dict[str, Any]]: ...
+
+    def counterpart(self) -> "Subset":
+        """The subset that it is to be compared with; by default, the rest of its collection."""
+
+    def sample(self, size: int) -> Corpus:
+        """The first `size` documents in the order of `sample_key`."""
+
+    def stream(self) -> Iterator[Corpus]:
+        """All documents in that order, a bounded part at a time. Tags may be missing."""
+
+    def fetch(self, doc_ids: Sequence[str]) -> Corpus:
+        """These documents, in that order too."""
+
+    def count(self, phrases: Sequence[Phrase], bigrams: Sequence[Phrase] = ()) -> Counts:
+        """How many documents have each phrase, and each bigram with stopwords ignored.
+
+        Bigrams are counted only if it `counts_by_tokens`.
+        """
+
+    def rank(self, points: Mapping[Phrase, int], limit: int) -> list[Ranked]:
+        """The documents whose phrases are worth most, ties by id. No points, no rank."""
+
+
+def sample_key(doc_id: str) -> int:
+    return xxh3_64_intdigest(doc_id.encode()) >> 1

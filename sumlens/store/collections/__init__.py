@@ -1,0 +1,1 @@
+"""Collections: create, attach, write and rebuild them."""

@@ -1,0 +1,144 @@
+"""Write documents to a collection. Writing one twice changes nothing."""
+
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, Literal, NamedTuple, TypeVar
+
+from sumlens.errors import SumlensError, Unavailable
+from sumlens.model.document import Document, fingerprint
+from sumlens.store.client.cluster import Cluster, Json, Refused, deleted, encode_lines, is_passing
+from sumlens.store.collections.collection import Collection
+from sumlens.store.collections.hits import index_records
+
+T = TypeVar("T")
+
+_BULK_BYTES = 9_000_000  # the smallest managed instances accept 10 MiB
+RETRY_PAUSES = (0.5, 1, 2, 4, 8, 15)
+
+
+class Written(NamedTuple):
+    outcome: Literal["indexed", "replaced", "unchanged", "failed"]
+    reason: str = ""
+
+
+def write_documents(collection: Collection, documents: Sequence[Document]) -> list[Written]:
+    """What became of each document. Their ids must be distinct."""
+    known = stored_fingerprints(collection, [document.id for document in documents])
+    changed = [d for d in documents if d.id not in known or known[d.id] != fingerprint(d)]
+    errors: dict[str, str] = {}
+    for lines in _bulks(changed):
+        try:
+            # Without its alias, a deleted collection would come back without its mapping.
+            errors |= send_bulk(collection.cluster, collection.alias, lines, require_alias="true")
+        except Refused as refusal:
+            if refusal.http_status != 413 or len(lines) > 1:  # a huge document travels alone
+                raise
+            errors |= dict.fromkeys(lines, "It is larger than OpenSearch accepts. Split it.")
+    outcomes = {d.id: Written("replaced" if d.id in known else "indexed") for d in changed}
+    outcomes |= {doc_id: Written("failed", reason) for doc_id, reason in errors.items()}
+    return [outcomes.get(document.id, Written("unchanged")) for document in documents]
+
+
+def stored_fingerprints(collection: Collection, doc_ids: Sequence[str]) -> dict[str, str]:
+    found = get_many(collection.cluster, collection.alias, doc_ids, stored_fields="fingerprint")
+    return {doc_id: doc["fields"]["fingerprint"][0] for doc_id, doc in found.items()}
+
+
+def get_many(cluster: Cluster, index: str, ids: Sequence[str], **params: Any) -> dict[str, Json]:
+    """Those that exist, as last written, refreshed or not."""
+
+    def attempt() -> dict[str, Json]:
+        with cluster.noticing_deletion(index):
+            docs = cluster.request("POST", f"/{index}/_mget", {"ids": ids}, **params)["docs"]
+        for doc in docs:
+            if "error" in doc:
+                raise _stalled(doc["error"])
+        return {doc["_id"]: doc for doc in docs if doc["found"]}
+
+    return patiently(attempt) if ids else {}
+
+
+def delete_many(cluster: Cluster, index: str, ids: Iterable[str]) -> dict[str, str]:
+    lines = {key: encode_lines([{"delete": {"_id": key}}]) for key in ids}
+    return send_bulk(cluster, index, lines)
+
+
+def index_lines(key: str, record: Json) -> bytes:
+    return encode_lines([{"index": {"_id": key}}, record])
+
+
+def _bulks(documents: Sequence[Document]) -> Iterator[dict[str, bytes]]:
+    lines: dict[str, bytes] = {}
+    size = 0
+    for record in index_records(documents):
+        pair = index_lines(record["id"], record)
+        if lines and size + len(pair) > _BULK_BYTES:
+            yield lines
+            lines, size = {}, 0
+        lines[record["id"]] = pair
+        size += len(pair)
+    if lines:
+        yield lines
+
+
+def send_bulk(
+    cluster: Cluster, index: str, lines: dict[str, bytes], **params: Any
+) -> dict[str, str]:
+    """Send each id's action until it is done or rejected. Returns the reasons for rejections."""
+    errors = {}
+
+    def attempt() -> None:
+        body = b"".join(lines.values())
+        wanted = "items.*.status,items.*.error"
+        with cluster.noticing_deletion(index):
+            answer = cluster.request("POST", f"/{index}/_bulk", body, filter_path=wanted, **params)
+        stall = None
+        for doc_id, item in zip(list(lines), answer["items"], strict=True):
+            (outcome,) = item.values()
+            error = outcome.get("error")
+            if error and outcome["status"] != 400:  # the cluster is at fault, not this document
+                stall = error
+                continue
+            del lines[doc_id]
+            if error:
+                errors[doc_id] = _rejection(_reason(error.get("caused_by", error)))
+        if stall:
+            raise _stalled(stall)
+
+    if lines:
+        patiently(attempt)
+    return errors
+
+
+def _reason(error: Json) -> str:
+    """A Java exception without a message has a null reason."""
+    return str(error.get("reason") or error.get("type"))
+
+
+def _rejection(reason: str) -> str:
+    if "Limit of total fields" in reason:
+        return "Its fields would give the collection more than OpenSearch allows. Leave some out."
+    return f"OpenSearch rejected it: {reason}"
+
+
+def _stalled(error: Json) -> SumlensError:
+    if error.get("type") == "index_not_found_exception":
+        return deleted()
+    reason, first = _reason(error), "Check its disk space and health"
+    if "FORBIDDEN/8/" in reason:  # the write block that a rebuild sets
+        first = "Let `sumlens reindex` end or, if it was killed, repeat it"
+    return Unavailable(
+        f"OpenSearch does not accept writes: {reason}.",
+        f"{first}, then send the documents again; nothing is indexed twice.",
+    )
+
+
+def patiently(attempt: Callable[[], T]) -> T:
+    for pause in RETRY_PAUSES:
+        try:
+            return attempt()
+        except Unavailable as error:
+            if not is_passing(error):
+                raise
+        time.sleep(pause)
+    return attempt()

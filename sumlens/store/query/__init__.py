@@ -1,0 +1,1 @@
+"""Query DSL, made from what users ask."""

@@ -1,0 +1,158 @@
+"""Query DSL for selections and phrases."""
+
+from collections.abc import Iterable
+from typing import NamedTuple, Protocol
+
+from sumlens.analysis.corpus import Phrase
+from sumlens.analysis.shingles import bigram_shingles, implied_shingles, phrase_terms
+from sumlens.analysis.tokenizer import words_of
+from sumlens.errors import InvalidInput
+from sumlens.model.document import facet_value
+from sumlens.model.periods import ALL_TIME, days_of
+from sumlens.model.scalars import scalar_of
+from sumlens.model.selection import Selection
+from sumlens.store.client.cluster import Json
+from sumlens.store.query.dsl import checked_query
+from sumlens.store.query.layout import Field, Layout, read_buckets
+from sumlens.store.query.search_syntax import search_query
+
+MAX_PHRASE_WORDS = 50
+MAX_FILTER_VALUES = 10_000
+_NEWEST: Json = {"bool": {"must_not": {"term": {"superseded": True}}}}
+
+
+class Searchable(Protocol):
+    @property
+    def layout(self) -> Layout: ...
+
+    def search(self, body: Json) -> Json: ...
+
+
+class SubsetQuery(NamedTuple):
+    search: list[Json]  # the clauses that give relevance
+    filters: list[Json]
+    dates: list[Json]
+    versions: list[Json]
+
+    @property
+    def clauses(self) -> list[Json]:
+        return [*self.search, *self.filters, *self.dates, *self.versions]
+
+
+def all_of(clauses: list[Json]) -> Json:
+    return {"bool": {"filter": clauses}}
+
+
+def none_of(clause: Json) -> Json:
+    return {"bool": {"must_not": clause}}
+
+
+def counting(clauses: list[Json]) -> Json:
+    """A search for the exact total alone."""
+    return {"size": 0, "track_total_hits": True, "query": all_of(clauses)}
+
+
+def subset_query(collection: Searchable, selection: Selection) -> SubsetQuery:
+    layout = collection.layout
+    filters = [
+        facet_query(field, _as_stored(collection, field, values) if layout.own else values)
+        for field, values in _filters(layout, selection).items()
+    ]
+    filters += [written_phrase_query(layout, phrase) for phrase in selection.phrases]
+    if selection.ids is not None:
+        filters.append(layout.ids_query(filter(None, map(str, selection.ids))))
+    search = [search_query(selection.q, layout)] if selection.q.strip() else []
+    if selection.query is not None:
+        search.append(checked_query(selection.query, layout))
+    dates = []
+    if selection.from_ or selection.to:
+        dates.append(days_query(layout.dates("from"), *selection.period))
+    newest = layout.own and selection.chosen_captures == "newest"
+    return SubsetQuery(search, filters, dates, [_NEWEST] * newest)
+
+
+def days_query(field: Field, first: str, last: str) -> Json:
+    edges = {"gte": first, "lte": last}
+    given = {edge: day for edge, day in edges.items() if day not in ALL_TIME}
+    return field.query("range", given | {"format": "strict_date"})
+
+
+def facet_query(field: Field, values: list[str]) -> Json:
+    if field.kind == "date":
+        periods = [days_query(field, *days_of(value, "filter")) for value in values]
+        return {"bool": {"should": periods}} if periods else {"match_none": {}}
+    return field.query("terms", values)
+
+
+def written_phrase_query(layout: Layout, text: str, parameter: str = "phrase") -> Json:
+    phrase = parse_phrase(text, parameter)
+    return phrase_query(phrase) if layout.own else layout.searched[0].query("match_phrase", text)
+
+
+def phrase_query(phrase: Phrase, one_clause: bool = False) -> Json:
+    shingles: list[Json] = [{"term": {"shingles": term}} for term in implied_shingles(phrase)]
+    if len(phrase) == 2 and shingles:
+        return shingles[0]
+    adjacent = {"match_phrase": {"words": phrase_terms(phrase)}}
+    # A shingle is much rarer than its words, so positions are read for few documents.
+    return all_of([*shingles[:2], adjacent]) if shingles and not one_clause else adjacent
+
+
+def bigram_query(bigram: Phrase) -> Json:
+    return {"bool": {"should": [{"term": {"shingles": term}} for term in bigram_shingles(bigram)]}}
+
+
+def parse_phrase(text: str, parameter: str = "phrase") -> Phrase:
+    phrase = words_of(text) if len(text) <= 100 * MAX_PHRASE_WORDS else text.split()
+    if not 0 < len(phrase) <= MAX_PHRASE_WORDS or isinstance(phrase, list):
+        raise InvalidInput(
+            f"The phrase {text[:80]!r} has {len(phrase)} words.",
+            f"Give from 1 to {MAX_PHRASE_WORDS}, of ordinary length.",
+            parameter,
+        )
+    return phrase
+
+
+def _filters(layout: Layout, selection: Selection) -> dict[Field, list[str]]:
+    given: Iterable[tuple[str, object]]
+    if isinstance(selection.filter, dict):
+        given = selection.filter.items()
+    else:  # lazily, so that too long a list is refused before it is all read
+        given = (_split_filter(layout, item) for item in selection.filter)
+    filters: dict[Field, list[str]] = {}
+    for name, values in given:
+        field = layout.facet(name, "filter")
+        accepted = filters.setdefault(field, [])
+        listed = values if isinstance(values, list) else [values]
+        accepted += map(facet_value if layout.own else _as_given, listed)
+        most = 100 if field.kind == "date" else MAX_FILTER_VALUES
+        if len(accepted) > most:
+            raise InvalidInput(
+                f"The filter on {name!r} has over {most:,} values.", "Use fewer.", "filter"
+            )
+    return filters
+
+
+def _as_stored(collection: Searchable, field: Field, values: list[str]) -> list[str]:
+    """A table's TRUE and 5.0 are stored as true and 5; the same strings in JSON are not."""
+    stored = {value: facet_value(scalar_of(value)) for value in values}
+    if unsure := [value for value in stored if stored[value] != value]:
+        held = field.buckets("terms", {"include": unsure, "size": len(unsure)})
+        found = collection.search({"size": 0, "aggs": {"held": held}})["aggregations"]["held"]
+        stored |= {value: value for value, _ in read_buckets(found)}
+    return list(stored.values())
+
+
+def _as_given(value: object) -> str:
+    return value if isinstance(value, str) else facet_value(value)
+
+
+def _split_filter(layout: Layout, item: str) -> tuple[str, str]:
+    if ":" not in item:
+        raise InvalidInput(
+            f"The filter {item[:80]!r} names no field.", "Write it as FIELD:VALUE.", "filter"
+        )
+    # Both a field's name ("dc:creator") and its value may hold colons.
+    named = [field for field in layout.facets if item.startswith(f"{field}:")]
+    field = max(named, key=len, default=item.partition(":")[0])
+    return field, item[len(field) + 1 :]

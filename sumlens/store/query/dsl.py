@@ -1,0 +1,170 @@
+"""Rebuild a search UI's query DSL from an allow-list. Nothing of it is passed through unread.
+
+Left out are the queries that read other indexes (terms lookup, more_like_this, percolate,
+indexed shapes), hide a query (wrapper), run scripts, or allow regular expressions (query_string).
+"""
+
+import re
+from fnmatch import fnmatchcase
+from typing import Any, NoReturn
+
+from sumlens.errors import InvalidInput
+from sumlens.store.client.cluster import Json
+from sumlens.store.query.layout import Field, Layout
+
+MAX_DEPTH = 12
+MAX_CLAUSES = 200
+MAX_VALUES = 10_000
+MAX_CHARACTERS = 2000
+
+_UTC_OFFSET = re.compile(r"(T[\d:.]+)[+-]\d\d(:?\d\d)?")
+_ANYWHERE = {"boost", "_name"}
+_MATCHING = set(
+    """query operator minimum_should_match fuzziness prefix_length lenient zero_terms_query slop
+    fuzzy_transpositions auto_generate_synonyms_phrase_query""".split()
+)
+_ON_A_FIELD = {
+    "match": _MATCHING,
+    "match_phrase": _MATCHING,
+    "match_phrase_prefix": _MATCHING,
+    "match_bool_prefix": _MATCHING,
+    "term": {"value", "case_insensitive"},
+    "prefix": {"value", "case_insensitive"},
+}
+_EDGES = {"gt", "gte", "lt", "lte"}
+_RANGE = _EDGES | {"format", "time_zone"}
+_ON_FIELDS = {
+    "multi_match": _MATCHING | {"type", "tie_breaker"},
+    "simple_query_string": _MATCHING | {"default_operator", "flags", "analyze_wildcard"},
+}
+# The keys that hold further queries, and the other keys.
+_COMPOUND = {
+    "bool": ({"must", "filter", "should", "must_not"}, {"minimum_should_match"}),
+    "constant_score": ({"filter"}, set()),
+    "dis_max": ({"queries"}, {"tie_breaker"}),
+    "nested": ({"query"}, {"path", "score_mode", "ignore_unmapped"}),
+    "match_all": (set(), set()),
+    "match_none": (set(), set()),
+}
+ALLOWED = sorted([*_ON_A_FIELD, *_ON_FIELDS, *_COMPOUND, "range", "terms", "exists", "ids"])
+
+
+def checked_query(query: Json, layout: Layout) -> Json:
+    return _Rebuilder(layout).query(query, 1)
+
+
+class _Rebuilder:
+    def __init__(self, layout: Layout) -> None:
+        self._layout = layout
+        self._clauses = 0
+
+    def query(self, query: object, depth: int) -> Json:
+        self._clauses += 1
+        if depth > MAX_DEPTH or self._clauses > MAX_CLAUSES:
+            _refuse(f"is over {MAX_DEPTH} deep or {MAX_CLAUSES} clauses", "Simplify it.")
+        kind, body = _only_entry(query)
+        if kind not in ALLOWED:
+            _refuse(f"uses {kind[:40]!r}, which is not allowed", f"Use: {', '.join(ALLOWED)}.")
+        if not isinstance(body, dict):
+            _refuse(f"has a {kind} that is not an object")
+        if kind in _COMPOUND:
+            return {kind: self._compound(kind, body, depth)}
+        if kind in _ON_FIELDS:
+            rest = {key: value for key, value in body.items() if key != "fields"}
+            return {kind: _settings(rest, _ON_FIELDS[kind]) | {"fields": self._fields(body)}}
+        if kind == "exists":
+            name = _settings(body, {"field"}).get("field")
+            return {kind: {"field": self._field(name).path}}
+        if kind == "ids":
+            return {kind: {"values": _values(body.get("values"))}}
+        name, value = _only_entry({key: body[key] for key in body.keys() - _ANYWHERE})
+        field = self._field(name)
+        if kind == "terms":
+            return {kind: {field.path: _values(value)}}
+        if kind == "range":
+            return {kind: {field.path: self._range(name, field, value)}}
+        setting = _settings(value, _ON_A_FIELD[kind]) if isinstance(value, dict) else _scalar(value)
+        return {kind: {field.path: setting}}
+
+    def _range(self, name: str, field: Field, body: object) -> Json:
+        if not isinstance(body, dict):
+            _refuse("has a range that is not an object")
+        given = _settings({key: body[key] for key in body if body[key] is not None}, _RANGE)
+        if not self._layout.own:
+            return given
+        if field.kind != "date":  # facets are keywords, among which 10 comes before 9
+            _refuse(
+                f"has a range on {name!r}", "Ranges work on `date`; list other values in terms."
+            )
+        # Days are stored as written, so a time zone would shift them and a time would cut one off.
+        days = {edge: _whole_day(str(given[edge])) for edge in given.keys() & _EDGES}
+        return days | {"format": given.get("format", "strict_date_optional_time||epoch_millis")}
+
+    def _compound(self, kind: str, body: Json, depth: int) -> Json:
+        holders, others = _COMPOUND[kind]
+        rebuilt = _settings({key: body[key] for key in body.keys() - holders}, others)
+        for key in body.keys() & holders:
+            if isinstance(body[key], list):
+                rebuilt[key] = [self.query(each, depth + 1) for each in body[key]]
+            else:
+                rebuilt[key] = self.query(body[key], depth + 1)
+        return rebuilt
+
+    def _field(self, name: object) -> Field:
+        if not isinstance(name, str):
+            _refuse("names no field")
+        if self._layout.own and name not in self._layout.facets:
+            name = name.removesuffix(".keyword")  # as UIs write it for dynamic mappings
+        return self._layout.field(name, "query")
+
+    def _fields(self, body: Json) -> list[str]:
+        if "fields" not in body:
+            return [field.path for field in self._layout.searched]
+        given, paths = body["fields"], []
+        known = self._layout.facets | self._layout.others
+        textual = [name for name, field in known.items() if field.kind in ("text", "keyword")]
+        for entry in _values([given] if isinstance(given, str) else given):
+            name, caret, boost = str(entry).partition("^")
+            names = [n for n in textual if fnmatchcase(n, name)] if "*" in name else [name]
+            paths += [self._field(each).path + caret + boost for each in names]
+            if len(paths) > MAX_CLAUSES:
+                break
+        if not 0 < len(paths) <= MAX_CLAUSES:
+            _refuse(f"searches {len(paths)} fields", f"Name from 1 to {MAX_CLAUSES}.")
+        return paths
+
+
+def _whole_day(bound: str) -> str:
+    bound = _UTC_OFFSET.sub(r"\1Z", bound)
+    return f"{bound}/d" if bound.startswith("now") or "||" in bound else f"{bound}||/d"
+
+
+def _only_entry(value: object) -> tuple[str, Any]:
+    if not isinstance(value, dict) or len(value) != 1:
+        _refuse("has a clause that is not an object with one key")
+    return next(iter(value.items()))
+
+
+def _settings(body: Json, allowed: set[str]) -> Json:
+    for key in sorted(body.keys() - allowed - _ANYWHERE):
+        fix = f"Use only: {', '.join(sorted(allowed | _ANYWHERE))}."
+        _refuse(f"has the setting {key[:40]!r}, which is not allowed", fix)
+    return {key: _scalar(value) for key, value in body.items() if key != "_name"}
+
+
+def _values(values: object) -> list[Any]:
+    if not isinstance(values, list) or len(values) > MAX_VALUES:
+        _refuse(f"has terms, ids or fields that are not a list of at most {MAX_VALUES:,}")
+    return list(map(_scalar, values))
+
+
+def _scalar(value: object) -> Any:
+    if not isinstance(value, str | int | float) or len(str(value)) > MAX_CHARACTERS:
+        _refuse(
+            f"has a value that is not a number or a text of at most {MAX_CHARACTERS:,} characters"
+        )
+    return value
+
+
+def _refuse(cause: str, fix: str = "Write it as OpenSearch's query DSL.") -> NoReturn:
+    raise InvalidInput(f"The query {cause}.", fix, "query")

@@ -1,0 +1,1 @@
+"""The subsets that views describe: indexed, attached, or in memory."""

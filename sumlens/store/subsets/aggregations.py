@@ -1,0 +1,104 @@
+"""Exact counts of a subset's documents by facet value and by period."""
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from sumlens.errors import InvalidInput
+from sumlens.model.periods import (
+    ALL_TIME,
+    Interval,
+    day_after,
+    days_of,
+    interval_for,
+    periods_between,
+)
+from sumlens.store.client.cluster import Json
+from sumlens.store.query.clauses import all_of
+from sumlens.store.query.layout import Field, inner, read_buckets
+
+if TYPE_CHECKING:
+    from sumlens.store.subsets.searched import SearchedSubset
+
+_ALL_VALUES = 1_000_000_000
+_YEARS = {"calendar_interval": "year", "format": "yyyy", "min_doc_count": 1}
+_MOST_BUCKETS = 60_000  # OpenSearch allows 65,535 in one answer
+
+
+def facet_counts(
+    subset: "SearchedSubset", fields: list[Field], size: int
+) -> list[list[tuple[str, int]]]:
+    """The commonest values of each field. Those of a date field are its years."""
+
+    def ask(places: list[int], shard_size: int) -> dict[int, Json]:
+        terms = {"size": size, "shard_size": shard_size}
+        aggs = {
+            str(at): fields[at].buckets("date_histogram", _YEARS)
+            if fields[at].kind == "date"
+            else fields[at].buckets("terms", terms)
+            for at in places
+        }
+        found = subset.search({"size": 0, "aggs": aggs})["aggregations"] if aggs else {}
+        return {at: found[str(at)] for at in places}
+
+    found = ask(list(range(len(fields))), 10 * size + 2000)
+    # Each shard reports only its own commonest values, so a value may lack a shard's part or be
+    # missed. Where that can be, the shards report them all; the answer stays as small.
+    unsure = [
+        at for at, answer in found.items() if inner(answer).get("doc_count_error_upper_bound")
+    ]
+    found |= ask(unsure, _ALL_VALUES)
+    return [
+        sorted(read_buckets(answer), key=lambda pair: -pair[1])[:size] for answer in found.values()
+    ]
+
+
+def day_span(subset: "SearchedSubset") -> tuple[str, str] | None:
+    """The first and last day that the subset has within its period."""
+    day = subset.layout.day
+    if day is None:
+        return None
+    aggs = {
+        edge: day.around({edge: {"field": day.path, "format": "strict_date"}})
+        for edge in ("min", "max")
+    }
+    found = subset.search({"size": 0, "aggs": aggs})["aggregations"]
+    first, last = (inner(found[edge]).get("value_as_string") for edge in aggs)
+    if not first or not last:
+        return None
+    # Someone else's index may hold years that have no four digits.
+    first = first if first[:4].isdigit() else ALL_TIME[0]
+    last = last if last[:4].isdigit() else ALL_TIME[1]
+    return max(first, subset.period[0]), min(last, subset.period[1])
+
+
+class Timeline(NamedTuple):
+    interval: Interval
+    periods: list[str]
+    totals: list[int]  # by period
+    counts: list[list[int]]  # by query, then by period
+
+
+def timeline(subset: "SearchedSubset", interval: Interval | None, queries: list[Json]) -> Timeline:
+    """A document counts in each period in which it has a day, clipped to the subset's own."""
+    span = day_span(subset)
+    if span is None or subset.layout.day is None:
+        return Timeline(interval or "year", [], [], [[] for _ in queries])
+    interval = interval or interval_for(*span)
+    periods = periods_between(*span, interval, _MOST_BUCKETS // (len(queries) + 1) + 1)
+    if len(periods) * (len(queries) + 1) > _MOST_BUCKETS:
+        raise InvalidInput(
+            f"The dates span too many {interval}s.",
+            "Choose a longer interval, or narrow the subset with `from` and `to`.",
+            "interval",
+        )
+    ranges = []
+    for period in periods:
+        first, last = days_of(period, "interval")
+        end = day_after(min(last, span[1]))
+        ranges.append({"key": period, "from": max(first, span[0])} | ({"to": end} if end else {}))
+    by_period = subset.layout.day.buckets("date_range", {"format": "strict_date", "ranges": ranges})
+    series = {"filters": {"filters": [all_of([]), *queries]}, "aggs": {"periods": by_period}}
+    found = subset.search({"size": 0, "aggs": {"series": series}})["aggregations"]["series"]
+    totals, *counts = (
+        [count for _, count in read_buckets(each["periods"])] for each in found["buckets"]
+    )
+    return Timeline(interval, periods, totals, counts)

@@ -1,0 +1,132 @@
+"""A subset's documents counted by field, and its phrases over time."""
+
+from typing import Annotated
+
+import msgspec
+from msgspec import Meta
+
+from sumlens.errors import InvalidInput
+from sumlens.model.periods import Interval
+from sumlens.model.selection import Selection
+from sumlens.model.table import Table
+from sumlens.store.query.clauses import written_phrase_query
+from sumlens.store.subsets.aggregations import facet_counts, timeline
+from sumlens.store.subsets.searched import SearchedSubset
+
+_Interval = Annotated[
+    Interval | None, Meta(description="Of the periods. Default: by the dates' span.")
+]
+
+
+class FacetsOptions(msgspec.Struct, kw_only=True):
+    field: Annotated[
+        list[str], Meta(max_length=50, description="A field to count. Default: the first 50.")
+    ] = []
+    size: Annotated[int, Meta(ge=1, le=1000, description="Values for each field.")] = 10
+    interval: _Interval = None
+
+
+class FacetValue(msgspec.Struct):
+    value: str
+    count: int
+
+
+class PeriodCount(msgspec.Struct):
+    period: str
+    count: int
+
+
+class Histogram(msgspec.Struct):
+    interval: Interval
+    periods: list[PeriodCount]
+
+
+class Facets(msgspec.Struct, omit_defaults=True):
+    total: int
+    facets: dict[str, list[FacetValue]]
+    histogram: Histogram | None
+    undated_excluded: int | None = None
+    captures: str | None = None
+
+
+class TrendsOptions(msgspec.Struct, kw_only=True):
+    term: Annotated[
+        list[str],
+        Meta(
+            max_length=20,
+            description="A phrase to follow. Default: each `phrase`, which then does not filter.",
+        ),
+    ] = []
+    interval: _Interval = None
+
+
+class Trend(msgspec.Struct):
+    phrase: str
+    counts: list[int]  # by period, like the shares
+    shares: list[float]
+
+
+class Trends(msgspec.Struct):
+    total: int
+    interval: Interval
+    periods: list[PeriodCount]
+    trends: list[Trend]
+
+
+def count_facets(subset: SearchedSubset, options: FacetsOptions) -> Facets:
+    """The commonest values of each field, and the documents of each period, with exact counts."""
+    names = options.field or [name for name in sorted(subset.layout.facets) if name != "url"][:50]
+    fields = [subset.layout.facet(name, "field") for name in names]
+    counts = facet_counts(subset, fields, options.size)
+    line = timeline(subset.over_time(), options.interval, [])
+    periods = list(map(PeriodCount, line.periods, line.totals))
+    extent = subset.extent
+    return Facets(
+        extent.documents,
+        {
+            name: [FacetValue(*pair) for pair in pairs]
+            for name, pairs in zip(names, counts, strict=True)
+        },
+        Histogram(line.interval, periods) if periods else None,
+        extent.undated_excluded,
+        extent.captures,
+    )
+
+
+def facets_tables(result: Facets) -> list[Table]:
+    values = [(name, v.value, v.count) for name, listed in result.facets.items() for v in listed]
+    periods = [(p.period, p.count) for p in result.histogram.periods] if result.histogram else []
+    return [
+        Table("Facets", ("Field", "Value", "Documents"), values),
+        Table("Dates", ("Period", "Documents"), periods),
+    ]
+
+
+def count_trends(subset: SearchedSubset, options: TrendsOptions) -> Trends:
+    """How many documents of each period have each phrase, and what share of the period that is."""
+    terms = options.term or subset.selection.phrases
+    if not terms:
+        raise InvalidInput("No phrase is given.", "Give one or more as `term`.", "term")
+    if not options.term:
+        unfiltered: Selection = msgspec.structs.replace(subset.selection, phrase=[])
+        subset = type(subset)(subset.collection, unfiltered)
+    dated = subset.over_time()
+    queries = [written_phrase_query(subset.layout, term, "term") for term in terms]
+    line = timeline(dated, options.interval, queries)
+    trends = [
+        Trend(
+            term, counts, [n / max(total, 1) for n, total in zip(counts, line.totals, strict=True)]
+        )
+        for term, counts in zip(terms, line.counts, strict=True)
+    ]
+    periods = list(map(PeriodCount, line.periods, line.totals))
+    return Trends(dated.extent.documents, line.interval, periods, trends)
+
+
+def trends_tables(result: Trends) -> list[Table]:
+    rows = [
+        (trend.phrase, period.period, count, period.count, share)
+        for trend in result.trends
+        for period, count, share in zip(result.periods, trend.counts, trend.shares, strict=True)
+    ]
+    return [Table("Trends", ("Phrase", "Period", "Documents", "Of", "Share"), rows)]

@@ -1,0 +1,88 @@
+"""A subset of a collection that Sumlens built."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from sumlens.analysis.corpus import Corpus, Phrase
+from sumlens.model.document import Document
+from sumlens.model.subset import Counts, Extent
+from sumlens.store.client.cluster import Json, pages, total
+from sumlens.store.collections import hits as records
+from sumlens.store.collections.collection import Collection
+from sumlens.store.query.clauses import bigram_query, counting, none_of, phrase_query
+from sumlens.store.subsets.searched import SearchedSubset
+
+_BY_SAMPLE_KEY = {"sort": ["sample_key"]}
+_MANY_DOCUMENTS = 25_000
+_LONG_QUERY = 5000  # characters: too many to send again with each phrase
+_EXPORT_PAGE = 200
+_STREAMED_TOKENS = 400_000
+
+
+class IndexedSubset(SearchedSubset):
+    collection: Collection
+    counts_by_tokens = True
+    tie_break = "id"
+    details_source = {"_source": records.DETAILS, "docvalue_fields": ["token_count"]}
+    # Reading no stored field spares OpenSearch from decompressing the text.
+    tokens_source = {"stored_fields": "_none_", "docvalue_fields": ["tokens"]}
+
+    def highlighters(self) -> list[Json]:
+        return [{"type": "fvh"}]  # reads the term vectors instead of analysing the text again
+
+    def details_of(self, hit: Json) -> dict[str, Any]:
+        return records.details_of(hit, self.collection.replay)
+
+    def length_of(self, hit: Json) -> int:
+        return int(hit["fields"]["token_count"][0])
+
+    def corpus_of(self, hits: list[Json]) -> Corpus:
+        return records.corpus_of(hits)
+
+    def phrase_query(self, phrase: Phrase, one_clause: bool = False) -> Json:
+        return phrase_query(phrase, one_clause)
+
+    def measure(self) -> Extent:
+        query = self.query
+        widest = [*query.search, *query.filters]
+        bodies = [
+            counting(query.clauses) | {"aggs": {"tokens": {"sum": {"field": "token_count"}}}},
+            counting([*widest, {"exists": {"field": "page"}}]),
+        ]
+        if query.dates:
+            bodies.append(counting([*widest, none_of({"exists": {"field": "days"}})]))
+        answers = self.collection.searches(bodies)
+        documents, captured, *undated = map(total, answers)
+        return Extent(
+            documents,
+            int(answers[0]["aggregations"]["tokens"]["value"]),
+            undated_excluded=undated[0] if undated else None,
+            captures=("newest" if query.versions else "all") if captured else None,
+        )
+
+    def sample(self, size: int) -> Corpus:
+        found = self.search({"size": size} | _BY_SAMPLE_KEY | self.tokens_source)
+        return self.corpus_of(found["hits"]["hits"])
+
+    def stream(self) -> Iterator[Corpus]:
+        size = self.extent.sample_size(budget=_STREAMED_TOKENS)
+        return map(self.corpus_of, self.pages({"size": size} | self.tokens_source))
+
+    def documents(self) -> Iterator[Document]:
+        for hits in self.pages({"size": min(_EXPORT_PAGE, self.extent.sample_size())}):
+            yield from map(records.document_of, hits)
+
+    def pages(self, body: Json) -> Iterator[list[Json]]:
+        return pages(self.search, body | _BY_SAMPLE_KEY)
+
+    def count(self, phrases: Sequence[Phrase], bigrams: Sequence[Phrase] = ()) -> Counts:
+        counts = self.count_matches([*map(phrase_query, phrases), *map(bigram_query, bigrams)])
+        return Counts(counts[: len(phrases)], counts[len(phrases) :])
+
+    def _count_batch(self, queries: list[Json]) -> list[int]:
+        """An aggregation tries each query on each document; a search reads only its matches."""
+        clauses = self.query.clauses
+        if self.extent.documents < _MANY_DOCUMENTS or len(str(clauses)) > _LONG_QUERY:
+            return super()._count_batch(queries)
+        searches = self.collection.searches(counting([*clauses, query]) for query in queries)
+        return list(map(total, searches))

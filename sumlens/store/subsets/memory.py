@@ -1,0 +1,150 @@
+"""A subset of documents held in memory: files, or the body of a request."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from copy import copy
+from functools import partial
+from heapq import nsmallest
+from itertools import compress
+from typing import Any, Literal
+
+import numpy as np
+from msgspec.structs import replace
+
+from sumlens.analysis.corpus import Corpus, Phrase, join
+from sumlens.analysis.matching import all_words, content_words, document_scores
+from sumlens.analysis.pipeline import analyze_documents, batches, with_all_tags
+from sumlens.analysis.splitting import BUILT_IN, Splitter
+from sumlens.errors import InvalidInput
+from sumlens.limits import Threads
+from sumlens.model.document import Document
+from sumlens.model.fields import match_field
+from sumlens.model.periods import ALL_TIME, INTERVALS, period_of
+from sumlens.model.subset import Counts, Extent, Group, Ranked, largest_groups, sample_key
+
+_TAGGED_AT_ONCE = 1_200_000  # characters
+_THREADS = 2  # about half of the analysis is NumPy, which runs beside the other half
+
+
+class MemorySubset:
+    period = ALL_TIME
+    counts_by_tokens = True
+
+    def __init__(
+        self,
+        documents: Iterable[Document],
+        left_out: int = 0,
+        splitter: Splitter = BUILT_IN,
+        captures: Literal["newest", "all"] = "newest",
+    ) -> None:
+        self._documents = {d.id: d for d in documents if captures == "all" or not d.superseded}
+        ordered = sorted(self._documents.values(), key=lambda document: sample_key(document.id))
+        # Tags are costly and only read in a sample, so those of a large set wait until asked for.
+        self._tagged = sum(len(document.text) for document in ordered) <= _TAGGED_AT_ONCE
+        analyze = partial(analyze_documents, splitter=splitter, all_tags=self._tagged)
+        groups = list(batches(ordered, lambda document: len(document.text)))
+        if len(groups) > 1:
+            with Threads(_THREADS) as pool:
+                self._parts = list(pool.map(lambda group: analyze(group).afresh(), groups))
+        else:
+            self._parts = list(map(analyze, groups))
+        self._languages = {
+            doc_id: language
+            for part in self._parts
+            for doc_id, language in zip(part.doc_ids, part.languages, strict=True)
+        }
+        self.extent = Extent(
+            len(ordered),
+            sum(map(len, self._parts)),
+            left_out=left_out,
+            captures=captures if any(d.captures for d in ordered) else None,
+        )
+        self.segmenter = splitter.name
+        self.versus: MemorySubset | None = None
+        self._whole: MemorySubset | None = None
+
+    def counterpart(self) -> "MemorySubset":
+        if self._whole:
+            return self._whole._part(self._whole._documents.keys() - self._documents.keys())
+        if self.versus is None:
+            raise InvalidInput(
+                "These documents belong to no collection to compare them with.",
+                "Index them and choose a subset, or use `compare` on two sets of documents.",
+                "rank",
+            )
+        return self.versus
+
+    def own_query(self, phrase: Phrase) -> None:
+        return None
+
+    def groups(self, by: str, most: int) -> list[Group]:
+        facets = {
+            i: replace(d, language=self._languages[i]).facets() for i, d in self._documents.items()
+        }
+        names = {name for own in facets.values() for name in own}
+        periodic = by in INTERVALS and by not in names
+        field = None if periodic else match_field(by, names)
+        if facets and not periodic and field is None:
+            fix = f"Choose from: {', '.join([*sorted(names), *INTERVALS])}."
+            raise InvalidInput(f"The documents have no field {by[:80]!r}.", fix, "by")
+        members = defaultdict(set)
+        for doc_id, document in self._documents.items():
+            periods = (period_of(day, INTERVALS[by]) for day in document.days)
+            for value in periods if field is None else facets[doc_id].get(field, []):
+                members[value].add(doc_id)
+        values = largest_groups({value: len(ids) for value, ids in members.items()}, most)
+        return [Group(v, self._part(members[v])) for v in (sorted(values) if periodic else values)]
+
+    def _part(self, doc_ids: set[str]) -> "MemorySubset":
+        part = copy(self)
+        part._documents = {i: d for i, d in self._documents.items() if i in doc_ids}
+        part._parts = self._taken(doc_ids)
+        part.extent = Extent(len(doc_ids), sum(map(len, part._parts)))
+        part._whole = self
+        return part
+
+    def _taken(self, doc_ids: set[str]) -> list[Corpus]:
+        places = ([at for at, i in enumerate(part.doc_ids) if i in doc_ids] for part in self._parts)
+        return [part.take(docs) for part, docs in zip(self._parts, places, strict=True) if docs]
+
+    def sample(self, size: int) -> Corpus:
+        taken = []
+        for part in self._parts:
+            if size > 0:
+                taken.append(part if size >= len(part.doc_ids) else part.take(range(size)))
+            size -= len(part.doc_ids)
+        return self._with_tags(join(taken))
+
+    def _with_tags(self, corpus: Corpus) -> Corpus:
+        return corpus if self._tagged else with_all_tags(corpus)
+
+    def stream(self) -> Iterator[Corpus]:
+        return map(Corpus.afresh, self._parts)
+
+    def fetch(self, doc_ids: Sequence[str]) -> Corpus:
+        return self._with_tags(join(self._taken(set(doc_ids))))
+
+    def details(self, doc_ids: Sequence[str]) -> dict[str, dict[str, Any]]:
+        return {
+            doc_id: replace(self._documents[doc_id], language=self._languages[doc_id]).details()
+            for doc_id in doc_ids
+        }
+
+    def count(self, phrases: Sequence[Phrase], bigrams: Sequence[Phrase] = ()) -> Counts:
+        totals = np.zeros(len(phrases), np.int64), np.zeros(len(bigrams), np.int64)
+        for part in self.stream():
+            if phrases:
+                totals[0][:] += all_words(part).find(phrases).votes(part.doc_of)
+            if bigrams:
+                totals[1][:] += content_words(part).find(bigrams).votes(part.doc_of)
+        return Counts(totals[0].tolist(), totals[1].tolist())
+
+    def rank(self, points: Mapping[Phrase, int], limit: int) -> list[Ranked]:
+        scored: list[tuple[int, str, int]] = []
+        for part in self.stream():
+            scores = document_scores(all_words(part), points)
+            rows = zip((-scores).tolist(), part.doc_ids, np.diff(part.doc_starts), strict=True)
+            scored += compress(rows, scores.tolist())
+        best = nsmallest(limit, scored)
+        details = self.details([doc_id for _, doc_id, _ in best])
+        return [Ranked(i, -score, details[i], int(tokens)) for score, i, tokens in best]

@@ -1,0 +1,180 @@
+"""What every subset of an OpenSearch index does, whoever built the index."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+from copy import copy
+from functools import cached_property
+from typing import Any, Self
+
+from sumlens.analysis.corpus import Corpus, Phrase
+from sumlens.errors import InvalidInput
+from sumlens.model.periods import INTERVALS, days_of
+from sumlens.model.selection import Selection
+from sumlens.model.subset import Counts, Extent, Group, Ranked, largest_groups
+from sumlens.store.client.cluster import Json, total
+from sumlens.store.query.clauses import (
+    Searchable,
+    all_of,
+    counting,
+    days_query,
+    facet_query,
+    none_of,
+    subset_query,
+)
+from sumlens.store.subsets.aggregations import facet_counts, timeline
+
+_COUNTED_AT_ONCE = 1000
+_MANY_PHRASES = 100  # of three clauses each, and a query may have 1,024 in all
+
+
+class SearchedSubset(ABC):
+    segmenter = "sumlens"
+    counts_by_tokens: bool
+    tie_break: str  # the sort field that makes an order total
+
+    def __init__(
+        self, collection: Searchable, selection: Selection, versus: Selection | None = None
+    ) -> None:
+        self.collection = collection
+        self.layout = collection.layout
+        self.selection = selection
+        self.period = selection.period
+        self.query = subset_query(collection, selection)
+        self._versus = versus
+        self._parent: Self | None = None
+
+    @property
+    @abstractmethod
+    def details_source(self) -> Json:
+        """The part of a search that fetches what `details_of` and `length_of` read."""
+
+    @property
+    @abstractmethod
+    def tokens_source(self) -> Json:
+        """The part of a search that fetches what `corpus_of` reads."""
+
+    @abstractmethod
+    def highlighters(self) -> list[Json]:
+        """Their settings. Each but the first is for the hits in which the last marked nothing."""
+
+    @abstractmethod
+    def details_of(self, hit: Json) -> dict[str, Any]: ...
+
+    @abstractmethod
+    def length_of(self, hit: Json) -> int:
+        """In tokens; an estimate where the index does not keep it."""
+
+    @abstractmethod
+    def corpus_of(self, hits: list[Json]) -> Corpus: ...
+
+    @abstractmethod
+    def phrase_query(self, phrase: Phrase, one_clause: bool = False) -> Json: ...
+
+    @abstractmethod
+    def measure(self) -> Extent: ...
+
+    @abstractmethod
+    def sample(self, size: int) -> Corpus: ...
+
+    @abstractmethod
+    def stream(self) -> Iterator[Corpus]: ...
+
+    @abstractmethod
+    def count(self, phrases: Sequence[Phrase], bigrams: Sequence[Phrase] = ()) -> Counts: ...
+
+    def own_query(self, phrase: Phrase) -> Json | None:
+        return None
+
+    @cached_property
+    def extent(self) -> Extent:
+        return self.measure()
+
+    def size(self) -> int:
+        """Quicker than `extent`, which adds up every document's length."""
+        return total(self.collection.search(counting(self.query.clauses)))
+
+    def search(self, body: Json, *narrower: Json) -> Json:
+        return self.collection.search({"query": all_of([*self.query.clauses, *narrower])} | body)
+
+    def hits_of(self, doc_ids: Sequence[str], body: Json) -> list[Json]:
+        found = self.search({"size": len(doc_ids)} | body, self.layout.ids_query(doc_ids))
+        hits: list[Json] = found["hits"]["hits"]
+        return hits
+
+    def details(self, doc_ids: Sequence[str]) -> dict[str, dict[str, Any]]:
+        return {
+            hit["_id"]: self.details_of(hit) for hit in self.hits_of(doc_ids, self.details_source)
+        }
+
+    def fetch(self, doc_ids: Sequence[str]) -> Corpus:
+        order = "sample_key" if self.layout.own else self.tie_break
+        return self.corpus_of(self.hits_of(doc_ids, self.tokens_source | {"sort": [order]}))
+
+    def count_matches(self, queries: list[Json]) -> list[int]:
+        firsts = range(0, len(queries), _COUNTED_AT_ONCE)
+        return [n for at in firsts for n in self._count_batch(queries[at : at + _COUNTED_AT_ONCE])]
+
+    def _count_batch(self, queries: list[Json]) -> list[int]:
+        answer = self.search({"size": 0, "aggs": {"counts": {"filters": {"filters": queries}}}})
+        return [each["doc_count"] for each in answer["aggregations"]["counts"]["buckets"]]
+
+    def rank(self, points: Mapping[Phrase, int], limit: int) -> list[Ranked]:
+        if not points or not limit:
+            return []
+        many = len(points) > _MANY_PHRASES
+        scored = [
+            {"constant_score": {"filter": self.phrase_query(phrase, many), "boost": worth}}
+            for phrase, worth in points.items()
+        ]
+        query = {"filter": self.query.clauses, "should": scored, "minimum_should_match": 1}
+        body = {"query": {"bool": query}, "size": limit, "sort": ["_score", self.tie_break]}
+        hits = self.collection.search(body | self.details_source)["hits"]["hits"]
+        return [
+            Ranked(hit["_id"], round(hit["sort"][0]), self.details_of(hit), self.length_of(hit))
+            for hit in hits
+        ]
+
+    def narrowed(self, *clauses: Json) -> Self:
+        part = copy(self)
+        vars(part).pop("extent", None)
+        part.query = self.query._replace(filters=[*self.query.filters, *clauses])
+        part._parent, part._versus = self, None
+        return part
+
+    def over_time(self) -> Self:
+        """With every version of a web page, as under a date filter, unless asked otherwise."""
+        dated = self.narrowed()
+        if not self.selection.captures:
+            dated.query = dated.query._replace(versions=[])
+        return dated
+
+    def counterpart(self) -> Self:
+        if self._versus is not None:
+            try:
+                return type(self)(self.collection, self._versus)
+            except InvalidInput as error:
+                raise InvalidInput(error.cause, error.fix, f"other_{error.parameter}") from None
+        whole = self._parent or type(self)(
+            self.collection, Selection(captures=self.selection.chosen_captures)
+        )
+        rest = whole.narrowed(none_of(all_of(self.query.clauses)))
+        if self.extent.documents and not rest.extent.documents:
+            raise InvalidInput(
+                "The subset is the whole collection, so there is no rest to compare it with.",
+                "Narrow it with a search, a filter or dates.",
+            )
+        return rest
+
+    def groups(self, by: str, most: int) -> list[Group]:
+        if by not in INTERVALS or by in self.layout.facets:
+            field = self.layout.facet(by, "by")
+            (values,) = facet_counts(self, [field], most)
+            return [Group(value, self.narrowed(facet_query(field, [value]))) for value, _ in values]
+        day = self.layout.dates("by")
+        line = timeline(self, INTERVALS[by], [])
+        groups = []
+        for period in largest_groups(dict(zip(line.periods, line.totals, strict=True)), most):
+            first, last = days_of(period, "by")
+            within = days_query(day, max(first, self.period[0]), min(last, self.period[1]))
+            groups.append(Group(period, self.narrowed(within)))
+        return sorted(groups, key=lambda group: group.value)

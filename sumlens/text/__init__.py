@@ -1,0 +1,1 @@
+"""What the views share: the evidence that they read, and ways to tell what is in it."""

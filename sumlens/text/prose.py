@@ -1,0 +1,101 @@
+"""Tell running prose from headings, captions and menus. All arrays are by sentence."""
+
+from functools import cached_property
+
+import numpy as np
+
+from sumlens.analysis.arrays import Hashes, Ints, Mask, after, run_sums
+from sumlens.analysis.corpus import Corpus, Flag
+from sumlens.text.noun_phrases import tagged
+
+STORY_WORDS = 150  # a short news item; notices and captions have fewer
+_FEWEST_WORDS = 5  # shorter lines are mostly headings and menus
+_FEWEST_SLIDES = 4  # a text may well open three sentences with a year
+_LABEL_MARKS = frozenset(": | - – — -- _ > ( • *".split())  # "PARIS (Wire) - ", "UPDATE:"
+_QUOTES = frozenset("\" “ ” `` '' « » „ 「 」".split())
+
+
+class Prose:
+    def __init__(self, corpus: Corpus) -> None:
+        self.corpus = corpus
+        self.first = corpus.sentence_starts[:-1]
+        self.last = corpus.sentence_starts[1:] - 1
+        self.word_counts = self.count(corpus.is_word)
+
+    def count(self, tokens: Mask) -> Ints:
+        return run_sums(tokens, self.corpus.sentence_starts)
+
+    @cached_property
+    def wordy(self) -> Mask:
+        headline = self.corpus.flags[self.first] & Flag.HEADLINE > 0
+        return np.logical_and(self.word_counts >= _FEWEST_WORDS, ~headline)
+
+    @cached_property
+    def ended(self) -> Mask:
+        """It has an end mark, perhaps inside closing quotes. Thai writes none."""
+        corpus = self.corpus
+        tail = np.maximum(self.last - np.arange(3)[:, None], self.first)
+        marks = corpus.flags[tail] & Flag.END_MARK > 0
+        ended = (marks & np.logical_and.accumulate(~corpus.is_word[tail])).any(axis=0)
+        unmarked = np.flatnonzero(~ended)
+        last_forms = corpus.form_ids[self.last[unmarked]].tolist()
+        ended[unmarked] = [corpus.forms[form][-1] == "." for form in last_forms]  # "in the U.S."
+        thai = np.array([language == "th" for language in corpus.languages], bool)
+        whole: Mask = ended | thai[corpus.sentence_docs]
+        return whole
+
+    @cached_property
+    def running(self) -> Mask:
+        """A whole sentence, with a finite verb where there are tags to tell."""
+        finite = tagged(self.corpus, "VBD", "VBZ", "VBP", "MD", "VBN", "VB", "")
+        return np.logical_and(self.wordy & self.ended, self.count(finite) > 0)
+
+    def awkwardness(self, readable_words: int = 36) -> Ints:
+        """Zero for a sentence that reads well alone; more for one to use only if need be."""
+        corpus, first = self.corpus, self.first
+        lower_start = corpus.is_word[first] & (corpus.flags[first] & Flag.CAPITAL == 0)
+        lower_start &= corpus.flags[first] & Flag.NUMBER == 0
+        leans_back = tagged(corpus, "CCONJ", "PRON")[first]  # "But", "He"
+        opening = np.minimum(first[:, None] + np.arange(8), self.last[:, None])
+        labelled = corpus.written_as(opening, _LABEL_MARKS).any(axis=1)
+        # A piece of a longer quotation has only one of its marks.
+        quotes = np.flatnonzero(corpus.marks(_QUOTES))
+        torn = np.bincount(corpus.sentence_of[quotes], minlength=len(first)) % 2 == 1
+        long = self.word_counts > readable_words
+        poor = lower_start | long | self._captions()
+        marks: Ints = 4 * ~self.running + 2 * poor + (leans_back | labelled | torn)
+        return marks
+
+    def _captions(self) -> Mask:
+        """The present tense with a date, a credit or a past around it; and repeated sentences."""
+        corpus = self.corpus
+        calendar = corpus.listed(lambda lexicon: lexicon.calendar) & corpus.has(Flag.CAPITAL)
+        dated = self.count(calendar & after(corpus.has(Flag.NUMBER))) > 0
+        present = self.count(tagged(corpus, "VBD", "MD", "")) == 0
+        docs = corpus.sentence_docs
+        reports_the_past = 2 * np.bincount(docs, ~present & self.running) > np.bincount(
+            docs, self.running
+        )
+        depicts = reports_the_past[docs] & (self.count(tagged(corpus, "AUX")) == 0)
+        depicts &= corpus.sentence_numbers > 0
+        depicts |= after(corpus.written_as(self.first, {"("}) & ~self.running)
+        captions: Mask = (dated | depicts) & present | (self._copies(corpus.sentence_hashes) > 1)
+        return captions | self._counts_slides()
+
+    def _counts_slides(self) -> Mask:
+        """It opens as others in its document do, but for a number: "Photo 3 of 12"."""
+        opening = np.minimum(self.first[:, None] + np.arange(4), self.last[:, None])
+        number = self.corpus.flags[opening] & Flag.NUMBER > 0
+        keys = (self.corpus.token_hashes[opening] * ~number).sum(axis=1)
+        numbered: Mask = number.any(axis=1) & (self._copies(keys) >= _FEWEST_SLIDES)
+        return numbered
+
+    def _copies(self, keys: Hashes) -> Ints:
+        """How many sentences of its document have each one's key."""
+        within = keys + self.corpus.sentence_docs.astype(np.uint64)
+        _, kind_of, copies = np.unique(within, return_inverse=True, return_counts=True)
+        return copies[kind_of]
+
+    def quoted(self, sentences: Ints) -> Mask:
+        edges = np.array([self.first[sentences], self.last[sentences]])
+        return np.logical_or(*self.corpus.written_as(edges, _QUOTES))  # type: ignore[no-any-return]

@@ -1,0 +1,37 @@
+"""The views of a subset. A line here gives one its routes, command and Python function."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+if TYPE_CHECKING:
+    from sumlens.model.view import View
+
+
+class Registration(NamedTuple):
+    route: str
+    command: str
+    module: str  # holds `VIEW`, and is imported on first use so that commands start quickly
+    help: str
+    costly: bool = False  # the service queues it apart from the quick views
+
+    def load(self) -> "View[Any, Any]":
+        view: View[Any, Any] = import_module(f"{__name__}.{self.module}").VIEW
+        return view
+
+
+_REGISTERED = (
+    Registration("summary", "summarize", "sumgrams", "Top phrases and sentences."),
+    Registration("digest", "digest", "digest", "A few whole sentences that cover the rest."),
+    Registration("keyphrases", "keyphrases", "keyphrases", "The noun phrases that matter most."),
+    Registration(
+        "collocations", "collocations", "collocations", "Words that belong together.", True
+    ),
+    Registration("topics", "topics", "topics", "Themes, and each document's share of them.", True),
+    Registration(
+        "breakdown", "breakdown", "breakdown", "The phrases of each site, month or the like."
+    ),
+    Registration(
+        "compare", "compare", "compare", "What sets two subsets apart, and what they share."
+    ),
+)
+VIEWS = {registration.command: registration for registration in _REGISTERED}

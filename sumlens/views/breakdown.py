@@ -1,0 +1,122 @@
+"""The phrases of each value of a field, or of each period."""
+
+from functools import partial
+from typing import Annotated, Literal
+
+import msgspec
+from msgspec import Meta
+
+from sumlens.limits import Threads
+from sumlens.model.periods import INTERVALS
+from sumlens.model.subset import SAMPLE_TOKENS, Group, Subset
+from sumlens.model.table import Table
+from sumlens.model.view import Options, Result, SubsetInfo, View
+from sumlens.text.evidence import Evidence
+from sumlens.text.voting import usual_spellings
+from sumlens.views.summary.contrast import Contrast
+from sumlens.views.summary.finder import PhraseFinder, by_count
+from sumlens.views.summary.models import AddedStopwords, SummaryOptions
+from sumlens.views.summary.steps import sumgram_steps
+
+
+class BreakdownOptions(Options, kw_only=True):
+    by: Annotated[str, Meta(description="A field, or year, month or day.")] = "year"
+    groups: Annotated[int, Meta(ge=1, le=50, description="How many of the largest groups.")] = 8
+    top: Annotated[int, Meta(ge=1, le=50, description="Phrases for each group.")] = 5
+    rank: Annotated[
+        Literal["frequent", "distinctive"],
+        Meta(description="By count, or by how over-represented against the rest of the subset."),
+    ] = "frequent"
+    add_stopwords: AddedStopwords = []
+
+
+class GroupPhrase(msgspec.Struct):
+    ngram: str
+    display: str
+    term_freq: int
+
+
+class GroupPhrases(msgspec.Struct):
+    value: str
+    documents: int
+    sampled: int
+    phrases: list[GroupPhrase]
+
+
+class Breakdown(Result, kw_only=True):
+    by: str
+    total: int
+    groups: list[GroupPhrases]
+    params: BreakdownOptions
+
+
+def breakdown(subset: Subset, options: BreakdownOptions) -> Breakdown:
+    extent = subset.extent
+    with Threads(2) as pool:  # one group is read while another is counted
+        describe = partial(_phrases, total=extent.documents, options=options)
+        groups = list(pool.map(describe, subset.groups(options.by, options.groups)))
+    sampled = min(sum(group.sampled for group in groups), extent.documents)
+    return Breakdown(
+        subset=SubsetInfo.of(extent, sampled, "documents"),
+        by=options.by,
+        total=extent.documents,
+        groups=groups,
+        notes=_unshown(extent.documents, groups, options),
+        params=options,
+    )
+
+
+def _unshown(total: int, groups: list[GroupPhrases], options: BreakdownOptions) -> list[str]:
+    missing = total - sum(group.documents for group in groups)
+    if missing <= 0:
+        return []
+    if not groups:
+        return [f"No document has a value for {options.by}."]
+    if len(groups) < options.groups:
+        return [f"At least {missing:,} of the documents have no value for {options.by}."]
+    return [
+        f"Only the largest groups are shown; at least {missing:,} of the documents are in none."
+    ]
+
+
+def _phrases(group: Group, total: int, options: BreakdownOptions) -> GroupPhrases:
+    value, subset = group
+    # A group that is the whole subset has no rest to differ from.
+    rank = options.rank if subset.extent.documents < total else "frequent"
+    ranking = (
+        Contrast(subset, subset.counterpart()).distinctive if rank == "distinctive" else by_count
+    )
+    evidence = Evidence.of(subset, options, SAMPLE_TOKENS // 2)
+    summary = SummaryOptions(
+        top_sumgram_count=options.top,
+        add_stopwords=options.add_stopwords,
+        rank=rank,
+        no_rank_docs=True,
+        no_rank_sentences=True,
+    )
+    shown = sumgram_steps(PhraseFinder(evidence, summary), ranking).phrases
+    spellings = usual_spellings(evidence.corpus, evidence.find([phrase.words for phrase in shown]))
+    documents = subset.extent.documents
+    phrases = [
+        GroupPhrase(ngram, display, min(phrase.count, documents))  # a lone document is counted once
+        for phrase, (display, ngram) in zip(shown, spellings, strict=True)
+    ]
+    return GroupPhrases(value, documents, len(evidence.corpus.doc_ids), phrases)
+
+
+def tables(result: Breakdown) -> list[Table]:
+    rows = [
+        (group.value, group.documents, phrase.display, phrase.term_freq)
+        for group in result.groups
+        for phrase in group.phrases
+    ]
+    return [Table(f"Phrases by {result.by}", ("Value", "Of", "Phrase", "Documents"), rows)]
+
+
+VIEW = View(
+    BreakdownOptions,
+    Breakdown,
+    breakdown,
+    tables,
+    default_captures=lambda options: "all" if options.by in INTERVALS else None,
+)

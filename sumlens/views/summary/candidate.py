@@ -1,0 +1,70 @@
+"""A phrase on its way from n-gram to sumgram. Each step returns new ones."""
+
+from typing import NamedTuple
+
+import msgspec
+from msgspec.structs import replace
+
+from sumlens.analysis.corpus import Phrase
+from sumlens.text.boilerplate import Rule
+from sumlens.views.summary.models import Annotator, Reason
+
+# Without `raw`, gluing must not bury a theme: "gulf coast" under a rarer "texas gulf coast".
+_GLUED_SHARE = 0.4
+_GLUED_VOTES = 2
+# Across a preposition lies another thing, unless the two are hardly ever apart.
+_JOINED_SHARE = 0.75
+_JOINED_VOTES = 3
+
+
+class Gluing(NamedTuple):
+    before: Phrase
+    annotator: Annotator
+    after: Phrase
+
+
+class Candidate(msgspec.Struct, frozen=True):
+    base: Phrase  # the n-gram: content words only
+    base_votes: int  # in the evidence, like `votes`; never shown
+    words: Phrase
+    history: tuple[Gluing, ...] = ()
+    votes: int = 0
+    salience: float = 0  # decides between phrases of equal count for the last places
+    count: int = 0  # exact
+    score: float = 0  # against another subset
+    unglued: "Candidate | None" = None  # the spelling that it grew from, if that could be shown
+
+    def glued(self, words: Phrase, annotator: Annotator) -> "Candidate":
+        if words == self.words:
+            return self
+        history = (*self.history, Gluing(self.words, annotator, words))
+        return replace(self, words=words, history=history)
+
+    def survives_as(self, votes: int, adds_stopword: bool) -> bool:
+        if adds_stopword:
+            return votes >= max(_JOINED_VOTES, _JOINED_SHARE * self.base_votes)
+        return keeps_theme(votes, self.base_votes)
+
+
+class Hidden(NamedTuple):
+    candidate: Candidate
+    reason: Reason
+    rule: Rule | None = None
+
+
+def words_of_each(candidates: list[Candidate]) -> list[Phrase]:
+    return [candidate.words for candidate in candidates]
+
+
+def by_votes(candidate: Candidate) -> tuple[int, float, Phrase]:
+    return -candidate.votes, -candidate.salience, candidate.words
+
+
+def keeps_theme(glued_count: int, base_count: int) -> bool:
+    return glued_count >= max(_GLUED_VOTES, _GLUED_SHARE * base_count)
+
+
+def in_order(part: Phrase, whole: Phrase) -> bool:
+    """Whether the whole has the part's words in order, adjacent or not."""
+    remaining = iter(whole)
+    return all(word in remaining for word in part)

@@ -1,0 +1,167 @@
+"""Step 1: choose the frequent n-grams of content words."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+
+from sumlens.analysis.arrays import Hashes, Ints, Mask, group_hashes, run_heads, run_sums
+from sumlens.analysis.corpus import Corpus, Phrase, join
+from sumlens.analysis.matching import Stream
+from sumlens.analysis.tokenizer import words_of
+from sumlens.model.subset import Subset
+from sumlens.text.evidence import Evidence
+from sumlens.text.voting import elect_words
+from sumlens.views.summary.candidate import Candidate, in_order
+from sumlens.views.summary.models import SummaryOptions
+
+_TRACKED = 300_000  # n-grams that an exhaustive count keeps in memory
+
+
+@dataclass(frozen=True)
+class Stopwords:
+    default: bool
+    words: frozenset[str]
+    phrases: frozenset[Phrase]
+
+    @classmethod
+    def of(cls, options: SummaryOptions) -> "Stopwords":
+        added = set(map(words_of, options.add_stopwords))
+        words = frozenset(phrase[0] for phrase in added if len(phrase) == 1)
+        return cls(not options.no_default_stopwords, words, frozenset(p for p in added if p[1:]))
+
+    @property
+    def as_indexed(self) -> bool:
+        return self.default and not self.words
+
+    def hide(self, words: Phrase) -> bool:
+        """Whether they hold a stop phrase."""
+        possible = (phrase for word in set(words) for phrase in self._by_rarest.get(word, ()))
+        return any(in_order(phrase, words) for phrase in possible)
+
+    @cached_property
+    def _by_rarest(self) -> dict[str, list[Phrase]]:
+        """Each stop phrase under that of its words which the fewest others have."""
+        uses = Counter(chain.from_iterable(self.phrases))
+        filed: dict[str, list[Phrase]] = {}
+        for phrase in self.phrases:
+            filed.setdefault(min(phrase, key=uses.__getitem__), []).append(phrase)
+        return filed
+
+    def content(self, corpus: Corpus) -> Mask:
+        content = corpus.is_content if self.default else corpus.is_word
+        return content & ~corpus.among(self.words) if self.words else content
+
+
+class NgramTable(NamedTuple):
+    """Each distinct n-gram of a stream. Its hashes choose candidates and nothing more."""
+
+    first: Ints  # a place in the stream
+    votes: Ints
+    occurrences: Ints
+
+    @classmethod
+    def of(cls, stream: Stream, size: int, voters: Ints) -> "NgramTable":
+        starts = stream.ngram_starts(size)
+        order, heads = group_hashes(stream.ngram_hashes(starts, size))
+        places = starts.take(order)
+        ballots = heads | run_heads(voters.take(stream.tokens.take(places)))
+        bounds = np.append(np.flatnonzero(heads), len(heads))
+        return cls(places[bounds[:-1]], run_sums(ballots, bounds), np.diff(bounds))
+
+    def weights(self, by_occurrences: bool) -> Ints:
+        """They order by votes, then perhaps by occurrences, and can be added."""
+        return self.votes << 32 | self.occurrences if by_occurrences else self.votes << 32
+
+
+@dataclass(eq=False)
+class Ngrams:
+    """The candidates of one summary, commonest first."""
+
+    evidence: Evidence
+    stopwords: Stopwords
+    size: int
+    chosen: list[Phrase] | None = None  # by an exhaustive count
+
+    @cached_property
+    def content(self) -> Mask:
+        return self.stopwords.content(self.evidence.corpus)
+
+    @cached_property
+    def stream(self) -> Stream:
+        return Stream.of(self.evidence.corpus, self.content)
+
+    @cached_property
+    def _table(self) -> NgramTable:
+        return NgramTable.of(self.stream, self.size, self.evidence.voters)
+
+    def top(self, count: int, least_votes: int, by_occurrences: bool) -> list[Candidate]:
+        """Each in its commonest spelling. Ties go by occurrences if asked, then by text."""
+        bases = (self.chosen or self._top(count, least_votes, by_occurrences))[:count]
+        spans = self.stream.find(bases)
+        spellings = elect_words(self.evidence.corpus, spans, self.evidence.voters).winners
+        votes = spans.votes(self.evidence.voters).tolist()
+        return [
+            Candidate(bases[at], votes[at], spelling.version) for at, spelling in spellings.items()
+        ]
+
+    def _top(self, count: int, least_votes: int, by_occurrences: bool) -> list[Phrase]:
+        first, weight = self._table.first, self._table.weights(by_occurrences)
+        running = np.flatnonzero(weight >= max(_least_of_best(weight, count), least_votes << 32))
+        word_ids = self.stream.word_ids[first[running, None] + np.arange(self.size)]
+        used, columns = np.unique(word_ids.T[::-1], return_inverse=True)
+        words = self.evidence.corpus.words
+        spelled = [words[word] for word in used.tolist()]
+        alphabet = np.argsort(sorted(range(len(used)), key=spelled.__getitem__))
+        order = np.lexsort((*alphabet[columns], -weight[running]))[:count]
+        return [tuple(map(words.__getitem__, row)) for row in word_ids[order].tolist()]
+
+
+def exhaustive_ngrams(sampled: Ngrams, count: int) -> Ngrams:
+    """The commonest n-grams of the whole subset, with a document added for any the sample lacks."""
+    subset, sample, size = sampled.evidence.subset, sampled.evidence.corpus, sampled.size
+    hashes, doc_ids = _heavy_hitters(subset, sampled.stopwords, size, count)
+    unseen = ~np.isin(hashes, sampled.stream.ngram_hashes(sampled.stream.ngram_starts(size), size))
+    corpus = join([sample, subset.fetch(sorted(set(doc_ids[unseen])))])
+    ngrams = Ngrams(Evidence(subset, corpus), sampled.stopwords, size)
+    starts = ngrams.stream.ngram_starts(size)
+    found = ngrams.stream.ngram_hashes(starts, size)
+    wanted = np.isin(found, hashes)
+    places = dict(zip(found[wanted].tolist(), starts[wanted].tolist(), strict=True))
+    ngrams.chosen = [ngrams.stream.ngram(places[key], size) for key in hashes.tolist()]
+    return ngrams
+
+
+def _heavy_hitters(
+    subset: Subset, stopwords: Stopwords, size: int, count: int
+) -> tuple[Hashes, np.ndarray]:
+    """Hashes of the commonest n-grams, and for each the id of a document that has it.
+
+    Ties go by occurrences, as in a sample. When the table is full the rarest are forgotten, so
+    memory is bounded.
+    """
+    hashes, weights, doc_ids = np.zeros(0, np.uint64), np.zeros(0, np.int64), np.zeros(0, object)
+    for part in subset.stream():
+        stream = Stream.of(part, stopwords.content(part))
+        table = NgramTable.of(stream, size, part.doc_of)
+        holders = np.array(part.doc_ids, object)[part.doc_of[stream.tokens[table.first]]]
+        hashes = np.append(hashes, stream.ngram_hashes(table.first, size))
+        order = np.argsort(hashes, kind="stable")  # two sorted runs: this is a merge
+        heads = np.flatnonzero(run_heads(hashes[order]))
+        weights = np.add.reduceat(np.append(weights, table.weights(True))[order], heads)
+        kept = np.flatnonzero(weights > _least_of_best(weights, _TRACKED))
+        firsts = order[heads[kept]]
+        hashes, weights, doc_ids = (
+            hashes[firsts],
+            weights[kept],
+            np.append(doc_ids, holders)[firsts],
+        )
+    top = np.argsort(-weights, kind="stable")[:count]
+    return hashes[top], doc_ids[top]
+
+
+def _least_of_best(weights: Ints, count: int) -> int:
+    return int(np.partition(weights, -count)[-count]) if count < len(weights) else 0
