@@ -121,7 +121,7 @@ def _tokenize(documents: Sequence[Text], splitter: Splitter) -> Corpus:
     )
 
 
-def _language_of(document: Document, text: str) -> str:
+def _language_of(document: Text, text: str) -> str:
     return language_code(document.language or "") or detect_language(text)
 
 
