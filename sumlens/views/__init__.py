@@ -20,7 +20,7 @@ class Registration(NamedTuple):
 
 
 _REGISTERED = (
-    Registration("summary", "summarize", "sumgrams", "Top phrases and sentences."),
+    Registration("summary", "summarize", "summary", "Top phrases and sentences."),
     Registration("digest", "digest", "digest", "A few whole sentences that cover the rest."),
     Registration("keyphrases", "keyphrases", "keyphrases", "The noun phrases that matter most."),
     Registration(
