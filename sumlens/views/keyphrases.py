@@ -25,6 +25,7 @@ from sumlens.analysis.arrays import (
 )
 from sumlens.analysis.corpus import Corpus, Flag, Phrase
 from sumlens.analysis.matching import Spans
+from sumlens.analysis.stems import stem_hashes
 from sumlens.model.subset import Subset
 from sumlens.model.table import Table
 from sumlens.model.view import Options, Result, Top, View
@@ -32,7 +33,6 @@ from sumlens.text.boilerplate import Boilerplate
 from sumlens.text.evidence import Evidence
 from sumlens.text.noun_phrases import tagged
 from sumlens.text.pagerank import pagerank
-from sumlens.text.stems import stem_hashes
 from sumlens.text.voting import elect_words, tally, usual_spellings
 
 _LONGEST = 5

@@ -14,10 +14,10 @@ from sumlens.analysis.arrays import Floats, Mask
 from sumlens.analysis.corpus import Flag, text_hashes
 from sumlens.analysis.matching import all_words
 from sumlens.analysis.pipeline import analyze_documents
+from sumlens.analysis.stems import stemmer_for
 from sumlens.analysis.tokenizer import words_of
 from sumlens.errors import InvalidInput
 from sumlens.model.document import Document
-from sumlens.text.stems import stemmer_for
 from sumlens.views.digest.pool import Pool
 
 _CUES = [

@@ -17,11 +17,11 @@ from sumlens.analysis.arrays import (
     sums_by,
 )
 from sumlens.analysis.corpus import Corpus, Flag, text_hashes
+from sumlens.analysis.stems import stem_hashes, stemmer_for
 from sumlens.analysis.tokenizer import UNSPACED, words_of
 from sumlens.text.boilerplate import Boilerplate
 from sumlens.text.kmeans import unit_rows
 from sumlens.text.prose import Prose
-from sumlens.text.stems import stem_hashes, stemmer_for
 
 _MOST_CANDIDATES = 400
 _READABLE_WORDS = 50

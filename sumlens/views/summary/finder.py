@@ -6,8 +6,8 @@ from functools import cached_property
 from msgspec.structs import replace
 
 from sumlens.analysis.corpus import Phrase
+from sumlens.analysis.stems import stemmer_for
 from sumlens.text.evidence import Evidence
-from sumlens.text.stems import stemmer_for
 from sumlens.views.summary.candidate import Candidate, Hidden
 from sumlens.views.summary.counting import Counter, spellings
 from sumlens.views.summary.hiding import Hiding
