@@ -14,7 +14,7 @@ from sumlens.indexer.loading import load_sides, refuse_faults
 from sumlens.indexer.report import Item, Report
 from sumlens.indexer.tables.records import read_records
 from sumlens.model.parameters import Model, all_parameters, parameters_of, parse
-from sumlens.model.selection import CaptureChoice, OtherSelection, Selection, other_selection
+from sumlens.model.selection import Focus, OtherSelection, Selection, other_selection
 from sumlens.model.subset import Subset
 from sumlens.model.view import View
 from sumlens.store.subsets.memory import MemorySubset
@@ -41,7 +41,7 @@ def collection_models(view: AnyView) -> tuple[Model, ...]:
 
 
 def document_models(view: AnyView) -> tuple[Model, ...]:
-    return view.options, Splitting, CaptureChoice
+    return view.options, Splitting, Focus
 
 
 def posted_models(view: AnyView) -> tuple[Model, ...]:
@@ -94,7 +94,7 @@ def ask_items(
     elif not all(side.documents for side in loaded):
         report.record_nothing_read()
     captures = choice.captures or view.default_captures(options) or "newest"
-    subset, *other = (MemorySubset(*side, splitter, captures) for side in loaded)
+    subset, *other = (MemorySubset(*side, splitter, captures, choice.q) for side in loaded)
     subset.versus = other[0] if other else None
     return _answer(view, subset, options, started)
 

@@ -18,15 +18,21 @@ class CaptureChoice(msgspec.Struct, kw_only=True):
     ] = None
 
 
-class Selection(CaptureChoice, kw_only=True, omit_defaults=True, rename={"from_": "from"}):
+class Focus(CaptureChoice, kw_only=True):
+    """The parameters that apply to files and posted documents too."""
+
     q: Annotated[
         str,
         Meta(
             max_length=2000,
             description='Search text and title: words (all required), "a phrase", prefix*, '
-            "-excluded, this OR that.",
+            "-excluded, this OR that. With files or posted documents it filters nothing, "
+            "and names what to focus on.",
         ),
     ] = ""
+
+
+class Selection(Focus, kw_only=True, omit_defaults=True, rename={"from_": "from"}):
     filter: Annotated[
         list[str] | dict[str, list[FilterValue] | FilterValue],
         Meta(description="FIELD:VALUE. Any value within a field, all fields together."),

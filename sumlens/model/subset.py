@@ -6,7 +6,9 @@ from typing import Any, Literal, NamedTuple, Protocol
 
 from xxhash import xxh3_64_intdigest
 
+from sumlens.analysis.arrays import Mask
 from sumlens.analysis.corpus import Corpus, Phrase
+from sumlens.analysis.search_terms import SearchTerm
 
 SAMPLE_TOKENS = 150_000
 MAX_SAMPLE_TOKENS = 1_200_000  # keeps a service worker under 300 MB
@@ -41,6 +43,24 @@ class Counts(NamedTuple):
     bigrams: list[int]
 
 
+class Hits(NamedTuple):
+    corpus: Corpus  # the best first
+    titled: Mask  # by document: its title has the search
+
+
+class Background(Protocol):
+    """The documents that a subset is part of."""
+
+    @property
+    def extent(self) -> Extent: ...
+
+    def count(self, phrases: Sequence[Phrase]) -> list[int]:
+        """How many documents have each phrase."""
+
+    def sample(self) -> Corpus:
+        """About `SAMPLE_TOKENS` of them. Other requests may share it."""
+
+
 class Group(NamedTuple):
     value: str
     subset: "Subset"  # its counterpart is the rest of the subset that it is part of
@@ -71,6 +91,20 @@ class Subset(Protocol):
     @property
     def period(self) -> tuple[str, str]:
         """The first and last day that it was limited to."""
+
+    @property
+    def search_terms(self) -> Sequence[SearchTerm]:
+        """The words, phrases and prefixes that its text was searched for."""
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether it has as many documents as its background."""
+
+    def background(self) -> Background:
+        """Its collection; for a group, the subset that was divided."""
+
+    def best_hits(self, size: int) -> Hits:
+        """The documents that fit the search best. Ties are in the order of `sample_key`."""
 
     def details(self, doc_ids: Sequence[str]) -> dict[str, dict[str, Any]]: ...
 

@@ -10,11 +10,13 @@ from sumlens.errors import InvalidInput
 from sumlens.model.document import facet_value
 from sumlens.model.periods import ALL_TIME, days_of
 from sumlens.model.scalars import scalar_of
+from sumlens.model.search import AllOf, Search, Text, joined, sought_by
 from sumlens.model.selection import Selection
 from sumlens.store.client.cluster import Json
 from sumlens.store.query.dsl import checked_query
 from sumlens.store.query.layout import Field, Layout, read_buckets
-from sumlens.store.query.search_syntax import search_query
+from sumlens.store.query.search_syntax import search_in, search_query, text_match
+from sumlens.store.query.text_clauses import scoring, sought_in
 
 MAX_PHRASE_WORDS = 50
 MAX_FILTER_VALUES = 10_000
@@ -33,10 +35,18 @@ class SubsetQuery(NamedTuple):
     filters: list[Json]
     dates: list[Json]
     versions: list[Json]
+    boosts: list[Json]  # they give relevance to what `filters` choose
+    sought: Search | None  # what the text is searched for
 
     @property
     def clauses(self) -> list[Json]:
         return [*self.search, *self.filters, *self.dates, *self.versions]
+
+    def by_relevance(self, *optional: Json) -> Json:
+        # With no other clause, one of `should` would have to match.
+        filters = self._replace(search=[]).clauses or [{"match_all": {}}]
+        should = [*self.boosts, *optional]
+        return {"bool": {"must": self.search, "filter": filters, "should": should}}
 
 
 def all_of(clauses: list[Json]) -> Json:
@@ -61,14 +71,22 @@ def subset_query(collection: Searchable, selection: Selection) -> SubsetQuery:
     filters += [written_phrase_query(layout, phrase) for phrase in selection.phrases]
     if selection.ids is not None:
         filters.append(layout.ids_query(filter(None, map(str, selection.ids))))
-    search = [search_query(selection.q, layout)] if selection.q.strip() else []
+    search, sought = [], []
+    if selection.q.strip():
+        parsed = search_in(selection.q, layout)
+        search.append(search_query(parsed, layout))
+        sought.append(sought_by(parsed))
     if selection.query is not None:
-        search.append(checked_query(selection.query, layout))
+        checked = checked_query(selection.query, layout)
+        search.append(scoring(checked, layout))
+        sought.append(sought_in(checked, layout))
+    sought += [sought_by(Text(phrase, quoted=True)) for phrase in selection.phrases]
+    boosts = [text_match(phrase, layout) for phrase in selection.phrases]
     dates = []
     if selection.from_ or selection.to:
         dates.append(days_query(layout.dates("from"), *selection.period))
     newest = layout.own and selection.chosen_captures == "newest"
-    return SubsetQuery(search, filters, dates, [_NEWEST] * newest)
+    return SubsetQuery(search, filters, dates, [_NEWEST] * newest, boosts, joined(AllOf, sought))
 
 
 def days_query(field: Field, first: str, last: str) -> Json:

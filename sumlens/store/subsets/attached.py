@@ -1,7 +1,9 @@
 """A subset of someone else's index: its text is analysed on the fly, and it counts by its own
 analyzer."""
 
+import time
 from collections.abc import Iterator, Sequence
+from copy import copy
 from typing import Any
 
 import numpy as np
@@ -13,14 +15,17 @@ from sumlens.analysis.pipeline import analyze_documents, batches
 from sumlens.analysis.tokenizer import lowered
 from sumlens.model.document import Document
 from sumlens.model.selection import Selection
-from sumlens.model.subset import MAX_SAMPLE_TOKENS, Counts, Extent
+from sumlens.model.subset import MAX_SAMPLE_TOKENS, Background, Counts, Extent, Hits
 from sumlens.store.client.cluster import Json
+from sumlens.store.client.scoring import ScoringCluster
 from sumlens.store.collections.attachment import AttachedCollection
 from sumlens.store.query.clauses import all_of, none_of
+from sumlens.store.subsets.background import SubsetBackground, kept
 from sumlens.store.subsets.searched import SearchedSubset
 
 _MOST_CHARACTERS = 5 * MAX_SAMPLE_TOKENS
 _STREAMED = 500
+_SAMPLE_LASTS = 300  # seconds, at most: nothing tells that their index has changed
 # Characters of a text in which matches are marked. The time can grow with the square of the
 # matches, so the first is short. The last is the most that an index allows by default.
 _HIGHLIGHTED = (20_000, 999_999)
@@ -29,7 +34,7 @@ _HIGHLIGHTED = (20_000, 999_999)
 class AttachedSubset(SearchedSubset):
     collection: AttachedCollection
     counts_by_tokens = False
-    tie_break = "_doc"
+    tie_break = sample_order = "_doc"
 
     def __init__(
         self, collection: AttachedCollection, selection: Selection, versus: Selection | None = None
@@ -40,9 +45,26 @@ class AttachedSubset(SearchedSubset):
         self._written: dict[Phrase, str] = {}
 
     def counterpart(self) -> "AttachedSubset":
-        other = super().counterpart()
+        return self._spelling_alike(super().counterpart())
+
+    def _spelling_alike(self, other: "AttachedSubset") -> "AttachedSubset":
         other._read, other._written = self._read, self._written
         return other
+
+    def collection_background(self) -> Background:
+        foreign = self._foreign
+        key = foreign.cluster.url, repr(foreign.roles), time.monotonic() // _SAMPLE_LASTS
+        return SubsetBackground(self._spelling_alike(self.whole_collection()), sampled=kept(key))
+
+    def scored_hits(self, body: Json) -> list[Json]:
+        scoring = copy(self._foreign)
+        scoring.cluster = ScoringCluster(scoring.cluster)
+        return list(scoring.search(body)["hits"]["hits"])
+
+    def best_hits(self, size: int) -> Hits:
+        hits = super().best_hits(size)
+        self._kept(hits.corpus)
+        return hits
 
     @property
     def details_source(self) -> Json:

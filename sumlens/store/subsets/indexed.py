@@ -1,15 +1,18 @@
 """A subset of a collection that Sumlens built."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 from sumlens.analysis.corpus import Corpus, Phrase
 from sumlens.model.document import Document
-from sumlens.model.subset import Counts, Extent
+from sumlens.model.subset import Background, Counts, Extent
 from sumlens.store.client.cluster import Json, pages, total
+from sumlens.store.client.scoring import ScoringCluster
 from sumlens.store.collections import hits as records
 from sumlens.store.collections.collection import Collection
 from sumlens.store.query.clauses import bigram_query, counting, none_of, phrase_query
+from sumlens.store.subsets.background import Known, SubsetBackground, kept
 from sumlens.store.subsets.searched import SearchedSubset
 
 _BY_SAMPLE_KEY = {"sort": ["sample_key"]}
@@ -23,6 +26,7 @@ class IndexedSubset(SearchedSubset):
     collection: Collection
     counts_by_tokens = True
     tie_break = "id"
+    sample_order = "sample_key"
     details_source = {"_source": records.DETAILS, "docvalue_fields": ["token_count"]}
     # Reading no stored field spares OpenSearch from decompressing the text.
     tokens_source = {"stored_fields": "_none_", "docvalue_fields": ["tokens"]}
@@ -41,6 +45,18 @@ class IndexedSubset(SearchedSubset):
 
     def phrase_query(self, phrase: Phrase, one_clause: bool = False) -> Json:
         return phrase_query(phrase, one_clause)
+
+    def scored_hits(self, body: Json) -> list[Json]:
+        scoring = replace(self.collection, cluster=ScoringCluster(self.collection.cluster))
+        return list(scoring.search(body)["hits"]["hits"])
+
+    def collection_background(self) -> Background:
+        collection, whole = self.collection, self.whole_collection()
+        state = getattr(collection, "known_state", None)
+        if state is None or collection.point:  # a point in time is opened after a change
+            return _CollectionBackground(whole, Known())
+        key = collection.cluster.address, collection.index, state, bool(whole.query.versions)
+        return _CollectionBackground(whole, kept(key))
 
     def measure(self) -> Extent:
         query = self.query
@@ -86,3 +102,13 @@ class IndexedSubset(SearchedSubset):
             return super()._count_batch(queries)
         searches = self.collection.searches(counting([*clauses, query]) for query in queries)
         return list(map(total, searches))
+
+
+class _CollectionBackground(SubsetBackground):
+    _whole: IndexedSubset
+
+    def _count(self, phrases: list[Phrase]) -> list[int]:
+        """With no other clause, the count of a word or a shingle is read from the dictionary."""
+        versions = self._whole.query.versions if self.extent.captures else []
+        bodies = (counting([*versions, phrase_query(phrase)]) for phrase in phrases)
+        return list(map(total, self._whole.collection.searches(bodies)))

@@ -12,6 +12,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from sumlens.analysis.corpus import Corpus, Phrase, join
+from sumlens.analysis.invisible import visible
 from sumlens.analysis.matching import all_words, content_words, document_scores
 from sumlens.analysis.pipeline import analyze_documents, batches, with_all_tags
 from sumlens.analysis.splitting import BUILT_IN, Splitter
@@ -20,7 +21,19 @@ from sumlens.limits import Threads
 from sumlens.model.document import Document
 from sumlens.model.fields import match_field
 from sumlens.model.periods import ALL_TIME, INTERVALS, period_of
-from sumlens.model.subset import Counts, Extent, Group, Ranked, largest_groups, sample_key
+from sumlens.model.search import parse_search, sought_by, terms_of
+from sumlens.model.subset import (
+    Background,
+    Counts,
+    Extent,
+    Group,
+    Hits,
+    Ranked,
+    largest_groups,
+    sample_key,
+)
+from sumlens.store.subsets.background import Known, SubsetBackground
+from sumlens.store.subsets.relevance import having, relevance
 
 _TAGGED_AT_ONCE = 1_200_000  # characters
 _THREADS = 2  # about half of the analysis is NumPy, which runs beside the other half
@@ -36,7 +49,10 @@ class MemorySubset:
         left_out: int = 0,
         splitter: Splitter = BUILT_IN,
         captures: Literal["newest", "all"] = "newest",
+        q: str = "",
     ) -> None:
+        self._sought = sought_by(parse_search(visible(q))) if q.strip() else None
+        self.search_terms = terms_of(self._sought)
         self._documents = {d.id: d for d in documents if captures == "all" or not d.superseded}
         ordered = sorted(self._documents.values(), key=lambda document: sample_key(document.id))
         # Tags are costly and only read in a sample, so those of a large set wait until asked for.
@@ -62,6 +78,29 @@ class MemorySubset:
         self.segmenter = splitter.name
         self.versus: MemorySubset | None = None
         self._whole: MemorySubset | None = None
+        self._known = Known()
+
+    @property
+    def is_whole(self) -> bool:
+        return self.extent.documents == self.background().extent.documents
+
+    def background(self) -> Background:
+        whole = self._whole or self
+        return SubsetBackground(whole, whole._known)
+
+    def best_hits(self, size: int) -> Hits:
+        doc_ids = [doc_id for part in self._parts for doc_id in part.doc_ids]
+        scores = relevance(self.stream(), self.search_terms)
+        best = np.argsort(-scores, kind="stable")[:size]
+        corpus = self.fetch([doc_ids[doc] for doc in best])
+        corpus = corpus.take(np.argsort(np.argsort(best)).tolist())
+        if not self._sought or not corpus.doc_ids:
+            return Hits(corpus, np.zeros(len(best), bool))
+        titles = [
+            Document(doc_id, self._documents[doc_id].title or "", language=language)
+            for doc_id, language in zip(corpus.doc_ids, corpus.languages, strict=True)
+        ]
+        return Hits(corpus, having(analyze_documents(titles, all_tags=False), self._sought))
 
     def counterpart(self) -> "MemorySubset":
         if self._whole:
@@ -100,7 +139,7 @@ class MemorySubset:
         part._documents = {i: d for i, d in self._documents.items() if i in doc_ids}
         part._parts = self._taken(doc_ids)
         part.extent = Extent(len(doc_ids), sum(map(len, part._parts)))
-        part._whole = self
+        part._whole, part._known = self, Known()
         return part
 
     def _taken(self, doc_ids: set[str]) -> list[Corpus]:

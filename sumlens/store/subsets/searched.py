@@ -6,11 +6,14 @@ from copy import copy
 from functools import cached_property
 from typing import Any, Self
 
+import numpy as np
+
 from sumlens.analysis.corpus import Corpus, Phrase
 from sumlens.errors import InvalidInput
 from sumlens.model.periods import INTERVALS, days_of
+from sumlens.model.search import MAX_TERMS, terms_of, texts_of
 from sumlens.model.selection import Selection
-from sumlens.model.subset import Counts, Extent, Group, Ranked, largest_groups
+from sumlens.model.subset import Background, Counts, Extent, Group, Hits, Ranked, largest_groups
 from sumlens.store.client.cluster import Json, total
 from sumlens.store.query.clauses import (
     Searchable,
@@ -21,7 +24,9 @@ from sumlens.store.query.clauses import (
     none_of,
     subset_query,
 )
+from sumlens.store.query.search_syntax import search_query
 from sumlens.store.subsets.aggregations import facet_counts, timeline
+from sumlens.store.subsets.background import SubsetBackground
 
 _COUNTED_AT_ONCE = 1000
 _MANY_PHRASES = 100  # of three clauses each, and a query may have 1,024 in all
@@ -31,6 +36,7 @@ class SearchedSubset(ABC):
     segmenter = "sumlens"
     counts_by_tokens: bool
     tie_break: str  # the sort field that makes an order total
+    sample_order: str  # the same, in the order of a sample if the index has one
 
     def __init__(
         self, collection: Searchable, selection: Selection, versus: Selection | None = None
@@ -40,6 +46,7 @@ class SearchedSubset(ABC):
         self.selection = selection
         self.period = selection.period
         self.query = subset_query(collection, selection)
+        self.search_terms = terms_of(self.query.sought)
         self._versus = versus
         self._parent: Self | None = None
 
@@ -82,12 +89,63 @@ class SearchedSubset(ABC):
     @abstractmethod
     def count(self, phrases: Sequence[Phrase], bigrams: Sequence[Phrase] = ()) -> Counts: ...
 
+    @abstractmethod
+    def scored_hits(self, body: Json) -> list[Json]:
+        """Those of a search whose scores are the same for any number of shards."""
+
+    @abstractmethod
+    def collection_background(self) -> Background: ...
+
     def own_query(self, phrase: Phrase) -> Json | None:
         return None
 
     @cached_property
     def extent(self) -> Extent:
         return self.measure()
+
+    @property
+    def selects(self) -> bool:
+        return bool(self.query.search or self.query.filters or self.query.dates)
+
+    @property
+    def is_whole(self) -> bool:
+        return not self.selects or self.extent.documents == self.background().extent.documents
+
+    def background(self) -> Background:
+        if self._parent and self._parent.selects:
+            return self._parent._as_background
+        return (self._parent or self)._collection_background
+
+    @cached_property
+    def _as_background(self) -> Background:
+        return SubsetBackground(self)
+
+    @cached_property
+    def _collection_background(self) -> Background:
+        return self.collection_background()
+
+    def whole_collection(self) -> Self:
+        if not self.selects:
+            return self
+        return type(self)(self.collection, Selection(captures=self.selection.chosen_captures))
+
+    def best_hits(self, size: int) -> Hits:
+        if not self.query.sought:
+            corpus = self.sample(size)
+            return Hits(corpus, np.zeros(len(corpus.doc_ids), bool))
+        query = self.query.by_relevance(*self._title_marks())
+        body = {"query": query, "size": size, "sort": ["_score", self.sample_order]}
+        hits = self.scored_hits(body | self.tokens_source)
+        titled = np.array(["matched_queries" in hit for hit in hits], bool)
+        return Hits(self.corpus_of(hits), titled)
+
+    def _title_marks(self) -> list[Json]:
+        """A named clause, which adds no score, for the hits whose title has the search."""
+        sought, title = self.query.sought, self.layout.searched[1:]
+        if not sought or not title or len(list(texts_of(sought))) > MAX_TERMS:
+            return []
+        in_title = search_query(sought, self.layout._replace(searched=title))
+        return [{"bool": {"filter": in_title, "_name": "titled"}}]
 
     def size(self) -> int:
         """Quicker than `extent`, which adds up every document's length."""
@@ -107,8 +165,8 @@ class SearchedSubset(ABC):
         }
 
     def fetch(self, doc_ids: Sequence[str]) -> Corpus:
-        order = "sample_key" if self.layout.own else self.tie_break
-        return self.corpus_of(self.hits_of(doc_ids, self.tokens_source | {"sort": [order]}))
+        body = self.tokens_source | {"sort": [self.sample_order]}
+        return self.corpus_of(self.hits_of(doc_ids, body))
 
     def count_matches(self, queries: list[Json]) -> list[int]:
         firsts = range(0, len(queries), _COUNTED_AT_ONCE)
@@ -136,7 +194,8 @@ class SearchedSubset(ABC):
 
     def narrowed(self, *clauses: Json) -> Self:
         part = copy(self)
-        vars(part).pop("extent", None)
+        for cached in ("extent", "_as_background", "_collection_background"):
+            vars(part).pop(cached, None)
         part.query = self.query._replace(filters=[*self.query.filters, *clauses])
         part._parent, part._versus = self, None
         return part
@@ -154,9 +213,7 @@ class SearchedSubset(ABC):
                 return type(self)(self.collection, self._versus)
             except InvalidInput as error:
                 raise InvalidInput(error.cause, error.fix, f"other_{error.parameter}") from None
-        whole = self._parent or type(self)(
-            self.collection, Selection(captures=self.selection.chosen_captures)
-        )
+        whole = self._parent or self.whole_collection()
         rest = whole.narrowed(none_of(all_of(self.query.clauses)))
         if self.extent.documents and not rest.extent.documents:
             raise InvalidInput(

@@ -31,12 +31,6 @@ class DigestOptions(Options, kw_only=True):
     model: Annotated[
         DigestModel | None, Meta(description="For `learned`: what `sumlens train digest` wrote.")
     ] = None
-    q: Annotated[
-        str,
-        Meta(
-            max_length=2000, description="Words to lean toward. In a collection, also the search."
-        ),
-    ] = ""
 
 
 class DigestSentence(msgspec.Struct):
@@ -62,7 +56,8 @@ def digest(subset: Subset, options: DigestOptions) -> Digest:
     if options.model:
         options = msgspec.structs.replace(options, method="learned")
     evidence = Evidence.of(subset, options)
-    pool = Pool(evidence.corpus, options.words, options.q)
+    wanted = " ".join(word for term in subset.search_terms for word in term.words)
+    pool = Pool(evidence.corpus, options.words, wanted)
     chosen = _chosen(pool, options)
     sentences = [_described(evidence, sentence) for sentence in chosen]
     sentences.sort(key=lambda s: (s.date is None, s.date, s.sent_indx, s.doc_id))
