@@ -19,6 +19,8 @@ def read_consistently(
 
     A point in time holds files open and costs two more requests, so it is the second resort.
     """
+    if isinstance(collection, Collection):
+        collection.known_state = state
     answer = read(collection)
     if not isinstance(collection, Collection) or collection.state() == state:
         return answer, True

@@ -24,6 +24,7 @@ class Attachment(msgspec.Struct):
 
 class AttachedCollection:
     replay = None
+    known_state = None
 
     def __init__(self, cluster: Cluster, name: str, attachment: Attachment) -> None:
         self._cluster, self.name, self.attachment = cluster, name, attachment

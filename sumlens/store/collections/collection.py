@@ -55,6 +55,7 @@ class Collection:
     replay: str | None = None
     point: PointInTime | None = None  # what its searches see
     primaries: bool = False
+    known_state: str | None = None  # its `state()` when the request began; None if not taken
 
     @property
     def ledger(self) -> str:
@@ -77,7 +78,7 @@ class Collection:
     @contextmanager
     def frozen(self) -> Iterator["Collection"]:
         with self.cluster.point_in_time(self.alias, self.primaries) as point:
-            yield replace(self, point=point)
+            yield replace(self, point=point, known_state=None)
 
     @cached_property
     def layout(self) -> Layout:
