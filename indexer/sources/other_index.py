@@ -7,7 +7,7 @@ from sumlens.indexer.report import Item, Noted
 from sumlens.indexer.tables.columns import ROLES, unused
 from sumlens.indexer.tables.records import RecordReader
 from sumlens.store.client.cluster import Cluster, Json
-from sumlens.store.collections.attached_index import ForeignIndex, Roles, qualified_id
+from sumlens.store.collections.attached_index import AttachedIndex, Roles, qualified_id
 from sumlens.store.query.layout import Field, place_of
 
 _PAGE = 200
@@ -28,7 +28,7 @@ def read_index(cluster: Cluster, index: str, options: ReadOptions) -> Iterator[I
     roles = Roles(
         index, options.text_field, options.title_field, options.url_field, options.date_field
     )
-    foreign = ForeignIndex.completed(cluster, roles)
+    foreign = AttachedIndex.completed(cluster, roles)
     roles = foreign.roles
     own = {foreign.source_path(name) for name in (roles.text, roles.title, roles.url, roles.date)}
     facets: dict[str, Field] = {}
@@ -57,7 +57,7 @@ def read_index(cluster: Cluster, index: str, options: ReadOptions) -> Iterator[I
     return items()
 
 
-def _is_label(foreign: ForeignIndex, hit: Json, field: Field) -> bool:
+def _is_label(foreign: AttachedIndex, hit: Json, field: Field) -> bool:
     if foreign.types[field.path] in _FRACTIONS:
         return len(foreign.values(hit, field.path)) < _SHORTEST_VECTOR
     if foreign.fields[foreign.source_path(field.path)].kind == "text":

@@ -63,7 +63,7 @@ class Corpus:
     def __len__(self) -> int:
         return len(self.form_ids)
 
-    def afresh(self) -> "Corpus":
+    def uncached(self) -> "Corpus":
         """A copy whose derived arrays, several times its own size, are freed with it."""
         copy = replace(self)
         copy._vocabulary = self._vocabulary

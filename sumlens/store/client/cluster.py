@@ -187,12 +187,12 @@ class Cluster:
         except exceptions.TransportError as error:
             raise self._refusal(error) from None
         except (exceptions.SerializationError, msgspec.DecodeError):
-            raise self.foreign_answer() from None
+            raise self.unexpected_answer() from None
         if isinstance(answer, str) and not path.startswith("/_cat"):
-            raise self.foreign_answer()
+            raise self.unexpected_answer()
         return answer
 
-    def foreign_answer(self) -> Unavailable:
+    def unexpected_answer(self) -> Unavailable:
         return Unavailable(
             f"The server at {self.address} does not answer as OpenSearch does.",
             "Check SUMLENS_OPENSEARCH_URL.",
@@ -322,7 +322,7 @@ class Cluster:
     def check_ready(self) -> None:
         health = self.request("GET", "/_cluster/health", seconds=5)
         if "status" not in health:
-            raise self.foreign_answer()
+            raise self.unexpected_answer()
         if health["status"] == "red":
             raise Unavailable(
                 f"OpenSearch at {self.address} has shards that are not available.",

@@ -38,7 +38,7 @@ class Roles(msgspec.Struct, omit_defaults=True):
     date: str = ""
 
 
-class ForeignIndex:
+class AttachedIndex:
     def __init__(self, cluster: Cluster, roles: Roles) -> None:
         self.cluster, self.roles = cluster, roles
         self._indexes, capabilities = _capabilities(cluster, roles.index)
@@ -48,7 +48,7 @@ class ForeignIndex:
             self._check(role, getattr(roles, role))
 
     @classmethod
-    def completed(cls, cluster: Cluster, given: Roles) -> "ForeignIndex":
+    def completed(cls, cluster: Cluster, given: Roles) -> "AttachedIndex":
         """With the roles that were not given filled by fields of the usual names."""
         index = cls(cluster, msgspec.structs.replace(given))
         dates = [name for name, field in index.fields.items() if field.kind == "date"]

@@ -8,7 +8,7 @@ import msgspec
 from sumlens.errors import Conflict, InvalidInput
 from sumlens.home import home, write_private
 from sumlens.store.client.cluster import Cluster, Json
-from sumlens.store.collections.attached_index import ForeignIndex, Roles
+from sumlens.store.collections.attached_index import AttachedIndex, Roles
 from sumlens.store.query.layout import Layout
 
 FORMAT = 1
@@ -31,15 +31,15 @@ class AttachedCollection:
         self.format = attachment.format
 
     @cached_property
-    def foreign(self) -> ForeignIndex:
-        return ForeignIndex(self._cluster, self.attachment.roles)
+    def index(self) -> AttachedIndex:
+        return AttachedIndex(self._cluster, self.attachment.roles)
 
     @cached_property
     def layout(self) -> Layout:
-        return self.foreign.layout(self.name)
+        return self.index.layout(self.name)
 
     def search(self, body: Json) -> Json:
-        return self.foreign.search(body)
+        return self.index.search(body)
 
     def state(self) -> None:
         """Reading alone cannot tell that an index is unchanged."""
@@ -72,21 +72,21 @@ def open_attached(cluster: Cluster, name: str) -> AttachedCollection | None:
 
 
 def write_attachment(cluster: Cluster, name: str, given: Roles) -> AttachedCollection:
-    foreign = ForeignIndex.completed(cluster, given)
-    text = foreign.fields[given.text]
+    index = AttachedIndex.completed(cluster, given)
+    text = index.fields[given.text]
     shuffled = {"function_score": {"query": text.exists(), "random_score": {}}}
-    body = {"query": shuffled, "size": _MEASURED, "_source": [foreign.source_path(text.path)]}
-    hits = foreign.search(body)["hits"]["hits"]
-    characters = sum(len(foreign.text(hit)) for hit in hits)
+    body = {"query": shuffled, "size": _MEASURED, "_source": [index.source_path(text.path)]}
+    hits = index.search(body)["hits"]["hits"]
+    characters = sum(len(index.text(hit)) for hit in hits)
     if hits and not characters:
         raise InvalidInput(
             f"The field {given.text!r} is not kept in _source, so its text cannot be read.",
             "Name the field that it is copied from.",
             "text_field",
         )
-    foreign.search({"size": 0, "query": text.query("match_phrase", "needs positions")})
+    index.search({"size": 0, "query": text.query("match_phrase", "needs positions")})
     mean_tokens = round(_TOKENS_PER_CHARACTER * characters / len(hits)) if hits else 1000
-    attachment = Attachment(FORMAT, foreign.roles, max(mean_tokens, 1))
+    attachment = Attachment(FORMAT, index.roles, max(mean_tokens, 1))
     _path(name).parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     write_private(_path(name), msgspec.json.encode(attachment).decode())
     return AttachedCollection(cluster, name, attachment)

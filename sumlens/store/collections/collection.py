@@ -155,7 +155,7 @@ def _by_index(cluster: Cluster, answer: Json, part: str) -> dict[str, Json]:
     try:
         return {index: body[part] for index, body in answer.items()}
     except (AttributeError, KeyError, TypeError):
-        raise cluster.foreign_answer() from None
+        raise cluster.unexpected_answer() from None
 
 
 def open_collection(cluster: Cluster, name: str, to_rebuild: bool = False) -> Collection:
@@ -180,7 +180,7 @@ def open_collection(cluster: Cluster, name: str, to_rebuild: bool = False) -> Co
             "collection",
         ) from None
     if not indexes:
-        raise cluster.foreign_answer()
+        raise cluster.unexpected_answer()
     index, mapping = _by_index(cluster, indexes, "mappings").popitem()
     meta = mapping.get("_meta", {})
     if len(indexes) > 1 or meta.get("product") != "sumlens":

@@ -7,13 +7,13 @@ from sumlens.store.client.cluster import pages
 from sumlens.store.collections.hits import document_of
 from sumlens.store.collections.removing import remove_document
 from sumlens.store.collections.shelf import IndexedShelf
-from sumlens.store.collections.writing import delete_many, patiently
+from sumlens.store.collections.writing import delete_many, with_retries
 
 
 class FileShelf(IndexedShelf):
     def has_format_1_rows(self) -> bool:
         body = {"query": {"exists": {"field": "text_key"}}, "size": 1, "stored_fields": "_none_"}
-        return bool(patiently(lambda: self._collection.search(body))["hits"]["hits"])
+        return bool(with_retries(lambda: self._collection.search(body))["hits"]["hits"])
 
     def format_1_rows(self, text_keys: Sequence[str]) -> Iterator[Document]:
         body = {"query": {"terms": {"text_key": text_keys}}, "sort": ["id"], "size": 500}

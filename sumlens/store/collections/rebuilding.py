@@ -12,8 +12,8 @@ import msgspec
 from sumlens.errors import Conflict, SumlensError, Unavailable
 from sumlens.mappings import FORMAT
 from sumlens.model.document import Document, fingerprint
-from sumlens.model.selection import Selection
-from sumlens.store.client.cluster import Json, total
+from sumlens.model.subset import Extent
+from sumlens.store.client.cluster import Json, pages, total
 from sumlens.store.collections.collection import (
     Collection,
     create_index,
@@ -22,9 +22,9 @@ from sumlens.store.collections.collection import (
 )
 from sumlens.store.collections.hits import document_of
 from sumlens.store.collections.writing import delete_many, stored_fingerprints
-from sumlens.store.subsets.indexed import IndexedSubset
 
 _PAGE = 200
+_IN_ORDER = {"sort": ["sample_key"]}
 _REQUESTS_END_SECONDS = 1
 
 
@@ -58,10 +58,10 @@ class Rebuild:
         """The documents written since the last call; at first, all."""
         since, self._copied_up_to = self._copied_up_to, self._checkpoint()
         self._live.refresh()
-        changed = _everything(self._live).narrowed({"range": {"_seq_no": {"gt": since}}})
-        size = min(_PAGE, changed.extent.sample_size())
-        body = {"size": size, "_source": True, "stored_fields": ["fingerprint"]}
-        for hits in changed.pages(body):
+        changed = {"range": {"_seq_no": {"gt": since}}}
+        size = min(_PAGE, _extent(self._live, changed).sample_size())
+        body = {"query": changed, "size": size, "_source": True, "stored_fields": ["fingerprint"]}
+        for hits in pages(self._live.search, body | _IN_ORDER):
             yield from map(_as_given, hits)
 
     def _checkpoint(self) -> int:
@@ -87,8 +87,7 @@ class Rebuild:
     def drop_deleted(self) -> None:
         if self._has_same_ids():
             return
-        drafted = _everything(self.draft)
-        for hits in drafted.pages({"size": 5000, "_source": False}):
+        for hits in pages(self.draft.search, {"size": 5000, "_source": False} | _IN_ORDER):
             ids = [hit["_id"] for hit in hits]
             gone = set(ids) - stored_fingerprints(self._live, ids).keys()
             delete_many(self.draft.cluster, self.draft.alias, gone)
@@ -172,8 +171,10 @@ class Rebuild:
                 self._request("DELETE", f"/{index}", ignore_unavailable="true")
 
 
-def _everything(collection: Collection) -> IndexedSubset:
-    return IndexedSubset(collection, Selection(captures="all"))
+def _extent(collection: Collection, query: Json) -> Extent:
+    sums = {"tokens": {"sum": {"field": "token_count"}}}
+    found = collection.search({"query": query, "size": 0, "track_total_hits": True, "aggs": sums})
+    return Extent(total(found), int(found["aggregations"]["tokens"]["value"]))
 
 
 def _as_given(hit: Json) -> Document:

@@ -11,7 +11,7 @@ from sumlens.store.client.cluster import pages
 from sumlens.store.collections.collection import Collection
 from sumlens.store.collections.hits import DETAILS, document_of
 from sumlens.store.collections.ledger import Ledger
-from sumlens.store.collections.writing import get_many, patiently, stored_fingerprints
+from sumlens.store.collections.writing import get_many, stored_fingerprints, with_retries
 
 
 class IndexedShelf:
@@ -54,7 +54,7 @@ class IndexedShelf:
 
     def has_captures(self) -> bool:
         body = {"query": {"exists": {"field": "page"}}, "size": 1, "stored_fields": "_none_"}
-        return bool(patiently(lambda: self._collection.search(body))["hits"]["hits"])
+        return bool(with_retries(lambda: self._collection.search(body))["hits"]["hits"])
 
     def lock(self) -> FileLock:
         """Two runs that merged captures into one document at once would lose some."""

@@ -55,7 +55,7 @@ def get_many(cluster: Cluster, index: str, ids: Sequence[str], **params: Any) ->
                 raise _stalled(doc["error"])
         return {doc["_id"]: doc for doc in docs if doc["found"]}
 
-    return patiently(attempt) if ids else {}
+    return with_retries(attempt) if ids else {}
 
 
 def delete_many(cluster: Cluster, index: str, ids: Iterable[str]) -> dict[str, str]:
@@ -106,7 +106,7 @@ def send_bulk(
             raise _stalled(stall)
 
     if lines:
-        patiently(attempt)
+        with_retries(attempt)
     return errors
 
 
@@ -133,7 +133,7 @@ def _stalled(error: Json) -> SumlensError:
     )
 
 
-def patiently(attempt: Callable[[], T]) -> T:
+def with_retries(attempt: Callable[[], T]) -> T:
     for pause in RETRY_PAUSES:
         try:
             return attempt()

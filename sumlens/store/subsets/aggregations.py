@@ -1,6 +1,6 @@
 """Exact counts of a subset's documents by facet value and by period."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple, Protocol
 
 from sumlens.errors import InvalidInput
 from sumlens.model.periods import (
@@ -13,19 +13,23 @@ from sumlens.model.periods import (
 )
 from sumlens.store.client.cluster import Json
 from sumlens.store.query.clauses import all_of
-from sumlens.store.query.layout import Field, inner, read_buckets
-
-if TYPE_CHECKING:
-    from sumlens.store.subsets.searched import SearchedSubset
+from sumlens.store.query.layout import Field, Layout, inner, read_buckets
 
 _ALL_VALUES = 1_000_000_000
 _YEARS = {"calendar_interval": "year", "format": "yyyy", "min_doc_count": 1}
 _MOST_BUCKETS = 60_000  # OpenSearch allows 65,535 in one answer
 
 
-def facet_counts(
-    subset: "SearchedSubset", fields: list[Field], size: int
-) -> list[list[tuple[str, int]]]:
+class Aggregable(Protocol):
+    """What the counts need of a subset."""
+
+    layout: Layout
+    period: tuple[str, str]
+
+    def search(self, body: Json) -> Json: ...
+
+
+def facet_counts(subset: Aggregable, fields: list[Field], size: int) -> list[list[tuple[str, int]]]:
     """The commonest values of each field. Those of a date field are its years."""
 
     def ask(places: list[int], shard_size: int) -> dict[int, Json]:
@@ -51,7 +55,7 @@ def facet_counts(
     ]
 
 
-def day_span(subset: "SearchedSubset") -> tuple[str, str] | None:
+def day_span(subset: Aggregable) -> tuple[str, str] | None:
     """The first and last day that the subset has within its period."""
     day = subset.layout.day
     if day is None:
@@ -77,7 +81,7 @@ class Timeline(NamedTuple):
     counts: list[list[int]]  # by query, then by period
 
 
-def timeline(subset: "SearchedSubset", interval: Interval | None, queries: list[Json]) -> Timeline:
+def timeline(subset: Aggregable, interval: Interval | None, queries: list[Json]) -> Timeline:
     """A document counts in each period in which it has a day, clipped to the subset's own."""
     span = day_span(subset)
     if span is None or subset.layout.day is None:

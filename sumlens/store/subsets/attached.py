@@ -35,7 +35,7 @@ class AttachedSubset(SearchedSubset):
         self, collection: AttachedCollection, selection: Selection, versus: Selection | None = None
     ) -> None:
         super().__init__(collection, selection, versus)
-        self._foreign, self._text = collection.foreign, self.layout.searched[0]
+        self._index, self._text = collection.index, self.layout.searched[0]
         self._read: list[Corpus] = []  # shared with the subsets made from this one
         self._written: dict[Phrase, str] = {}
 
@@ -46,34 +46,34 @@ class AttachedSubset(SearchedSubset):
 
     @property
     def details_source(self) -> Json:
-        roles = self._foreign.roles
+        roles = self._index.roles
         names = [roles.title, roles.url, roles.date, *(f.path for f in self.layout.facets.values())]
-        paths = [self._foreign.source_path(name) for name in names if name]
-        return {"_source": paths or False} | self._foreign.dates_source()
+        paths = [self._index.source_path(name) for name in names if name]
+        return {"_source": paths or False} | self._index.dates_source()
 
     @property
     def tokens_source(self) -> Json:
-        path = self._foreign.source_path(self._text.path)
-        return {"_source": [path]} | self._foreign.dates_source()
+        path = self._index.source_path(self._text.path)
+        return {"_source": [path]} | self._index.dates_source()
 
     def highlighters(self) -> list[Json]:
-        elastic = self._foreign.cluster.is_elasticsearch
+        elastic = self._index.cluster.is_elasticsearch
         setting = "max_analyzed_offset" if elastic else "max_analyzer_offset"
         return [{"type": "unified", setting: characters} for characters in _HIGHLIGHTED]
 
     def details_of(self, hit: Json) -> dict[str, Any]:
-        return self._foreign.record(hit, self.layout.facets)
+        return self._index.record(hit, self.layout.facets)
 
     def length_of(self, hit: Json) -> int:
         return self.collection.attachment.mean_tokens
 
     def corpus_of(self, hits: list[Json]) -> Corpus:
         share = _MOST_CHARACTERS // max(len(hits), 1)
-        texts = list(map(self._foreign.text, hits))
+        texts = list(map(self._index.text, hits))
         if sum(map(len, texts)) > _MOST_CHARACTERS:  # longer than when the index was attached
             texts = [text[:share] for text in texts]
         documents = [
-            Document(hit["_id"], text, captures=self._foreign.dates(hit))
+            Document(hit["_id"], text, captures=self._index.dates(hit))
             for hit, text in zip(hits, texts, strict=True)
         ]
         return join(list(map(analyze_documents, batches(documents, lambda d: len(d.text)))))
@@ -107,7 +107,7 @@ class AttachedSubset(SearchedSubset):
     def stream(self) -> Iterator[Corpus]:
         size = min(_STREAMED, self.extent.sample_size()) or 1
         body = {"query": all_of(self.query.clauses), "size": size} | self.tokens_source
-        return map(self.corpus_of, map(self._foreign.named, self._foreign.pages(body)))
+        return map(self.corpus_of, map(self._index.named, self._index.pages(body)))
 
     def count(self, phrases: Sequence[Phrase], bigrams: Sequence[Phrase] = ()) -> Counts:
         self._spell(phrases)

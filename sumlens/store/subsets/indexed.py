@@ -7,8 +7,8 @@ from sumlens.analysis.corpus import Corpus, Phrase
 from sumlens.model.document import Document
 from sumlens.model.subset import Counts, Extent
 from sumlens.store.client.cluster import Json, pages, total
-from sumlens.store.collections import hits as records
 from sumlens.store.collections.collection import Collection
+from sumlens.store.collections.hits import DETAILS, corpus_of, details_of, document_of
 from sumlens.store.query.clauses import bigram_query, counting, none_of, phrase_query
 from sumlens.store.subsets.searched import SearchedSubset
 
@@ -23,7 +23,7 @@ class IndexedSubset(SearchedSubset):
     collection: Collection
     counts_by_tokens = True
     tie_break = "id"
-    details_source = {"_source": records.DETAILS, "docvalue_fields": ["token_count"]}
+    details_source = {"_source": DETAILS, "docvalue_fields": ["token_count"]}
     # Reading no stored field spares OpenSearch from decompressing the text.
     tokens_source = {"stored_fields": "_none_", "docvalue_fields": ["tokens"]}
 
@@ -31,13 +31,13 @@ class IndexedSubset(SearchedSubset):
         return [{"type": "fvh"}]  # reads the term vectors instead of analysing the text again
 
     def details_of(self, hit: Json) -> dict[str, Any]:
-        return records.details_of(hit, self.collection.replay)
+        return details_of(hit, self.collection.replay)
 
     def length_of(self, hit: Json) -> int:
         return int(hit["fields"]["token_count"][0])
 
     def corpus_of(self, hits: list[Json]) -> Corpus:
-        return records.corpus_of(hits)
+        return corpus_of(hits)
 
     def phrase_query(self, phrase: Phrase, one_clause: bool = False) -> Json:
         return phrase_query(phrase, one_clause)
@@ -70,7 +70,7 @@ class IndexedSubset(SearchedSubset):
 
     def documents(self) -> Iterator[Document]:
         for hits in self.pages({"size": min(_EXPORT_PAGE, self.extent.sample_size())}):
-            yield from map(records.document_of, hits)
+            yield from map(document_of, hits)
 
     def pages(self, body: Json) -> Iterator[list[Json]]:
         return pages(self.search, body | _BY_SAMPLE_KEY)

@@ -45,7 +45,7 @@ class MemorySubset:
         groups = list(batches(ordered, lambda document: len(document.text)))
         if len(groups) > 1:
             with Threads(_THREADS) as pool:
-                self._parts = list(pool.map(lambda group: analyze(group).afresh(), groups))
+                self._parts = list(pool.map(lambda group: analyze(group).uncached(), groups))
         else:
             self._parts = list(map(analyze, groups))
         self._languages = {
@@ -119,7 +119,7 @@ class MemorySubset:
         return corpus if self._tagged else with_all_tags(corpus)
 
     def stream(self) -> Iterator[Corpus]:
-        return map(Corpus.afresh, self._parts)
+        return map(Corpus.uncached, self._parts)
 
     def fetch(self, doc_ids: Sequence[str]) -> Corpus:
         return self._with_tags(join(self._taken(set(doc_ids))))

@@ -106,7 +106,7 @@ def test_one_refused_search_of_several_is_an_error(faults, existing):
         (200, {}, "does not answer as OpenSearch does"),
     ],
 )
-def test_a_foreign_answer_is_explained(faults, status, body, message):
+def test_an_unexpected_answer_is_explained(faults, status, body, message):
     faults["_mapping"] = [lambda *_: (status, body)]
     with pytest.raises(Unavailable, match=message):
         sumlens.summarize(collection="any")
