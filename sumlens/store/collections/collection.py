@@ -55,6 +55,7 @@ class Collection:
     replay: str | None = None
     point: PointInTime | None = None  # what its searches see
     primaries: bool = False
+    known_state: str | None = None  # its `state()` when the request began; None if not taken
 
     @property
     def ledger(self) -> str:
@@ -77,7 +78,7 @@ class Collection:
     @contextmanager
     def frozen(self) -> Iterator["Collection"]:
         with self.cluster.point_in_time(self.alias, self.primaries) as point:
-            yield replace(self, point=point)
+            yield replace(self, point=point, known_state=None)
 
     @cached_property
     def layout(self) -> Layout:
@@ -154,7 +155,7 @@ def _by_index(cluster: Cluster, answer: Json, part: str) -> dict[str, Json]:
     try:
         return {index: body[part] for index, body in answer.items()}
     except (AttributeError, KeyError, TypeError):
-        raise cluster.foreign_answer() from None
+        raise cluster.unexpected_answer() from None
 
 
 def open_collection(cluster: Cluster, name: str, to_rebuild: bool = False) -> Collection:
@@ -179,7 +180,7 @@ def open_collection(cluster: Cluster, name: str, to_rebuild: bool = False) -> Co
             "collection",
         ) from None
     if not indexes:
-        raise cluster.foreign_answer()
+        raise cluster.unexpected_answer()
     index, mapping = _by_index(cluster, indexes, "mappings").popitem()
     meta = mapping.get("_meta", {})
     if len(indexes) > 1 or meta.get("product") != "sumlens":
