@@ -52,12 +52,12 @@ class AttachedSubset(SearchedSubset):
         return other
 
     def collection_background(self) -> Background:
-        foreign = self._foreign
-        key = foreign.cluster.url, repr(foreign.roles), time.monotonic() // _SAMPLE_LASTS
+        index = self._index
+        key = index.cluster.url, repr(index.roles), time.monotonic() // _SAMPLE_LASTS
         return SubsetBackground(self._spelling_alike(self.whole_collection()), sampled=kept(key))
 
     def scored_hits(self, body: Json) -> list[Json]:
-        scoring = copy(self._foreign)
+        scoring = copy(self._index)
         scoring.cluster = ScoringCluster(scoring.cluster)
         return list(scoring.search(body)["hits"]["hits"])
 
