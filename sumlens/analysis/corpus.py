@@ -59,6 +59,7 @@ class Corpus:
     form_ids: Ints  # by token, as are tags and flags
     tags: Bytes
     flags: Bytes
+    excerpted: Ints | None = None  # by sentence of an excerpt: its place in the whole document
 
     def __len__(self) -> int:
         return len(self.form_ids)
@@ -128,6 +129,11 @@ class Corpus:
         """Each sentence's place in its document."""
         firsts = np.searchsorted(self.sentence_starts, self.doc_starts[:-1])
         return np.arange(len(self.sentence_docs)) - firsts[self.sentence_docs]
+
+    @property
+    def source_sentences(self) -> Ints:
+        """The same, but in an excerpt counting the sentences left out too."""
+        return self.sentence_numbers if self.excerpted is None else self.excerpted
 
     @property
     def sentences_to_end(self) -> Ints:
@@ -215,7 +221,17 @@ class Corpus:
     def take(self, docs: Sequence[int]) -> "Corpus":
         chosen = np.asarray(docs, np.int64)
         lengths = gaps(self.doc_starts)[chosen]
-        tokens = ranges(self.doc_starts[chosen], lengths)
+        return self._part(docs, lengths, ranges(self.doc_starts[chosen], lengths))
+
+    def excerpt(self, sentences: Mask) -> "Corpus":
+        """These sentences alone. A document with none of them is left out."""
+        tokens = np.flatnonzero(sentences.take(self.sentence_of))
+        docs, lengths = np.unique(self.doc_of[tokens], return_counts=True)
+        part = self._part(docs.tolist(), lengths, tokens)
+        part.excerpted = self.source_sentences[sentences]
+        return part
+
+    def _part(self, docs: Sequence[int], lengths: Ints, tokens: Ints) -> "Corpus":
         used = np.bincount(self.form_ids[tokens], minlength=len(self.forms)) > 0
         return Corpus(
             [self.doc_ids[doc] for doc in docs],

@@ -27,6 +27,7 @@ class SubsetInfo(msgspec.Struct, omit_defaults=True):
     undated_excluded: int | None = None
     left_out: int = 0
     captures: Literal["newest", "all"] | None = None
+    passages: int | None = None  # for a search: the sentences read around its matches
 
     @classmethod
     def of(

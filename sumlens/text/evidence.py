@@ -1,4 +1,4 @@
-"""The documents that a view reads: all of a small subset, a sample of a large one."""
+"""What a view reads: the passages around a search's matches, or a sample of whole documents."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,22 +6,36 @@ from functools import cached_property
 
 import numpy as np
 
-from sumlens.analysis.arrays import Ints
+from sumlens.analysis.arrays import Ints, Mask
 from sumlens.analysis.corpus import Corpus, Phrase
 from sumlens.analysis.matching import Spans, Stream, all_words
 from sumlens.model.subset import MAX_SAMPLE_TOKENS, SAMPLE_TOKENS, Subset
 from sumlens.model.view import Options, SubsetInfo
+from sumlens.text.copies import original_documents
+from sumlens.text.passages import Passages, passages_of
 
 _ESTIMATING_TOKENS = 600_000
+_HITS_PER_SAMPLED = 1.25  # only a third of a hit is kept, so more are read in the same time
+_MOST_HITS = 2000  # of short posts; further down, they are no more relevant than the rest
 
 
 @dataclass(eq=False)
 class Evidence:
     subset: Subset
-    corpus: Corpus
+    documents: Corpus  # those that were read, whole
+    passages: Passages | None = None
 
     @classmethod
     def of(cls, subset: Subset, options: Options, budget: int = SAMPLE_TOKENS) -> "Evidence":
+        if not subset.search_terms:
+            return cls.sampled(subset, options, budget)
+        size = subset.extent.sample_size(options.sample_size, int(_HITS_PER_SAMPLED * budget))
+        hits = subset.best_hits(size if options.sample_size else min(size, _MOST_HITS))
+        return cls(subset, hits.corpus, passages_of(hits, subset.search_terms))
+
+    @classmethod
+    def sampled(cls, subset: Subset, options: Options, budget: int = SAMPLE_TOKENS) -> "Evidence":
+        """Whole documents, whatever was searched for."""
         return cls(subset, subset.sample(subset.extent.sample_size(options.sample_size, budget)))
 
     @classmethod
@@ -31,9 +45,14 @@ class Evidence:
         return cls.of(subset, options, MAX_SAMPLE_TOKENS if fits else _ESTIMATING_TOKENS)
 
     @property
+    def corpus(self) -> Corpus:
+        """The text that chooses phrases and sentences."""
+        return self.passages.corpus if self.passages else self.documents
+
+    @property
     def complete(self) -> bool:
-        """Whether counts can be taken from the corpus."""
-        whole = len(self.corpus.doc_ids) >= self.subset.extent.documents
+        """Whether counts can be taken from the documents read, without the store."""
+        whole = len(self.documents.doc_ids) >= self.subset.extent.documents
         return whole and self.subset.counts_by_tokens
 
     @property
@@ -42,8 +61,28 @@ class Evidence:
 
     @cached_property
     def voters(self) -> Ints:
+        return self.voters_in(self.corpus)
+
+    def voters_in(self, corpus: Corpus) -> Ints:
         """By token: a document votes once, but in a subset of one each occurrence does."""
-        return np.arange(len(self.corpus)) if self.counts_occurrences else self.corpus.doc_of
+        return np.arange(len(corpus)) if self.counts_occurrences else corpus.doc_of
+
+    @cached_property
+    def originals(self) -> Mask:
+        """By document: false for each further copy of one text."""
+        return original_documents(self.corpus)
+
+    def is_the_search(self, spans: Spans) -> Mask:
+        """By span: it has no content word but those searched for."""
+        others: Mask = self._other_words_before[spans.end] == self._other_words_before[spans.start]
+        return others & bool(self.passages)
+
+    @cached_property
+    def _other_words_before(self) -> Ints:
+        content = self.corpus.is_content
+        return np.append(
+            0, np.cumsum(content & ~self.passages.searched if self.passages else content)
+        )
 
     @cached_property
     def words(self) -> Stream:
@@ -56,7 +95,8 @@ class Evidence:
         """Each phrase's count in the whole subset."""
         if not self.complete:
             return self.subset.count(phrases).phrases
-        counts: list[int] = self.find(phrases).votes(self.voters).tolist()
+        words = all_words(self.documents) if self.passages else self.words
+        counts: list[int] = words.find(phrases).votes(self.voters_in(self.documents)).tolist()
         return counts
 
     def days(self, doc: int) -> list[str]:
@@ -65,7 +105,9 @@ class Evidence:
         return [day for day in self.corpus.days[doc] if first <= day <= last]
 
     def info(self) -> SubsetInfo:
-        sampled = len(self.corpus.doc_ids)
-        if self.counts_occurrences:
-            return SubsetInfo.of(self.subset.extent, sampled, "occurrences")
-        return SubsetInfo.of(self.subset.extent, sampled, "documents")
+        sampled, extent = len(self.documents.doc_ids), self.subset.extent
+        info = SubsetInfo.of(
+            extent, sampled, "occurrences" if self.counts_occurrences else "documents"
+        )
+        info.passages = len(self.corpus.sentence_docs) if self.passages else None
+        return info

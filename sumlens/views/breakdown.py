@@ -11,12 +11,12 @@ from sumlens.model.periods import INTERVALS
 from sumlens.model.subset import SAMPLE_TOKENS, Group, Subset
 from sumlens.model.table import Table
 from sumlens.model.view import Options, Result, SubsetInfo, View
-from sumlens.text.evidence import Evidence
 from sumlens.text.voting import usual_spellings
-from sumlens.views.summary.contrast import Contrast
-from sumlens.views.summary.finder import PhraseFinder, by_count
+from sumlens.views.summary import prepare
 from sumlens.views.summary.models import AddedStopwords, SummaryOptions
 from sumlens.views.summary.steps import sumgram_steps
+
+_FIRST_ROWS = 8  # there are many groups, and each shows few phrases
 
 
 class BreakdownOptions(Options, kw_only=True):
@@ -24,9 +24,9 @@ class BreakdownOptions(Options, kw_only=True):
     groups: Annotated[int, Meta(ge=1, le=50, description="How many of the largest groups.")] = 8
     top: Annotated[int, Meta(ge=1, le=50, description="Phrases for each group.")] = 5
     rank: Annotated[
-        Literal["frequent", "distinctive"],
-        Meta(description="By count, or by how over-represented against the rest of the subset."),
-    ] = "frequent"
+        Literal["relevant", "frequent", "distinctive"],
+        Meta(description="As in a summary, with each group set against the rest of the subset."),
+    ] = "relevant"
     add_stopwords: AddedStopwords = []
 
 
@@ -82,26 +82,24 @@ def _unshown(total: int, groups: list[GroupPhrases], options: BreakdownOptions) 
 def _phrases(group: Group, total: int, options: BreakdownOptions) -> GroupPhrases:
     value, subset = group
     # A group that is the whole subset has no rest to differ from.
-    rank = options.rank if subset.extent.documents < total else "frequent"
-    ranking = (
-        Contrast(subset, subset.counterpart()).distinctive if rank == "distinctive" else by_count
-    )
-    evidence = Evidence.of(subset, options, SAMPLE_TOKENS // 2)
+    lone = options.rank == "distinctive" and subset.extent.documents == total
     summary = SummaryOptions(
+        sample_size=options.sample_size,
         top_sumgram_count=options.top,
         add_stopwords=options.add_stopwords,
-        rank=rank,
+        rank="frequent" if lone else options.rank,
         no_rank_docs=True,
         no_rank_sentences=True,
     )
-    shown = sumgram_steps(PhraseFinder(evidence, summary), ranking).phrases
+    finder, ranking = prepare(subset, summary, SAMPLE_TOKENS // 2, _FIRST_ROWS)
+    shown, evidence = sumgram_steps(finder, ranking).phrases, finder.evidence
     spellings = usual_spellings(evidence.corpus, evidence.find([phrase.words for phrase in shown]))
     documents = subset.extent.documents
     phrases = [
         GroupPhrase(ngram, display, min(phrase.count, documents))  # a lone document is counted once
         for phrase, (display, ngram) in zip(shown, spellings, strict=True)
     ]
-    return GroupPhrases(value, documents, len(evidence.corpus.doc_ids), phrases)
+    return GroupPhrases(value, documents, len(evidence.documents.doc_ids), phrases)
 
 
 def tables(result: Breakdown) -> list[Table]:

@@ -1,6 +1,5 @@
 """What sets two subsets apart, each way, and what they share."""
 
-from functools import partial
 from typing import Annotated
 
 import msgspec
@@ -16,6 +15,7 @@ from sumlens.views.summary.contrast import Contrast, Score, Shares
 from sumlens.views.summary.describing import describe_hidden
 from sumlens.views.summary.finder import PhraseFinder
 from sumlens.views.summary.models import AddedStopwords, BaseNgram, SummaryOptions, Suppressed
+from sumlens.views.summary.rankings import USUAL_ROWS, ByContrast
 from sumlens.views.summary.steps import sumgram_steps
 
 _APART = 1.5  # a phrase is shared until one side's rate is this many times the other's
@@ -85,12 +85,15 @@ def _side(
         no_rank_docs=True,
         no_rank_sentences=True,
     )
-    evidence, contrast = Evidence.of(subset, options), Contrast(subset, other)
+    evidence, contrast = Evidence.sampled(subset, options), Contrast(subset, other)
     finder = PhraseFinder(evidence, summary_options)
     lists, suppressed = [], {}
     for score in scores:
-        shown, hidden, _, _ = sumgram_steps(finder, partial(contrast.ranked, score=score))
-        lists.append(_described(shown, evidence, contrast))
+        shown, hidden, _, _ = sumgram_steps(
+            finder,
+            ranking := ByContrast(finder.ngrams, contrast, score, max(options.top, USUAL_ROWS)),
+        )
+        lists.append(_described(shown, evidence, ranking))
         for entry in describe_hidden(hidden, finder):
             if entry.reason in ("boilerplate", "stopword"):
                 suppressed[entry.ngram] = entry
@@ -98,14 +101,12 @@ def _side(
 
 
 def _described(
-    shown: list[Candidate], evidence: Evidence, contrast: Contrast
+    shown: list[Candidate], evidence: Evidence, ranking: ByContrast
 ) -> list[ComparedPhrase]:
     spellings = usual_spellings(evidence.corpus, evidence.find([phrase.words for phrase in shown]))
     return [
         ComparedPhrase(ngram, display, s.holders, s.rate, s.other_holders, s.other_rate, c.score)
-        for c, s, (display, ngram) in zip(
-            shown, map(contrast.shares, shown), spellings, strict=True
-        )
+        for c, s, (display, ngram) in zip(shown, map(ranking.shares, shown), spellings, strict=True)
     ]
 
 

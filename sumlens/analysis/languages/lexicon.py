@@ -21,6 +21,7 @@ class Lexicon(NamedTuple):
     reporting: frozenset[str] = frozenset()  # verbs of saying
     measures: frozenset[str] = frozenset()  # "a number of", "kind of"
     vague: frozenset[str] = frozenset()  # nouns that name nothing: "thing"
+    offices: frozenset[str] = frozenset()  # they stand before a person's name: "senator"
 
 
 def reads_as_english(language: str) -> bool:

@@ -1,5 +1,7 @@
 """Sumgrams (Nwala, Weigle and Nelson, 2018): frequent n-grams glued into whole phrases."""
 
+from msgspec.structs import replace
+
 from sumlens.errors import InvalidInput
 from sumlens.model.subset import MAX_SAMPLE_TOKENS, SAMPLE_TOKENS, Subset
 from sumlens.model.table import Table
@@ -7,17 +9,17 @@ from sumlens.model.view import View
 from sumlens.text.evidence import Evidence
 from sumlens.views.summary.contrast import Contrast
 from sumlens.views.summary.describing import describe, describe_hidden
-from sumlens.views.summary.finder import PhraseFinder, by_count
+from sumlens.views.summary.finder import PhraseFinder
 from sumlens.views.summary.models import RankedDocument, Summary, SummaryOptions
+from sumlens.views.summary.rankings import ByContrast, ByCount
+from sumlens.views.summary.relevance import ByRelevance
 from sumlens.views.summary.steps import published_steps, sumgram_steps
 
 
 def summarize(subset: Subset, options: SummaryOptions) -> Summary:
-    contrast = _contrast(subset, options)
+    options = _with_rank(subset, options)
     # The raw method is asked for to reproduce results, so it is given time to read more.
-    budget = MAX_SAMPLE_TOKENS if options.raw else SAMPLE_TOKENS
-    finder = PhraseFinder(Evidence.of(subset, options, budget), options)
-    ranking = contrast.distinctive if contrast else by_count
+    finder, ranking = prepare(subset, options, MAX_SAMPLE_TOKENS if options.raw else SAMPLE_TOKENS)
     found = published_steps(finder) if options.raw else sumgram_steps(finder, ranking)
     listed = found.documents[: 0 if options.no_rank_docs else options.docs_rank_count]
     barren = subset.extent.documents > 0 and not found.phrases and finder.counter.least > 1
@@ -25,7 +27,7 @@ def summarize(subset: Subset, options: SummaryOptions) -> Summary:
         subset=finder.evidence.info(),
         base_ngram=options.base_ngram,
         top_sumgram_count=options.top_sumgram_count,
-        top_sumgrams=describe(found.phrases, finder, contrast),
+        top_sumgrams=describe(found.phrases, finder, ranking),
         ranked_sentences=found.sentences,
         ranked_docs=[RankedDocument(d.score, d.doc_id, d.details) for d in listed],
         suppressed=describe_hidden(found.hidden, finder),
@@ -34,12 +36,35 @@ def summarize(subset: Subset, options: SummaryOptions) -> Summary:
     )
 
 
-def _contrast(subset: Subset, options: SummaryOptions) -> Contrast | None:
-    if options.rank == "frequent":
-        return None
-    if options.raw:
+def _with_rank(subset: Subset, options: SummaryOptions) -> SummaryOptions:
+    if options.rank is None:
+        by_count = (
+            options.raw or options.exhaustive or (subset.is_whole and not subset.search_terms)
+        )
+        return replace(options, rank="frequent" if by_count else "relevant")
+    if options.raw and options.rank != "frequent":
         raise InvalidInput("The raw method ranks by count alone.", "Leave out raw or rank.", "rank")
-    return Contrast(subset, subset.counterpart())
+    if options.exhaustive and options.rank == "relevant":
+        raise InvalidInput(
+            "Relevant phrases come from the best hits or a sample, not from every document.",
+            "Leave out exhaustive or rank.",
+            "rank",
+        )
+    return options
+
+
+def prepare(
+    subset: Subset, options: SummaryOptions, budget: int, rows: int | None = None
+) -> tuple[PhraseFinder, ByCount]:
+    """The evidence and the ranking that `options.rank` calls for. Fewer first `rows` are quicker."""
+    contrast = Contrast(subset, subset.counterpart()) if options.rank == "distinctive" else None
+    read = Evidence.of if options.rank == "relevant" else Evidence.sampled
+    finder = PhraseFinder(read(subset, options, budget), options)
+    if contrast:
+        return finder, ByContrast(finder.ngrams, contrast, rows=rows)
+    if options.rank == "relevant":
+        return finder, ByRelevance(finder.ngrams, finder.hiding, rows)
+    return finder, ByCount(finder.ngrams, rows)
 
 
 def tables(summary: Summary) -> list[Table]:

@@ -1,5 +1,6 @@
 """A phrase on its way from n-gram to sumgram. Each step returns new ones."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import msgspec
@@ -29,10 +30,16 @@ class Candidate(msgspec.Struct, frozen=True):
     words: Phrase
     history: tuple[Gluing, ...] = ()
     votes: int = 0
-    salience: float = 0  # decides between phrases of equal count for the last places
+    original_votes: int = 0  # with copies of one text as one
+    salience: float = 0  # decides between phrases that are otherwise equal
+    promise: float = 0  # how well it is likely to rank, before it is counted
     count: int = 0  # exact
-    score: float = 0  # against another subset
-    unglued: "Candidate | None" = None  # the spelling that it grew from, if that could be shown
+    score: float = 0  # unless it is ranked by count
+    variants: tuple[Phrase, ...] = ()  # the spellings merged into it
+
+    def earlier_spellings(self) -> Iterator["Candidate"]:
+        for place, gluing in enumerate(self.history):
+            yield replace(self, words=gluing.before, history=self.history[:place])
 
     def glued(self, words: Phrase, annotator: Annotator) -> "Candidate":
         if words == self.words:
@@ -43,7 +50,7 @@ class Candidate(msgspec.Struct, frozen=True):
     def survives_as(self, votes: int, adds_stopword: bool) -> bool:
         if adds_stopword:
             return votes >= max(_JOINED_VOTES, _JOINED_SHARE * self.base_votes)
-        return keeps_theme(votes, self.base_votes)
+        return votes >= max(_GLUED_VOTES, _GLUED_SHARE * self.base_votes)
 
 
 class Hidden(NamedTuple):
@@ -56,12 +63,8 @@ def words_of_each(candidates: list[Candidate]) -> list[Phrase]:
     return [candidate.words for candidate in candidates]
 
 
-def by_votes(candidate: Candidate) -> tuple[int, float, Phrase]:
-    return -candidate.votes, -candidate.salience, candidate.words
-
-
-def keeps_theme(glued_count: int, base_count: int) -> bool:
-    return glued_count >= max(_GLUED_VOTES, _GLUED_SHARE * base_count)
+def by_promise(candidate: Candidate) -> tuple[float, float, Phrase]:
+    return -candidate.promise, -candidate.salience, candidate.words
 
 
 def in_order(part: Phrase, whole: Phrase) -> bool:

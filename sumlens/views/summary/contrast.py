@@ -4,11 +4,8 @@ from collections.abc import Callable
 from math import log
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
 from sumlens.analysis.corpus import Phrase
 from sumlens.model.subset import Subset
-from sumlens.views.summary.candidate import Candidate
 
 
 class Shares(NamedTuple):
@@ -42,7 +39,7 @@ class Shares(NamedTuple):
 Score = Callable[[Shares], float]  # zero leaves a phrase out
 
 
-def _over_represented(shares: Shares) -> float:
+def over_represented(shares: Shares) -> float:
     return shares.log_likelihood() if shares.rate > shares.other_rate else 0
 
 
@@ -52,18 +49,11 @@ class Contrast:
         self.other = other
         self._other_counts: dict[Phrase, int] = {}
 
-    def shares(self, candidate: Candidate) -> Shares:
-        # A subset of one document counts occurrences, but here it can only be one document.
-        count = min(candidate.count, self._total)
-        other_count = self._other_counts[candidate.words]
-        return Shares(count, self._total, other_count, self.other.extent.documents)
-
-    def distinctive(self, candidates: list[Candidate]) -> list[Candidate]:
-        return self.ranked(candidates, _over_represented)
-
-    def ranked(self, candidates: list[Candidate], score: Score) -> list[Candidate]:
-        new = sorted({candidate.words for candidate in candidates} - self._other_counts.keys())
+    def count(self, phrases: list[Phrase]) -> None:
+        new = sorted(set(phrases) - self._other_counts.keys())
         self._other_counts.update(zip(new, self.other.count(new).phrases, strict=True))
-        scored = (replace(c, score=round(score(self.shares(c)), 4)) for c in candidates)
-        kept = (candidate for candidate in scored if candidate.score > 0)
-        return sorted(kept, key=lambda c: (-c.score, -c.salience, c.words))
+
+    def shares(self, phrase: Phrase, count: int) -> Shares:
+        # A subset of one document counts occurrences, but here it can only be one document.
+        count = min(count, self._total)
+        return Shares(count, self._total, self._other_counts[phrase], self.other.extent.documents)

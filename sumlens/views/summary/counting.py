@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from sumlens.analysis.corpus import Phrase
 from sumlens.limits import in_background
 from sumlens.text.evidence import Evidence
-from sumlens.views.summary.candidate import Candidate, keeps_theme
+from sumlens.views.summary.candidate import Candidate
 from sumlens.views.summary.models import SummaryOptions
 from sumlens.views.summary.ngrams import Ngrams
 
@@ -26,15 +26,9 @@ class Counter:
 
     def counted(self, candidates: list[Candidate]) -> list[Candidate]:
         """Those that are common enough, with their counts."""
-        self.count(spellings(candidates))
-        counted = []
-        for candidate in candidates:
-            origin, count = candidate.unglued, self.phrases[candidate.words]
-            if origin and not keeps_theme(count, self.phrases[origin.words]):
-                candidate, count = origin, self.phrases[origin.words]  # the sample overrated it
-            if count >= self.least:
-                counted.append(replace(candidate, count=count))
-        return counted
+        self.count(candidate.words for candidate in candidates)
+        counted = (replace(c, count=self.phrases[c.words]) for c in candidates)
+        return [candidate for candidate in counted if candidate.count >= self.least]
 
     def base(self, base: Phrase) -> int | None:
         """The count of an n-gram with stopwords ignored, where it can be exact."""
@@ -55,13 +49,13 @@ class Counter:
             self._ahead.result()
 
     def _count(self, phrases: Iterable[Phrase], bases: Iterable[Phrase]) -> None:
-        evidence, stream = self._ngrams.evidence, self._ngrams.stream
+        evidence = self._ngrams.evidence
         new_bases = sorted(set(bases) - self._bases.keys())
-        if self._ngrams.size == 1:
-            phrases, new_bases = [*phrases, *new_bases], []
+        phrases = [*phrases, *(base for base in new_bases if len(base) == 1)]
+        new_bases = [base for base in new_bases if len(base) > 1]
         new_phrases = sorted(set(phrases) - self.phrases.keys())
         if evidence.complete:
-            base_counts = stream.find(new_bases).votes(evidence.voters).tolist()
+            base_counts = self._ngrams.base_counts(new_bases)
             phrase_counts = evidence.exact_counts(new_phrases)
         else:
             shingled = self._ngrams.size == 2 and self._ngrams.stopwords.as_indexed
@@ -70,11 +64,6 @@ class Counter:
             phrase_counts, base_counts = evidence.subset.count(new_phrases, new_bases)
         self.phrases.update(zip(new_phrases, phrase_counts, strict=True))
         self._bases.update(zip(new_bases, base_counts, strict=True))
-
-
-def spellings(candidates: list[Candidate]) -> list[Phrase]:
-    """What `counted` needs the counts of."""
-    return [c.words for candidate in candidates for c in (candidate, candidate.unglued) if c]
 
 
 def _least_count(evidence: Evidence, options: SummaryOptions) -> int:

@@ -6,18 +6,16 @@ from sumlens.analysis.corpus import Phrase
 from sumlens.limits import check_entries
 from sumlens.text.voting import usual_spellings, usual_tags
 from sumlens.views.summary.candidate import Candidate, Hidden
-from sumlens.views.summary.contrast import Contrast
 from sumlens.views.summary.finder import PhraseFinder
-from sumlens.views.summary.models import HistoryStep, Posting, Sumgram, Suppressed
+from sumlens.views.summary.models import HistoryStep, Posting, Sumgram, Suppressed, Variant
+from sumlens.views.summary.rankings import ByCount
 from sumlens.views.summary.scraps import join_scraps
 from sumlens.views.summary.sentences import parent_sentences
 
 _MOST_SUPPRESSED = 100  # more than anyone reads
 
 
-def describe(
-    candidates: list[Candidate], finder: PhraseFinder, contrast: Contrast | None
-) -> list[Sumgram]:
+def describe(candidates: list[Candidate], finder: PhraseFinder, ranking: ByCount) -> list[Sumgram]:
     evidence, options, counter = finder.evidence, finder.options, finder.counter
     corpus = evidence.corpus
     steps = [step for candidate in candidates for step in candidate.history]
@@ -30,7 +28,9 @@ def describe(
         check_entries(sum(min(counter.phrases[words], most) for words in shown), "postings_count")
 
     passed = (words for step in steps for words in (step.before, step.after))
-    phrases = list(dict.fromkeys([*shown, *passed]))
+    phrases = list(
+        dict.fromkeys([*shown, *passed, *(words for c in candidates for words in c.variants)])
+    )
     spans = evidence.find(phrases)
     spelling = dict(zip(phrases, usual_spellings(corpus, spans), strict=True))
     tags = {phrases[owner]: usual for owner, usual in usual_tags(corpus, spans).items()}
@@ -46,7 +46,7 @@ def describe(
     )
     total = evidence.subset.extent.documents
     if evidence.counts_occurrences:
-        total = len(finder.ngrams.stream.ngram_starts(options.base_ngram))
+        total = len(finder.ngrams.in_documents.ngram_starts(options.base_ngram))
 
     def postings(phrase: Phrase) -> list[Posting]:
         holders = evidence.subset.rank({phrase: 1}, options.postings_count)
@@ -60,6 +60,7 @@ def describe(
             term_rate=counter.phrases[candidate.words] / total,
             base_ngram=" ".join(candidate.base),
             base_term_freq=counter.base(candidate.base),
+            variants=[Variant(spelling[w].ngram, counter.phrases[w]) for w in candidate.variants],
             sumgram_history=[
                 HistoryStep(
                     spelling[before].ngram,
@@ -73,11 +74,13 @@ def describe(
             parent_sentences=examples,
             postings=postings(candidate.words) if options.include_postings else None,
             query=evidence.subset.own_query(candidate.words),
-            rest_freq=contrast.shares(candidate).other_holders if contrast else None,
-            rest_rate=contrast.shares(candidate).other_rate if contrast else None,
-            score=candidate.score if contrast else None,
+            rest_freq=shares.other_holders if shares else None,
+            rest_rate=shares.other_rate if shares else None,
+            score=None if options.rank == "frequent" else candidate.score,
         )
-        for candidate, examples in zip(candidates, parents, strict=True)
+        for candidate, shares, examples in zip(
+            candidates, map(ranking.shares, candidates), parents, strict=True
+        )
     ]
 
 

@@ -7,68 +7,110 @@ from math import log, log1p
 import numpy as np
 from msgspec.structs import replace
 
-from sumlens.analysis.arrays import Floats, Mask, each, offsets
+from sumlens.analysis.arrays import Floats, Mask, before, each, offsets
 from sumlens.analysis.corpus import Flag, Phrase
 from sumlens.analysis.languages.lexicon import lexicon
 from sumlens.analysis.matching import Spans
+from sumlens.analysis.stems import stemmer_for
 from sumlens.text.boilerplate import Boilerplate, Rule
 from sumlens.text.noun_phrases import NounPhrases, tagged
-from sumlens.views.summary.candidate import Candidate, Hidden, by_votes, words_of_each
+from sumlens.views.summary.candidate import Candidate, Hidden, by_promise, words_of_each
 from sumlens.views.summary.models import Reason
 from sumlens.views.summary.ngrams import Ngrams
 
 _Why = tuple[Reason, Rule | None]
+Promise = Callable[[list[Candidate], Spans], list[float]]
 
 _MOSTLY = 0.5
 _WHOLE_SHARE = 0.15  # "law enforcement" mostly goes on to a noun; "U.S. District" always does
 # A first sentence is worth about as much as twenty uses, and the fourth half of that.
 _LEAD_WEIGHT, _LEAD_SENTENCES = 3, 3
+_OFFICE_WORDS = 4  # before a name: "Secretary of Homeland Security"
 
 
 class Hiding:
-    def __init__(self, ngrams: Ngrams) -> None:
+    def __init__(self, ngrams: Ngrams, fewest_witnesses: int) -> None:
         corpus, content = ngrams.evidence.corpus, ngrams.content
+        self.fewest_witnesses = fewest_witnesses
         self._evidence, self._content = ngrams.evidence, ngrams.stream
+        self._core = ngrams.core
         self.shape = NounPhrases(corpus, content)
+        self.stem = stemmer_for(corpus)
+        self._stems: dict[Phrase, Phrase] = {}
         self._check_grammar = ngrams.stopwords.default  # without function words there is none
         dated = corpus.listed(lambda lexicon: lexicon.calendar | lexicon.relative)
         self._substance_before = offsets(content & ~dated & ~corpus.has(Flag.NUMBER))
         nouns = tagged(corpus, "NOUN", "PROPN") & ~dated | tagged(corpus, "NNS")  # "waiting times"
         self._goes_on = np.append(nouns & content, False)
         self._goes_on[corpus.sentence_starts] = False
+        name = tagged(corpus, "PROPN") & content & ~dated & ~corpus.has(Flag.HEADLINE)
+        self._in_name = np.append(name & before(name) & ~corpus.has(Flag.SENTENCE), False)
+        self._offices_before = offsets(corpus.listed(lambda lexicon: lexicon.offices))
 
     @cached_property
     def boilerplate(self) -> Boilerplate:
         return Boilerplate(self._evidence.corpus)
 
     def hide(
-        self, glued: list[Candidate], foresee: Callable[[list[Candidate]], None]
+        self, glued: list[Candidate], promise: Promise, foresee: Callable[[list[Candidate]], None]
     ) -> tuple[list[Candidate], list[Hidden]]:
-        """Distinct whole phrases, the commonest in the evidence first, and those hidden.
+        """Every whole spelling that gluing passed, the most promising first, and those hidden.
 
         Finding boilerplate takes longest, so `foresee` is told before it what may be shown.
         """
-        glued = list({candidate.words: candidate for candidate in reversed(glued)}.values())
-        origins = [Candidate(c.base, c.base_votes, c.history[0].before) for c in glued if c.history]
-        spans = self._evidence.find(words_of_each(glued + origins))
-        judged, reasons = (
-            self._weighed(glued + origins, spans),
-            self._reasons(glued + origins, spans),
-        )
-        foresee(_sorted_out(judged, len(glued), reasons)[0])
+        passed = [*glued, *(earlier for each in glued for earlier in each.earlier_spellings())]
+        spellings = list({candidate.words: candidate for candidate in reversed(passed)}.values())
+        spans = self._evidence.find(words_of_each(spellings))
+        spellings = self._weighed(spellings, spans)
+        promises = promise(spellings, spans)
+        spellings = [replace(c, promise=p) for c, p in zip(spellings, promises, strict=True)]
+        reasons = self._reasons(spellings, spans)
+
+        def showable() -> list[Candidate]:
+            pairs = zip(spellings, reasons, strict=True)
+            return sorted((c for c, why in pairs if c.promise and not why), key=by_promise)
+
+        foresee(showable())
         for place, rule in enumerate(self.boilerplate.rules(spans)):
             if rule:
                 reasons[place] = "boilerplate", rule
-        return _sorted_out(judged, len(glued), reasons)
+        finals = set(words_of_each(glued))
+        pairs = zip(spellings, reasons, strict=True)
+        hidden = [Hidden(c, *why) for c, why in pairs if why and c.words in finals]
+        return showable(), sorted(hidden, key=lambda entry: by_promise(entry.candidate))
+
+    def could_show(self, spans: Spans) -> Mask:
+        """By span: it is a noun phrase, and more than a date."""
+        return ~self._bare(spans) & (self.shape.hold(spans) | (not self._check_grammar))
+
+    def cuts(self, spans: Spans) -> tuple[Mask, Mask]:
+        """By span: whether it is a piece of a longer name, and whether a noun follows it."""
+        offices, reach = self._offices_before, np.maximum(spans.start - _OFFICE_WORDS, 0)
+        titled = (offices[spans.start] > offices[reach]) & (spans.end - spans.start > 1)
+        cut_name = self._in_name[spans.start] & ~titled | self._in_name[spans.end]
+        return cut_name, self._goes_on[spans.end]
+
+    def stems(self, candidate: Candidate) -> Phrase:
+        """Those of its `core`, with hyphenated words taken apart."""
+        if candidate.words not in self._stems:
+            parts = " ".join(self._core(candidate)).replace("-", " ").split()
+            self._stems[candidate.words] = tuple(self.stem(parts))
+        return self._stems[candidate.words]
+
+    def _bare(self, spans: Spans) -> Mask:
+        bare: Mask = self._substance_before[spans.end] == self._substance_before[spans.start]
+        return bare
 
     def _reasons(self, candidates: list[Candidate], spans: Spans) -> list[_Why | None]:
         """By candidate: whether its own words hide it."""
-        bare = self._substance_before[spans.end] == self._substance_before[spans.start]
-        verdicts: list[tuple[Reason, Mask]] = [("date or number", spans.share(bare) >= _MOSTLY)]
+        verdicts: list[tuple[Reason, Mask]] = [
+            ("date or number", spans.share(self._bare(spans)) >= _MOSTLY)
+        ]
         if self._check_grammar:
+            whole = ~np.logical_or(*self.cuts(spans))
             verdicts += [
                 ("not a noun phrase", spans.share(self.shape.hold(spans)) < _MOSTLY),
-                ("fragment", spans.share(~self._goes_on[spans.end]) < _WHOLE_SHARE),
+                ("fragment", spans.share(whole) < _WHOLE_SHARE),
             ]
         verdicts.append(("date or number", each(_ends_in_date, words_of_each(candidates))))
         return [
@@ -77,10 +119,17 @@ class Hiding:
         ]
 
     def _weighed(self, candidates: list[Candidate], spans: Spans) -> list[Candidate]:
-        columns = spans.votes(self._evidence.voters), spans.counts(), self._prominence(spans)
+        evidence = self._evidence
+        originals = spans.where(evidence.originals[evidence.corpus.doc_of[spans.start]])
+        columns = (
+            spans.votes(evidence.voters),
+            originals.votes(evidence.voters),
+            spans.counts(),
+            self._prominence(spans),
+        )
         return [
-            replace(candidate, votes=votes, salience=self._salience(candidate, uses) + prominence)
-            for candidate, votes, uses, prominence in zip(
+            replace(c, votes=votes, original_votes=own, salience=self._salience(c, uses) + lead)
+            for c, votes, own, uses, lead in zip(
                 candidates, *(column.tolist() for column in columns), strict=True
             )
         ]
@@ -88,7 +137,7 @@ class Hiding:
     def _prominence(self, spans: Spans) -> Floats:
         """By owner: what a document opens with is its subject, and names come up in passing."""
         corpus = self._evidence.corpus
-        places = corpus.sentence_numbers[corpus.sentence_of[spans.start]]
+        places = corpus.source_sentences[corpus.sentence_of[spans.start]]
         lead = np.zeros(spans.owner_count)
         np.maximum.at(lead, spans.owner, _LEAD_WEIGHT / (1 + places / _LEAD_SENTENCES))
         return lead - spans.share(tagged(corpus, "PROPN")[spans.end - 1])
@@ -104,25 +153,3 @@ class Hiding:
 def _ends_in_date(words: Phrase) -> bool:
     """As in "told CNN on Monday", which is tagged just as a name is."""
     return words[-2:-1] in (("on",), ("in",)) and words[-1] in lexicon("en").calendar
-
-
-def _sorted_out(
-    judged: list[Candidate], glued_count: int, reasons: list[_Why | None]
-) -> tuple[list[Candidate], list[Hidden]]:
-    """`judged` has the glued phrases, then the origin of each that grew.
-
-    An origin stands in for its phrase if that is hidden.
-    """
-    origins = (
-        None if why else c for c, why in list(zip(judged, reasons, strict=True))[glued_count:]
-    )
-    shown, hidden = [], []
-    for candidate, why in zip(judged[:glued_count], reasons, strict=False):
-        origin = next(origins) if candidate.history else None
-        if not why:
-            shown.append(replace(candidate, unglued=origin))
-            continue
-        hidden.append(Hidden(candidate, *why))
-        shown += filter(None, [origin])
-    hidden.sort(key=lambda entry: by_votes(entry.candidate))
-    return sorted(shown, key=by_votes), hidden

@@ -12,6 +12,13 @@ Share = Annotated[float, Meta(ge=0, le=1)]
 BaseNgram = Annotated[
     int, Meta(ge=1, le=6, description="Words in the n-grams that phrases grow from.")
 ]
+Rank = Annotated[
+    Literal["relevant", "frequent", "distinctive"] | None,
+    Meta(
+        description="By what a phrase tells of this subset, by count, or by how over-represented "
+        "it is. Default: relevant, but frequent for a whole collection."
+    ),
+]
 AddedStopwords = Annotated[
     list[Annotated[str, Meta(max_length=200)]],
     Meta(max_length=10_000, description="A word to ignore, or a phrase to hide."),
@@ -27,12 +34,7 @@ class SummaryOptions(Options, kw_only=True):
         Meta(description="Least count, or share of the subset. Default: 2, or 0.01 with raw."),
     ] = None
     shift: Annotated[int, Meta(ge=0, le=100, description="Pages of phrases to skip.")] = 0
-    rank: Annotated[
-        Literal["frequent", "distinctive"],
-        Meta(
-            description="By count, or by how over-represented against the rest of the collection."
-        ),
-    ] = "frequent"
+    rank: Rank = None
     raw: Annotated[
         bool, Meta(description="The published method alone: no tidying, nothing hidden.")
     ] = False
@@ -109,6 +111,11 @@ class Posting(msgspec.Struct):
     doc_details: dict[str, Any]
 
 
+class Variant(msgspec.Struct):
+    ngram: str
+    term_freq: int
+
+
 class Sumgram(msgspec.Struct, omit_defaults=True):
     ngram: str
     display: str
@@ -116,11 +123,12 @@ class Sumgram(msgspec.Struct, omit_defaults=True):
     term_rate: float
     base_ngram: str
     base_term_freq: int | None
+    variants: list[Variant]  # the spellings merged into it
     sumgram_history: list[HistoryStep]
     parent_sentences: list[ParentSentence]
     postings: list[Posting] | None = None
     query: dict[str, Any] | None = None  # on an attached index, what finds `term_freq` hits
-    rest_freq: int | None = None  # with rank=distinctive, like the next two
+    rest_freq: int | None = None  # unless ranked by count, like the next two
     rest_rate: float | None = None
     score: float | None = None
 

@@ -57,6 +57,12 @@ def _names(evidence: Evidence, options: SummaryOptions, least_votes: float) -> l
     continues = inside & before(inside) & ~opens_sentence
     start = np.flatnonzero(~continues & after(continues))
     end = np.flatnonzero(continues & ~after(continues)) + 1
+    if not options.raw:  # a person's name is one without their office too
+        offices = np.flatnonzero(corpus.listed(lambda lexicon: lexicon.offices) & after(proper))
+        holder = np.searchsorted(end, offices + 2, "right")
+        within = np.append(start, len(corpus))[holder] <= offices
+        bare = [offices[within] + 1, end[holder[within]]]
+        start, end = np.unique(np.hstack([[start, end], bare]), axis=1)
     if options.collocations_pattern:
         matches = _pattern_matches(corpus, options.collocations_pattern)
         start, end = np.unique(np.hstack([[start, end], matches]), axis=1)

@@ -100,13 +100,38 @@ class Ngrams:
 
     def top(self, count: int, least_votes: int, by_occurrences: bool) -> list[Candidate]:
         """Each in its commonest spelling. Ties go by occurrences if asked, then by text."""
-        bases = (self.chosen or self._top(count, least_votes, by_occurrences))[:count]
+        return self.spelled((self.chosen or self._top(count, least_votes, by_occurrences))[:count])
+
+    def spelled(self, bases: list[Phrase]) -> list[Candidate]:
         spans = self.stream.find(bases)
         spellings = elect_words(self.evidence.corpus, spans, self.evidence.voters).winners
         votes = spans.votes(self.evidence.voters).tolist()
         return [
             Candidate(bases[at], votes[at], spelling.version) for at, spelling in spellings.items()
         ]
+
+    def core(self, candidate: Candidate) -> Phrase:
+        """The phrase without its stopwords."""
+        index, counts = self.evidence.corpus.word_index, self.stream.word_counts
+        anywhere = self.evidence.words.word_counts
+        return tuple(
+            word
+            for word in candidate.words
+            if word in candidate.base or 2 * counts[index[word]] > anywhere[index[word]]
+        )
+
+    @cached_property
+    def in_documents(self) -> Stream:
+        """Like `stream`, but of the documents whole, by which n-grams are counted."""
+        documents = self.evidence.documents
+        if not self.evidence.passages:
+            return self.stream
+        return Stream.of(documents, self.stopwords.content(documents))
+
+    def base_counts(self, bases: list[Phrase]) -> list[int]:
+        voters = self.evidence.voters_in(self.evidence.documents)
+        counts: list[int] = self.in_documents.find(bases).votes(voters).tolist() if bases else []
+        return counts
 
     def _top(self, count: int, least_votes: int, by_occurrences: bool) -> list[Phrase]:
         first, weight = self._table.first, self._table.weights(by_occurrences)

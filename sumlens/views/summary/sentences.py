@@ -1,6 +1,6 @@
 """Choose the sentences of a summary, and the examples of each phrase."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import islice
 
 import numpy as np
@@ -14,7 +14,7 @@ from sumlens.text.boilerplate import Boilerplate
 from sumlens.text.prose import Prose
 from sumlens.views.summary.models import ParentSentence, RankedSentence
 
-_MOST_WORDS = 100  # as in the published method
+MOST_WORDS = 100  # as in the published method
 _REPEATED_SHARE = 0.4  # of the shorter sentence's content words
 _REPEATED_WORDS = 3  # two shared words may be no more than the name of the subject
 _NEAR = 4  # sentences: a caption, its credit and the gallery's controls
@@ -23,48 +23,62 @@ _MOST_COMPARED = 3000  # each is compared with all chosen before it
 _TAINTED, _AMONG_TEMPLATES = 8, 2
 
 
-def choose_sentences(
+def typical_sentences(
     words: Stream,
     points: Mapping[Phrase, int],
     count: int,
     boilerplate: Boilerplate | None,
     hidden: Sequence[Phrase],
-    segmenter: str,
-) -> list[RankedSentence]:
-    """Without `boilerplate`, this is the raw method: any sentence will do."""
+) -> list[int]:
+    """In the order of their overlap. Without `boilerplate`, this is the raw method: any will do."""
     corpus = words.corpus
     prose = boilerplate.prose if boilerplate and boilerplate.corpus is corpus else Prose(corpus)
-    scores = document_scores(words, points).tolist()
-    by_rank = sorted(range(len(scores)), key=lambda doc: (-scores[doc], corpus.doc_ids[doc]))
-    doc_ranks = np.argsort(by_rank)[corpus.sentence_docs]
+    scores = document_scores(words, points)
+    doc_ranks = ranks_of(corpus, scores)[corpus.sentence_docs]
     overlap = _average_overlap(words, list(points))
-    allowed = (np.array(scores)[corpus.sentence_docs] > 0) & (overlap > 0)
-    allowed &= prose.word_counts <= _MOST_WORDS
-    tier, merit = np.zeros(len(allowed), np.int64), overlap
+    allowed = (scores[corpus.sentence_docs] > 0) & (overlap > 0) & (prose.word_counts <= MOST_WORDS)
+    tier: Ints = np.zeros(len(allowed), np.int64)
+    merit = overlap
     if boilerplate:
         templates = boilerplate.sentences_of(prose)
         allowed &= ~templates
-        tainted = np.zeros(len(allowed), bool)
-        tainted[corpus.sentence_of[words.find(hidden).start]] = True
-        tier = prose.awkwardness() + _TAINTED * tainted
-        tier += _AMONG_TEMPLATES * _among_templates(corpus, templates | tainted)
-        merit = _typicality(corpus)
+        tier, merit = flaws(words, prose, templates, hidden), _typicality(corpus)
     ranked = np.flatnonzero(allowed)
     ranked = ranked[np.lexsort((doc_ranks[ranked], -overlap[ranked], -merit[ranked], tier[ranked]))]
-    fresh = _unrepeated(corpus, ranked[:_MOST_COMPARED], in_substance=boilerplate is not None)
-    chosen = list(islice(fresh, count))
-    shown = words.find(list(points))
+    admits = Unrepeated(corpus, in_substance=boilerplate is not None).admits
+    chosen = islice(filter(admits, ranked[:_MOST_COMPARED].tolist()), count)
+    return sorted(chosen, key=lambda sentence: -overlap[sentence])
+
+
+def described(
+    words: Stream, sentences: list[int], phrases: list[Phrase], doc_ranks: Ints, segmenter: str
+) -> list[RankedSentence]:
+    corpus, shown, overlap = words.corpus, words.find(phrases), _average_overlap(words, phrases)
     return [
         RankedSentence(
             *quote(corpus, shown, sentence),
             float(overlap[sentence]),
             corpus.doc_ids[corpus.sentence_docs[sentence]],
-            int(doc_ranks[sentence]),
-            int(corpus.sentence_numbers[sentence]),
+            int(doc_ranks[corpus.sentence_docs[sentence]]),
+            int(corpus.source_sentences[sentence]),
             segmenter,
         )
-        for sentence in sorted(chosen, key=lambda sentence: -overlap[sentence])
+        for sentence in sentences
     ]
+
+
+def ranks_of(corpus: Corpus, scores: Ints | Floats) -> Ints:
+    """By document: its place, from 0, by score and then id."""
+    keys = list(zip((-scores).tolist(), corpus.doc_ids, strict=True))
+    return np.argsort(sorted(range(len(keys)), key=keys.__getitem__))
+
+
+def flaws(words: Stream, prose: Prose, templates: Mask, hidden: Sequence[Phrase]) -> Ints:
+    """By sentence: zero if it reads well alone and has nothing to do with templates."""
+    tainted = np.zeros(len(templates), bool)
+    tainted[words.corpus.sentence_of[words.find(hidden).start]] = True
+    among = _among_templates(words.corpus, templates | tainted)
+    return prose.awkwardness() + _TAINTED * tainted + _AMONG_TEMPLATES * among
 
 
 def _among_templates(corpus: Corpus, templates: Mask) -> Mask:
@@ -91,7 +105,7 @@ def _average_overlap(words: Stream, phrases: list[Phrase]) -> Floats:
         starts, ends = np.searchsorted(uses, [ids << 32, (ids + 1) << 32]).tolist()
         holders = np.concatenate([users[slice(*pair)] for pair in zip(starts, ends, strict=True)])
         total += np.bincount(holders, minlength=sentence_count) / np.minimum(sizes, len(ids))
-    return (total / len(phrases)).round(6)
+    return (total / max(len(phrases), 1)).round(6)
 
 
 def _typicality(corpus: Corpus) -> Floats:
@@ -113,20 +127,26 @@ def _repeats(content: set[int], other: set[int]) -> bool:
     return shared == fewer or shared >= max(_REPEATED_WORDS, _REPEATED_SHARE * fewer)
 
 
-def _unrepeated(corpus: Corpus, sentences: Ints, in_substance: bool) -> Iterator[int]:
-    seen: set[int] = set()
-    contents: list[set[int]] = []
-    for sentence in sentences.tolist():
-        if (signature := int(corpus.sentence_hashes[sentence])) in seen:
-            continue
-        seen.add(signature)
-        if in_substance:
+class Unrepeated:
+    """Admits each sentence unless it repeats one admitted before, word for word or in substance."""
+
+    def __init__(self, corpus: Corpus, in_substance: bool) -> None:
+        self._corpus, self._in_substance = corpus, in_substance
+        self._seen: set[int] = set()
+        self._contents: list[set[int]] = []
+
+    def admits(self, sentence: int) -> bool:
+        corpus = self._corpus
+        if (signature := int(corpus.sentence_hashes[sentence])) in self._seen:
+            return False
+        self._seen.add(signature)
+        if self._in_substance:
             tokens = slice(*corpus.sentence_starts[sentence : sentence + 2])
             content = set(corpus.word_ids[tokens][corpus.is_content[tokens]].tolist())
-            if any(_repeats(content, other) for other in contents):
-                continue
-            contents.append(content)
-        yield sentence
+            if any(_repeats(content, other) for other in self._contents):
+                return False
+            self._contents.append(content)
+        return True
 
 
 def parent_sentences(
@@ -144,9 +164,9 @@ def parent_sentences(
             ParentSentence(
                 *quote(corpus, own, sentence),
                 corpus.doc_ids[corpus.sentence_docs[sentence]],
-                int(corpus.sentence_numbers[sentence]),
+                int(corpus.source_sentences[sentence]),
             )
-            for sentence in islice(_unrepeated(corpus, held, in_substance=False), count)
+            for sentence in islice(filter(Unrepeated(corpus, False).admits, held.tolist()), count)
         ]
         for own, held in zip(spans.by_owner(), np.split(sentences, bounds[1:]), strict=False)
     ]

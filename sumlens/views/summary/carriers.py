@@ -1,14 +1,20 @@
 """Steps 7 and 8: the documents and the sentences that carry the top phrases."""
 
+from math import ceil
+
+import numpy as np
+
 from sumlens.analysis.corpus import Phrase
-from sumlens.analysis.matching import all_words
+from sumlens.analysis.matching import all_words, document_scores
 from sumlens.model.subset import SAMPLE_TOKENS, Ranked
 from sumlens.views.summary.candidate import Candidate, Hidden
 from sumlens.views.summary.finder import PhraseFinder
 from sumlens.views.summary.models import RankedSentence
-from sumlens.views.summary.sentences import choose_sentences
+from sumlens.views.summary.sentences import described, ranks_of, typical_sentences
+from sumlens.views.summary.telling import document_merits, telling_sentences
 
 _SENTENCE_SOURCES = 10  # the best documents of a large subset, in which sentences are sought
+_BEST_HIT = 100  # the score of the document that is most about a search
 _SOURCE_TOKENS = 2 * SAMPLE_TOKENS  # they are held beside the sample
 
 
@@ -23,27 +29,40 @@ def rank_documents(phrases: list[Candidate], finder: PhraseFinder) -> list[Ranke
         (gluing.after for phrase in phrases for gluing in phrase.history),
         (phrase.base for phrase in phrases),
     )
-    return finder.evidence.subset.rank(_points(phrases), limit)
+    evidence = finder.evidence
+    if not evidence.passages:
+        return evidence.subset.rank(_points(phrases), limit)
+    merits, doc_ids = document_merits(evidence, phrases), evidence.corpus.doc_ids
+    best = np.argsort(ranks_of(evidence.corpus, merits))[:limit].tolist()
+    details = evidence.subset.details([doc_ids[doc] for doc in best])
+    return [
+        Ranked(doc_ids[doc], ceil(_BEST_HIT * merits[doc]), details[doc_ids[doc]], 0)
+        for doc in best
+        if doc_ids[doc] in details
+    ]
 
 
 def rank_sentences(
     phrases: list[Candidate], hidden: list[Hidden], documents: list[Ranked], finder: PhraseFinder
 ) -> list[RankedSentence]:
-    evidence, options = finder.evidence, finder.options
-    if not phrases or options.no_rank_sentences:
+    evidence, options, words = finder.evidence, finder.options, finder.evidence.words
+    if not (phrases or evidence.passages) or options.no_rank_sentences:
         return []
-    words = evidence.words
-    if not evidence.complete:
-        sources = _within_budget(documents[: _sentence_sources(finder)])
-        words = all_words(evidence.subset.fetch(sources))
-    return choose_sentences(
-        words,
-        _points(phrases),
-        options.sentences_rank_count,
-        None if options.raw else finder.hiding.boilerplate,
-        [entry.candidate.words for entry in hidden if entry.reason == "boilerplate"],
-        evidence.subset.segmenter,
+    count, points = options.sentences_rank_count, _points(phrases)
+    templated = [entry.candidate.words for entry in hidden if entry.reason == "boilerplate"]
+    if options.rank == "relevant":
+        chosen = telling_sentences(evidence, phrases, count, finder.hiding.boilerplate, templated)
+    else:
+        if not evidence.complete:
+            sources = _within_budget(documents[: _sentence_sources(finder)])
+            words = all_words(evidence.subset.fetch(sources))
+        boilerplate = None if options.raw else finder.hiding.boilerplate
+        chosen = typical_sentences(words, points, count, boilerplate, templated)
+    scores = (
+        document_merits(evidence, phrases) if evidence.passages else document_scores(words, points)
     )
+    doc_ranks = ranks_of(words.corpus, scores)
+    return described(words, chosen, list(points), doc_ranks, evidence.subset.segmenter)
 
 
 def _points(phrases: list[Candidate]) -> dict[Phrase, int]:
@@ -53,7 +72,7 @@ def _points(phrases: list[Candidate]) -> dict[Phrase, int]:
 def _sentence_sources(finder: PhraseFinder) -> int:
     """How many documents must be fetched to rank sentences."""
     options, extent = finder.options, finder.evidence.subset.extent
-    if finder.evidence.complete or options.no_rank_sentences:
+    if finder.evidence.complete or options.no_rank_sentences or options.rank == "relevant":
         return 0
     return extent.sample_size(max(_SENTENCE_SOURCES, options.sentences_rank_count))
 

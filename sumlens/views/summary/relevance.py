@@ -1,0 +1,250 @@
+"""Rank phrases by what they tell of a search, or of a part of a collection.
+
+A phrase's score is how much the evidence dwells on it, times the log of its *lift*: how many
+times more often the evidence has it than so much text of the collection would.
+"""
+
+from collections import Counter
+from concurrent.futures import Future
+from functools import cached_property
+from math import log
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from msgspec.structs import replace
+
+from sumlens.analysis.arrays import Floats, Hashes, Ints, group_hashes, run_heads, sums_by
+from sumlens.analysis.corpus import Corpus, Phrase
+from sumlens.analysis.matching import Spans, Stream, content_words
+from sumlens.limits import in_background
+from sumlens.text.noun_phrases import tagged
+from sumlens.views.summary.candidate import Candidate
+from sumlens.views.summary.contrast import Shares
+from sumlens.views.summary.hiding import Hiding
+from sumlens.views.summary.ngrams import Ngrams, NgramTable
+from sumlens.views.summary.rankings import USUAL_ROWS, ByCount
+
+# An opening says what its document is about, above all where the search comes up in it.
+_LEAD, _SEARCH_LEAD, _LEAD_SENTENCES = 3, 20, 2
+_NEWS_TOKENS = 1500  # a longer document, such as a speech, opens with courtesies instead
+_ABOUTNESS_POWER = 0.35  # gentle, or a few short hits would choose everything
+_REPEAT_POWER = 0.4  # of a document's further uses
+_CUT_NAME, _GOES_ON = 0.1, 0.3  # what a use is worth inside a longer name, or before a noun
+_ONE_NAME, _ONE_WORD = 0.45, 0.25  # beside a phrase, which says more: "Crimea", "legalization"
+_HAS_SEARCH_WORD = 0.6  # such a phrase tells less that is new
+_SHARED_WORD = 0.35  # likewise, for each word that a better phrase has
+_LEAST_LOG_LIFT = 0.05  # where nothing stands out, as in most of a collection, counts decide
+_UNSEEN = 2  # documents added to a count in the collection, so that a rare one is not overrated
+_SATURATED = 0.9  # of documents: from here, their share no longer tells how common a phrase is
+
+
+class _Rates(NamedTuple):
+    """How common each n-gram of a collection's sample is."""
+
+    hashes: Hashes  # in order
+    holders: Floats  # the share of documents
+    uses: Floats  # in a document
+
+    def of(self, hashes: Hashes) -> tuple[Floats, Floats]:
+        places = np.searchsorted(self.hashes, hashes).clip(max=len(self.hashes) - 1)
+        known = self.hashes[places] == hashes
+        return self.holders[places] * known, self.uses[places] * known
+
+
+# The store keeps a collection's sample between requests, and these last as long.
+_rates: WeakKeyDictionary[Corpus, dict[int, _Rates]] = WeakKeyDictionary()
+
+
+def _rates_in(sample: Corpus, size: int) -> _Rates:
+    by_size = _rates.setdefault(sample, {})
+    if size not in by_size:
+        stream, count = content_words(sample.afresh()), max(len(sample.doc_ids), 1)
+        table = NgramTable.of(stream, size, stream.corpus.doc_of)
+        hashes = np.append(stream.ngram_hashes(table.first, size), np.uint64(0))
+        order = np.argsort(hashes)
+        columns = (np.append(each, 0)[order] / count for each in (table.votes, table.occurrences))
+        by_size[size] = _Rates(hashes[order], *columns)
+    return by_size[size]
+
+
+class ByRelevance(ByCount):
+    def __init__(self, ngrams: Ngrams, hiding: Hiding, rows: int | None = None) -> None:
+        super().__init__(ngrams, rows or USUAL_ROWS)
+        self._hiding, self._evidence = hiding, ngrams.evidence
+        self._background = self._evidence.subset.background()
+        self._usual: dict[Phrase, tuple[float, float]] = {}  # by base, as `_Rates.of` gives
+        self._held: dict[Phrase, int] = {}  # exact, in the collection
+        self._ahead: Future[None] | None = None
+
+    def ngrams(self, count: int, least_votes: int) -> list[Candidate]:
+        """The most promising n-grams and single words that are noun phrases."""
+        stream, evidence = self.source.stream, self._evidence
+        least = max(least_votes, min(self._hiding.fewest_witnesses, len(evidence.corpus.doc_ids)))
+        pool = []
+        for size in {1, self.source.size}:
+            spans, starts, hashes = self._nominal_ngrams(stream, size, least)
+            holders, uses = _rates_in(self._sample, size).of(hashes)
+            promise = self._promise(spans, holders, uses)
+            for owner in np.argsort(-promise, kind="stable")[:count].tolist():
+                base = stream.ngram(starts[owner], size)
+                self._usual[base] = holders[owner], uses[owner]
+                pool.append((-promise[owner], base))
+        return self.source.spelled([base for promise, base in sorted(pool)[:count] if promise])
+
+    def _nominal_ngrams(self, stream: Stream, size: int, least: int) -> tuple[Spans, Ints, Hashes]:
+        """The uses of each that has enough votes, a place of it in the stream, and its hash."""
+        starts = stream.ngram_starts(size)
+        start, end = stream.tokens[starts], stream.tokens[starts + size - 1] + 1
+        starts = starts[self._hiding.could_show(Spans(starts, start, end, 0))]
+        hashes = stream.ngram_hashes(starts, size)
+        order, heads = group_hashes(hashes)
+        starts = starts[order]
+        start, end = stream.tokens[starts], stream.tokens[starts + size - 1] + 1
+        spans = Spans(heads.cumsum() - 1, start, end, np.count_nonzero(heads))
+        kept = np.flatnonzero(spans.votes(self._evidence.voters) >= least)
+        return spans.of_owners(kept), starts[heads][kept], hashes[order[heads]][kept]
+
+    def promise(self, candidates: list[Candidate], spans: Spans) -> list[float]:
+        holders, uses = np.array([self._usual[c.base] for c in candidates]).reshape(-1, 2).T
+        kept = np.array([candidate.votes / candidate.base_votes for candidate in candidates])
+        promise: list[float] = self._promise(spans, holders * kept, uses * kept).tolist()
+        return promise
+
+    def _promise(self, spans: Spans, holders: Floats, uses: Floats) -> Floats:
+        """By owner: its score, as far as the collection's sample tells."""
+        unseen = 0.3 / (len(self._sample.doc_ids) + 1)
+        return self._worth(spans) * self._log_lift(self._share(spans), holders + unseen, uses)
+
+    def foresee(self, phrases: list[Phrase]) -> None:
+        self._ahead = in_background(self._count, phrases)
+
+    def _count(self, phrases: list[Phrase]) -> None:
+        new = sorted(set(phrases) - self._held.keys())
+        self._held.update(zip(new, self._background.count(new), strict=True))
+
+    def ranked(self, counted: list[Candidate]) -> list[Candidate]:
+        phrases, evidence = [candidate.words for candidate in counted], self._evidence
+        spans = evidence.find(phrases)
+        worth, share = self._worth(spans), self._share(spans)
+        if self._ahead:
+            self._ahead.result()
+        self._count(phrases)
+        if not evidence.passages and not evidence.counts_occurrences:  # a sample only estimates
+            exact = np.array([c.count for c in counted]) / evidence.subset.extent.documents
+            worth, share = worth * exact / share, exact
+        held = np.array([self._held[words] for words in phrases])
+        holders = (held + _UNSEEN) / (self._background.extent.documents + _UNSEEN)
+        uses = np.array([self._usual[candidate.base][1] for candidate in counted])
+        scores = (worth * self._log_lift(share, holders, uses)).round(9).tolist()
+        scored = (replace(c, score=s) for c, s in zip(counted, scores, strict=True) if s > 0)
+        return sorted(scored, key=lambda c: (-c.score, -c.salience, c.words))
+
+    def reranked(self, merged: list[Candidate]) -> list[Candidate]:
+        """Each next phrase is the best once the words already shown are discounted."""
+        waiting, order = list(merged), list[Candidate]()
+        shown: Counter[str] = Counter()
+        searched = self._search_stems
+        stems = {c.words: set(self._hiding.stems(c)) - searched for c in merged}
+        while waiting:
+            best, place = 0.0, 0
+            for at, candidate in enumerate(waiting):
+                if candidate.score <= best:
+                    break
+                repeated = sum(stem in shown for stem in stems[candidate.words])
+                repeated += repeated == len(stems[candidate.words])  # nothing in it is new
+                if (score := candidate.score * _SHARED_WORD**repeated) > best:
+                    best, place = score, at
+            order.append(replace(chosen := waiting.pop(place), score=best))
+            shown.update(stems[chosen.words])
+        return order
+
+    def listed(self, chosen: list[Candidate]) -> list[Candidate]:
+        """A later round may find a better phrase, but that must not reorder a shorter list."""
+        scores = np.minimum.accumulate([candidate.score for candidate in chosen]).round(4).tolist()
+        return [replace(c, score=score) for c, score in zip(chosen, scores, strict=True)]
+
+    def shares(self, candidate: Candidate) -> Shares | None:
+        total = self._evidence.subset.extent.documents
+        rest, count = self._background.extent.documents - total, min(candidate.count, total)
+        return Shares(count, total, self._held[candidate.words] - count, rest) if rest else None
+
+    @cached_property
+    def _sample(self) -> Corpus:
+        return self._background.sample()
+
+    @cached_property
+    def _search_stems(self) -> set[str]:
+        terms = self._evidence.subset.search_terms
+        return set(self._hiding.stem([word for term in terms for word in term.words]))
+
+    @cached_property
+    def _doc_weights(self) -> Floats:
+        passages = self._evidence.passages
+        weights = self._evidence.originals * (passages.aboutness if passages else 1.0)
+        weights **= _ABOUTNESS_POWER
+        shares: Floats = weights / max(weights.sum(), 1e-9)
+        return shares
+
+    @cached_property
+    def _sentence_weights(self) -> Floats:
+        corpus, passages = self._evidence.corpus, self._evidence.passages
+        early = 1 / (1 + corpus.source_sentences / _LEAD_SENTENCES) ** 2
+        if passages:
+            return passages.closeness * (1 + _SEARCH_LEAD * early * self._newslike)
+        weights: Floats = 1 + _LEAD * early * self._newslike
+        return weights
+
+    @property
+    def _newslike(self) -> float:
+        documents = self._evidence.documents
+        return min(1, _NEWS_TOKENS * len(documents.doc_ids) / max(len(documents), 1)) ** 2
+
+    def _share(self, spans: Spans) -> Floats:
+        """By owner: the share of the evidence's documents that have it."""
+        docs = self._evidence.corpus.doc_of[spans.start]
+        firsts = run_heads(spans.owner, docs)
+        held = sums_by(spans.owner[firsts], self._doc_weights[docs[firsts]], spans.owner_count)
+        return np.maximum(held, 1e-9)
+
+    def _worth(self, spans: Spans) -> Floats:
+        """By owner: how much the evidence dwells on it as a whole phrase."""
+        evidence, corpus = self._evidence, self._evidence.corpus
+        if not len(spans.owner):
+            return np.zeros(spans.owner_count)
+        cut_name, goes_on = self._hiding.cuts(spans)
+        uses = self._sentence_weights[corpus.sentence_of[spans.start]]
+        uses = uses * np.where(cut_name, _CUT_NAME, np.where(goes_on, _GOES_ON, 1))
+        ballots = np.flatnonzero(run_heads(spans.owner, evidence.voters[spans.start]))
+        best, summed = np.maximum.reduceat(uses, ballots), np.add.reduceat(uses, ballots)
+        votes = best ** (1 - _REPEAT_POWER) * summed**_REPEAT_POWER
+        votes *= self._doc_weights[corpus.doc_of[spans.start[ballots]]]
+        owners = spans.owner[ballots]
+        # One document's opening is no trend, so its strongest vote counts half.
+        strongest = np.zeros(spans.owner_count)
+        np.maximum.at(strongest, owners, votes)
+        return (sums_by(owners, votes, spans.owner_count) - strongest / 2) * self._form(spans)
+
+    def _form(self, spans: Spans) -> Floats:
+        """By owner: how much a phrase of its kind tells."""
+        evidence, corpus = self._evidence, self._evidence.corpus
+        name = spans.share(tagged(corpus, "PROPN")[spans.start]) >= 0.5
+        single = spans.share(spans.end - spans.start == 1) > 0
+        form = np.where(single, np.where(name, _ONE_NAME, _ONE_WORD), 1)
+        if passages := evidence.passages:
+            repeats = passages.searched[spans.start] | passages.searched[spans.end - 1]
+            form = form * np.where(spans.share(repeats) >= 0.5, _HAS_SEARCH_WORD, 1)
+            form *= spans.share(evidence.is_the_search(spans)) < 0.5
+        return form
+
+    def _log_lift(self, share: Floats, holders: Floats, uses: Floats) -> Floats:
+        """`holders` and `uses` are those of a document of the collection."""
+        corpus, extent = self._evidence.corpus, self._background.extent
+        length = (
+            len(corpus) / max(len(corpus.doc_ids), 1) * extent.documents / max(extent.tokens, 1)
+        )
+        # As if uses fell at random: a share p of documents means -log(1 - p) uses in each.
+        rate = -np.log1p(-np.minimum(holders, _SATURATED))
+        rate = np.where(holders > _SATURATED, np.maximum(uses, -log(1 - _SATURATED)), rate)
+        expected = -np.expm1(-rate * length)
+        return np.maximum(np.log(share / np.maximum(expected, 1e-12)), _LEAST_LOG_LIFT)
