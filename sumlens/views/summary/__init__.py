@@ -56,7 +56,7 @@ def _with_rank(subset: Subset, options: SummaryOptions) -> SummaryOptions:
 def prepare(
     subset: Subset, options: SummaryOptions, budget: int, rows: int | None = None
 ) -> tuple[PhraseFinder, ByCount]:
-    """The evidence and the ranking that `options.rank` calls for. Fewer first `rows` are quicker."""
+    """The evidence and the ranking for `options.rank`. A first round of fewer `rows` is quicker."""
     contrast = Contrast(subset, subset.counterpart()) if options.rank == "distinctive" else None
     read = Evidence.of if options.rank == "relevant" else Evidence.sampled
     finder = PhraseFinder(read(subset, options, budget), options)

@@ -1,4 +1,4 @@
-"""With `raw`: what the published method does otherwise. Base counts decide, and nothing is tidied."""
+"""With `raw`: where the published method differs. Base counts decide, and nothing is tidied."""
 
 from msgspec.structs import replace
 

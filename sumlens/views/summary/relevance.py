@@ -101,7 +101,7 @@ class ByRelevance(ByCount):
         order, heads = group_hashes(hashes)
         starts = starts[order]
         start, end = stream.tokens[starts], stream.tokens[starts + size - 1] + 1
-        spans = Spans(heads.cumsum() - 1, start, end, np.count_nonzero(heads))
+        spans = Spans(heads.cumsum() - 1, start, end, int(heads.sum()))
         kept = np.flatnonzero(spans.votes(self._evidence.voters) >= least)
         return spans.of_owners(kept), starts[heads][kept], hashes[order[heads]][kept]
 

@@ -70,7 +70,8 @@ def described(
 def ranks_of(corpus: Corpus, scores: Ints | Floats) -> Ints:
     """By document: its place, from 0, by score and then id."""
     keys = list(zip((-scores).tolist(), corpus.doc_ids, strict=True))
-    return np.argsort(sorted(range(len(keys)), key=keys.__getitem__))
+    ranks: Ints = np.argsort(sorted(range(len(keys)), key=keys.__getitem__))
+    return ranks
 
 
 def flaws(words: Stream, prose: Prose, templates: Mask, hidden: Sequence[Phrase]) -> Ints:
