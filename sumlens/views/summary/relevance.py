@@ -59,7 +59,7 @@ _rates: WeakKeyDictionary[Corpus, dict[int, _Rates]] = WeakKeyDictionary()
 def _rates_in(sample: Corpus, size: int) -> _Rates:
     by_size = _rates.setdefault(sample, {})
     if size not in by_size:
-        stream, count = content_words(sample.afresh()), max(len(sample.doc_ids), 1)
+        stream, count = content_words(sample.uncached()), max(len(sample.doc_ids), 1)
         table = NgramTable.of(stream, size, stream.corpus.doc_of)
         hashes = np.append(stream.ngram_hashes(table.first, size), np.uint64(0))
         order = np.argsort(hashes)
