@@ -6,13 +6,13 @@ from functools import cached_property
 
 import numpy as np
 
-from sumlens.analysis.arrays import Ints, Mask
+from sumlens.analysis.arrays import Floats, Ints, Mask
 from sumlens.analysis.corpus import Corpus, Phrase
 from sumlens.analysis.matching import Spans, Stream, all_words
 from sumlens.model.subset import MAX_SAMPLE_TOKENS, SAMPLE_TOKENS, Subset
 from sumlens.model.view import Options, SubsetInfo
 from sumlens.text.copies import original_documents
-from sumlens.text.passages import Passages, passages_of
+from sumlens.text.passages import Passages, leading, passages_of
 
 _ESTIMATING_TOKENS = 600_000
 _HITS_PER_SAMPLED = 1.25  # only a third of a hit is kept, so more are read in the same time
@@ -71,6 +71,11 @@ class Evidence:
     def originals(self) -> Mask:
         """By document: false for each further copy of one text."""
         return original_documents(self.corpus)
+
+    @cached_property
+    def leading(self) -> Floats:
+        """By sentence, up to 1: how much its place says that it states its document's subject."""
+        return self.passages.leading if self.passages else leading(self.corpus)
 
     def is_the_search(self, spans: Spans) -> Mask:
         """By span: it has no content word but those searched for."""

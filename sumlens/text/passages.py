@@ -12,9 +12,11 @@ from sumlens.analysis.search_terms import SearchTerm, find_terms
 from sumlens.model.subset import Hits
 
 _LEAD_SENTENCES = 3  # they say what a document is about, if its subject comes up early
+_EARLY_SENTENCES = 2  # the third is worth a quarter of the first
 _EARLY_TOKENS = 200  # about the first six sentences
 # Added to a document's length and to its first match's place, or the shortest would always win.
 _SHORT_DOCUMENT, _FIRST_SENTENCES = 200, 60
+_NEWS_TOKENS = 2000  # few reports are longer, and few speeches shorter
 _TITLE_MATCHES = 3  # what a match in the title is worth
 _FOLLOWING = 0.3  # of a matching sentence's strength; the next one often goes on with "It"
 
@@ -23,7 +25,8 @@ class Passages(NamedTuple):
     corpus: Corpus  # an excerpt of each hit
     aboutness: Floats  # by document, up to 1
     strength: Floats  # by sentence, up to 1: how much of the search it has
-    in_lead: Mask  # by sentence: it opens a document that is about the search
+    in_lead: Floats  # by sentence, up to 1: it opens a document that is about the search
+    leading: Floats  # by sentence, as `leading` gives for the whole document
     searched: Mask  # by token: it is a word of the search
 
     @property
@@ -47,8 +50,13 @@ def passages_of(hits: Hits, terms: Sequence[SearchTerm]) -> Passages | None:
     aboutness = weight / (gaps(corpus.doc_starts) + _SHORT_DOCUMENT) / (first + _FIRST_SENTENCES)
 
     leads = (weight > 0) & (first < _EARLY_TOKENS)
-    in_lead = leads[corpus.sentence_docs] & (corpus.sentence_numbers < _LEAD_SENTENCES)
-    kept = in_lead | (strength > 0) | before(strength > 0) & (corpus.sentence_numbers > 0)
+    in_lead = (leads * _newslike(corpus))[corpus.sentence_docs]
+    in_lead *= corpus.sentence_numbers < _LEAD_SENTENCES
+    kept = (
+        (in_lead >= _FOLLOWING)
+        | (strength > 0)
+        | before(strength > 0) & (corpus.sentence_numbers > 0)
+    )
     searched = np.zeros(len(corpus), bool)
     searched[ranges(matches.start, matches.end - matches.start)] = True
     return Passages(
@@ -56,8 +64,20 @@ def passages_of(hits: Hits, terms: Sequence[SearchTerm]) -> Passages | None:
         aboutness[distinct(corpus.sentence_docs[kept])] / aboutness.max(),
         strength[kept],
         in_lead[kept],
+        leading(corpus)[kept],
         searched[kept[corpus.sentence_of]],
     )
+
+
+def leading(corpus: Corpus) -> Floats:
+    """By sentence, up to 1: how much its place says that it states its document's subject."""
+    early = 1 / (1 + corpus.sentence_numbers / _EARLY_SENTENCES) ** 2
+    return early * _newslike(corpus)[corpus.sentence_docs]
+
+
+def _newslike(corpus: Corpus) -> Floats:
+    """By document, up to 1: how likely it is to open with its subject, and not with courtesies."""
+    return np.minimum(_NEWS_TOKENS / np.maximum(gaps(corpus.doc_starts), 1), 1) ** 2
 
 
 def _strengths(corpus: Corpus, matches: Spans) -> Floats:

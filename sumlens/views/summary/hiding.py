@@ -7,7 +7,7 @@ from math import log, log1p
 import numpy as np
 from msgspec.structs import replace
 
-from sumlens.analysis.arrays import Floats, Mask, before, each, offsets
+from sumlens.analysis.arrays import Floats, Ints, Mask, before, each, offsets
 from sumlens.analysis.corpus import Flag, Phrase
 from sumlens.analysis.languages.lexicon import lexicon
 from sumlens.analysis.matching import Spans
@@ -45,7 +45,8 @@ class Hiding:
         self._goes_on[corpus.sentence_starts] = False
         name = tagged(corpus, "PROPN") & content & ~dated & ~corpus.has(Flag.HEADLINE)
         self._in_name = np.append(name & before(name) & ~corpus.has(Flag.SENTENCE), False)
-        self._offices_before = offsets(corpus.listed(lambda lexicon: lexicon.offices))
+        self.offices = corpus.listed(lambda lexicon: lexicon.offices)
+        self._offices_before = offsets(self.offices)
 
     @cached_property
     def boilerplate(self) -> Boilerplate:
@@ -85,10 +86,13 @@ class Hiding:
 
     def cuts(self, spans: Spans) -> tuple[Mask, Mask]:
         """By span: whether it is a piece of a longer name, and whether a noun follows it."""
-        offices, reach = self._offices_before, np.maximum(spans.start - _OFFICE_WORDS, 0)
-        titled = (offices[spans.start] > offices[reach]) & (spans.end - spans.start > 1)
+        titled = self.has_office(np.maximum(spans.start - _OFFICE_WORDS, 0), spans.start)
+        titled &= spans.end - spans.start > 1
         cut_name = self._in_name[spans.start] & ~titled | self._in_name[spans.end]
         return cut_name, self._goes_on[spans.end]
+
+    def has_office(self, start: Ints, end: Ints) -> Mask:
+        return self._offices_before[end] > self._offices_before[start]
 
     def stems(self, candidate: Candidate) -> Phrase:
         """Those of its `core`, with hyphenated words taken apart."""

@@ -3,13 +3,15 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 from msgspec.structs import replace
 
-from sumlens.analysis.arrays import ranges
+from sumlens.analysis.arrays import Ints, Mask, ranges, run_heads
 from sumlens.analysis.corpus import Phrase
 from sumlens.analysis.languages.lexicon import lexicon
+from sumlens.analysis.tokenizer import TITLES
 from sumlens.text.evidence import Evidence
 from sumlens.text.noun_phrases import tagged
 from sumlens.views.summary.candidate import Candidate, in_order, words_of_each
@@ -17,7 +19,8 @@ from sumlens.views.summary.hiding import Hiding
 
 # A phrase is in use on its own if a quarter of its documents lack the longer one, and two at least.
 _OWN_SHARE, _OWN_DOCUMENTS = 0.25, 2
-_SURNAME_SHARE = 0.4  # of a word's documents: if so many have one full name, it stands for that
+_MOSTLY_ALONE = 3  # or if it is used so many times as often, which a few long documents can show
+_INTRODUCED_SHARE = 0.3  # of a surname's documents; the others may have an office, or another name
 _OVERLAPPING_SHARE = 0.5  # of a phrase's uses: from here it is mostly a piece of better ones
 
 
@@ -26,19 +29,20 @@ class _Spelling:
     candidate: Candidate
     place: int  # in the ranking
     stems: Phrase
-    start: np.ndarray  # of its uses
-    end: np.ndarray
-    whole: np.ndarray  # by use
+    start: Ints  # of its uses
+    end: Ints
+    whole: Mask  # by use
     is_name: bool
+    titled: bool  # a name with an office
     absorbed: list["_Spelling"] = field(default_factory=list)
 
     @property
     def words(self) -> Phrase:
         return self.candidate.words
 
-    @property
-    def titled(self) -> bool:
-        return self.is_name and not lexicon("en").offices.isdisjoint(self.words[:-1])
+    @cached_property
+    def tokens(self) -> Ints:
+        return ranges(self.start, self.end - self.start)
 
     @property
     def is_full_name(self) -> bool:
@@ -74,7 +78,7 @@ def merge(
             for key in _keys(named):
                 filed[key].append(named)
             if len(new.words) > 1:
-                covered[ranges(new.start, new.end - new.start)] = True
+                covered[new.tokens] = True
         row_of[new] = row_of[named] = row
         rows.setdefault(row, []).append(new)
     return list(map(_row, rows.values()))
@@ -83,10 +87,21 @@ def merge(
 def _spellings(ranked: list[Candidate], evidence: Evidence, hiding: Hiding) -> list[_Spelling]:
     spans = evidence.find(words_of_each(ranked))
     proper = tagged(evidence.corpus, "PROPN")
-    names = (spans.share(proper[spans.start] & proper[spans.end - 1]) >= 0.5).tolist()
+    ends_name = proper[spans.end - 1] & ~hiding.offices[spans.end - 1]
+    titled = spans.share(ends_name & hiding.has_office(spans.start, spans.end)) >= 0.5
+    names = (titled | (spans.share(ends_name & proper[spans.start]) >= 0.5)).tolist()
     whole = np.split(~np.logical_or(*hiding.cuts(spans)), spans.counts().cumsum())
     return [
-        _Spelling(candidate, at, hiding.stems(candidate), own.start, own.end, whole[at], names[at])
+        _Spelling(
+            candidate,
+            at,
+            hiding.stems(candidate),
+            own.start,
+            own.end,
+            whole[at],
+            names[at],
+            bool(titled[at]),
+        )
         for at, (candidate, own) in enumerate(zip(ranked, spans.by_owner(), strict=True))
     ]
 
@@ -113,11 +128,12 @@ def _without_pieces(ranked: list[_Spelling], evidence: Evidence, share: float) -
 
 
 def _on_its_own(piece: _Spelling, host: _Spelling, evidence: Evidence) -> bool:
-    count = piece.candidate.count
+    alone = piece.start[piece.whole & ~np.isin(piece.start, host.tokens)]
+    if len(alone) > _MOSTLY_ALONE * len(host.start):
+        return True
+    count, witnesses = piece.candidate.count, len(set(evidence.voters[alone].tolist()))
     if count - host.candidate.count < max(_OWN_SHARE * count, _OWN_DOCUMENTS):
         return False
-    inside = np.isin(piece.start, ranges(host.start, host.end - host.start))
-    witnesses = len(set(evidence.voters[piece.start[piece.whole & ~inside]].tolist()))
     return witnesses >= min(_OWN_DOCUMENTS, piece.candidate.votes - host.candidate.votes + 1)
 
 
@@ -130,26 +146,31 @@ def _adds_an_office(longer: _Spelling, name: _Spelling) -> bool:
 
 
 def _full_names(spellings: list[_Spelling], evidence: Evidence) -> dict[_Spelling, _Spelling]:
-    """Whom each surname stands for: the full name that is most often in the same documents."""
+    """Whom each surname stands for: the full name by which its documents introduce it."""
     namesakes = defaultdict(list)
     for spelling in spellings:
         if spelling.is_full_name:
             namesakes[spelling.words[-1]].append(spelling)
-    said = {spelling.words for spelling in spellings}
+    said, doc_of = {spelling.words for spelling in spellings}, evidence.corpus.doc_of
     found = {}
     for short in spellings:
-        if short.is_surname and (names := namesakes.get(short.words[-1])):
-            docs = set(evidence.corpus.doc_of[short.start].tolist())
-
-            def likelihood(
-                name: _Spelling, short: _Spelling = short, docs: set[int] = docs
-            ) -> tuple[bool, int]:
-                together = docs.intersection(evidence.corpus.doc_of[name.start].tolist())
-                return short.titled and short.words[:-1] + name.words in said, len(together)
-
-            name = max(names, key=likelihood)
-            if short.titled or name.candidate.count >= _SURNAME_SHARE * short.candidate.count:
-                found[short] = name
+        if not short.is_surname or short.words[-1] not in namesakes:
+            continue
+        docs = doc_of[short.start]
+        if short.titled:
+            signs = {
+                name: (short.words[:-1] + name.words in said)
+                + np.isin(docs, doc_of[name.start]).mean()
+                for name in namesakes[short.words[-1]]
+            }
+        else:
+            firsts = short.start[run_heads(docs)]
+            signs = {
+                name: np.isin(firsts, name.end - 1).mean() for name in namesakes[short.words[-1]]
+            }
+        name = max(signs, key=signs.__getitem__)
+        if signs[name] >= _INTRODUCED_SHARE or (short.titled and short.words[-2] in TITLES):
+            found[short] = name
     return found
 
 
@@ -158,7 +179,10 @@ def _same_thing(one: _Spelling, other: _Spelling) -> bool:
     if "".join(one.stems) == "".join(other.stems) or sorted(one.stems) == sorted(other.stems):
         return True  # "healthcare"; "Kim Jong-un"; "cases of measles" and "measles cases"
     if len(shorter.words) == 1:
-        return shorter.is_name and _initials(longer) == shorter.words[0].replace(".", "")
+        abbreviates = (
+            _initials(longer) == _initials(shorter) and shorter.words[0] not in longer.words
+        )
+        return shorter.is_name and abbreviates
     # "U.S. Supreme Court" is that court, but "Supreme Court justice" is a person.
     if one.stems[-1] != other.stems[-1] or not in_order(shorter.stems, longer.stems):
         return False
@@ -174,7 +198,7 @@ def _row(spellings: list[_Spelling]) -> Candidate:
         names = [spelling for spelling in spellings if spelling.is_full_name]
         shown = max(names, key=lambda name: name.candidate.count, default=best)
     others = [each for spelling in spellings for each in (spelling, *spelling.absorbed)]
-    variants = [each.candidate for each in others if each is not shown]
+    variants = [c.candidate for c in others if c is not shown and (c in spellings or c.is_surname)]
     variants.sort(key=lambda candidate: (-candidate.count, candidate.words))
     row = shown.candidate
     if not row.history and (piece := min(shown.absorbed, key=_place, default=None)):

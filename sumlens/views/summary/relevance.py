@@ -14,7 +14,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from msgspec.structs import replace
 
-from sumlens.analysis.arrays import Floats, Hashes, Ints, group_hashes, run_heads, sums_by
+from sumlens.analysis.arrays import Floats, Hashes, Ints, group_hashes, offsets, run_heads, sums_by
 from sumlens.analysis.corpus import Corpus, Phrase
 from sumlens.analysis.matching import Spans, Stream, content_words
 from sumlens.limits import in_background
@@ -26,13 +26,15 @@ from sumlens.views.summary.ngrams import Ngrams, NgramTable
 from sumlens.views.summary.rankings import USUAL_ROWS, ByCount
 
 # An opening says what its document is about, above all where the search comes up in it.
-_LEAD, _SEARCH_LEAD, _LEAD_SENTENCES = 3, 20, 2
-_NEWS_TOKENS = 1500  # a longer document, such as a speech, opens with courtesies instead
+_LEAD, _SEARCH_LEAD = 3, 20
 _ABOUTNESS_POWER = 0.35  # gentle, or a few short hits would choose everything
 _REPEAT_POWER = 0.4  # of a document's further uses
+_CHANCE = 0.7
 _CUT_NAME, _GOES_ON = 0.1, 0.3  # what a use is worth inside a longer name, or before a noun
 _ONE_NAME, _ONE_WORD = 0.45, 0.25  # beside a phrase, which says more: "Crimea", "legalization"
 _HAS_SEARCH_WORD = 0.6  # such a phrase tells less that is new
+_JOINED_TO_SEARCH = 0.4  # and less again in "issue of climate change"
+_OFFICE = 0.3  # "Prime Minister" and "Mr. Speaker" name no subject
 _SHARED_WORD = 0.35  # likewise, for each word that a better phrase has
 _LEAST_LOG_LIFT = 0.05  # where nothing stands out, as in most of a collection, counts decide
 _UNSEEN = 2  # documents added to a count in the collection, so that a rare one is not overrated
@@ -96,7 +98,10 @@ class ByRelevance(ByCount):
         """The uses of each that has enough votes, a place of it in the stream, and its hash."""
         starts = stream.ngram_starts(size)
         start, end = stream.tokens[starts], stream.tokens[starts + size - 1] + 1
-        starts = starts[self._hiding.could_show(Spans(starts, start, end, 0))]
+        usable = self._hiding.could_show(Spans(starts, start, end, 0))
+        if size == 1:  # the count of "US" would be that of "us" too
+            usable &= ~stream.corpus.listed(lambda lexicon: lexicon.stopwords)[start]
+        starts = starts[usable]
         hashes = stream.ngram_hashes(starts, size)
         order, heads = group_hashes(hashes)
         starts = starts[order]
@@ -188,17 +193,10 @@ class ByRelevance(ByCount):
 
     @cached_property
     def _sentence_weights(self) -> Floats:
-        corpus, passages = self._evidence.corpus, self._evidence.passages
-        early = 1 / (1 + corpus.source_sentences / _LEAD_SENTENCES) ** 2
+        passages, leading = self._evidence.passages, self._evidence.leading
         if passages:
-            return passages.closeness * (1 + _SEARCH_LEAD * early * self._newslike)
-        weights: Floats = 1 + _LEAD * early * self._newslike
-        return weights
-
-    @property
-    def _newslike(self) -> float:
-        documents = self._evidence.documents
-        return min(1, _NEWS_TOKENS * len(documents.doc_ids) / max(len(documents), 1)) ** 2
+            return passages.closeness * (1 + _SEARCH_LEAD * leading)
+        return 1 + _LEAD * leading
 
     def _share(self, spans: Spans) -> Floats:
         """By owner: the share of the evidence's documents that have it."""
@@ -220,10 +218,11 @@ class ByRelevance(ByCount):
         votes = best ** (1 - _REPEAT_POWER) * summed**_REPEAT_POWER
         votes *= self._doc_weights[corpus.doc_of[spans.start[ballots]]]
         owners = spans.owner[ballots]
-        # One document's opening is no trend, so its strongest vote counts half.
+        # One document's opening is no trend, so its strongest vote is discounted.
         strongest = np.zeros(spans.owner_count)
         np.maximum.at(strongest, owners, votes)
-        return (sums_by(owners, votes, spans.owner_count) - strongest / 2) * self._form(spans)
+        worth = sums_by(owners, votes, spans.owner_count) - _CHANCE * strongest
+        return worth * self._form(spans)
 
     def _form(self, spans: Spans) -> Floats:
         """By owner: how much a phrase of its kind tells."""
@@ -231,9 +230,13 @@ class ByRelevance(ByCount):
         name = spans.share(tagged(corpus, "PROPN")[spans.start]) >= 0.5
         single = spans.share(spans.end - spans.start == 1) > 0
         form = np.where(single, np.where(name, _ONE_NAME, _ONE_WORD), 1)
+        form = form * np.where(spans.share(self._hiding.offices[spans.end - 1]) > 0, _OFFICE, 1)
         if passages := evidence.passages:
             repeats = passages.searched[spans.start] | passages.searched[spans.end - 1]
             form = form * np.where(spans.share(repeats) >= 0.5, _HAS_SEARCH_WORD, 1)
+            stopwords = offsets(~corpus.is_content)
+            joined = repeats & (stopwords[spans.end] > stopwords[spans.start])
+            form = form * np.where(spans.share(joined) >= 0.5, _JOINED_TO_SEARCH, 1)
             form *= spans.share(evidence.is_the_search(spans)) < 0.5
         return form
 

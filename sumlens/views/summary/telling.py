@@ -10,10 +10,11 @@ from sumlens.views.summary.candidate import Candidate
 from sumlens.views.summary.sentences import MOST_WORDS, Unrepeated, flaws
 
 _ABOUTNESS_POWER = 1.5
-_LEAD, _LEAD_SENTENCES = 4, 1.5  # a first sentence is written to be read alone
+_LEAD, _LEAD_POWER = 4, 1.3  # a first sentence is written to be read alone
 _WITHOUT_SEARCH = 0.15  # a sentence without its words may be about something else
 _FLAW = 0.3  # for each step of `flaws`
 _NO_PHRASE = 0.15  # a sentence without a top phrase, beside one with the best
+_SEARCH_COVERAGE = 0.5  # for a search, being about it matters more than having many phrases
 _SPENT = 0.25  # what is left of a phrase, or a document, that a chosen sentence has
 _SAME_DOCUMENT = 0.1
 _FEWEST_CONTENT_WORDS = 8  # with fewer, a sentence seldom says who did what
@@ -55,9 +56,10 @@ def telling_sentences(
     holds = np.zeros((len(pool) + 1, len(phrases)))
     holds[places[sentences], owners] = 1
     merits, docs, unrepeated = merits[pool], corpus.sentence_docs[pool], Unrepeated(corpus, True)
+    power = _SEARCH_COVERAGE if evidence.passages else 1
     chosen: list[int] = []
     while len(chosen) < count and merits.any():
-        best = int(np.argmax(merits * np.sqrt(holds[:-1] @ weights + _NO_PHRASE)))
+        best = int(np.argmax(merits * (holds[:-1] @ weights + _NO_PHRASE) ** power))
         merits[best] = 0
         if unrepeated.admits(int(pool[best])):
             chosen.append(int(pool[best]))
@@ -71,7 +73,7 @@ def _sentence_merits(evidence: Evidence, boilerplate: Boilerplate, hidden: list[
     merits: Floats = _FLAW ** flaws(evidence.words, prose, boilerplate.sentences, hidden)
     merits *= ~boilerplate.sentences & (prose.word_counts <= MOST_WORDS)
     merits *= np.minimum(prose.count(corpus.is_content) / _FEWEST_CONTENT_WORDS, 1) ** 2
-    merits *= 1 + _LEAD / (1 + corpus.source_sentences / _LEAD_SENTENCES) ** 2
+    merits *= 1 + _LEAD * evidence.leading**_LEAD_POWER
     if evidence.passages:
         merits *= np.maximum(evidence.passages.strength**2, _WITHOUT_SEARCH)
     return merits
