@@ -16,9 +16,7 @@ from sumlens.errors import TooLarge
 from sumlens.model.document import Document
 from sumlens.model.subset import Extent
 from sumlens.store.subsets.indexed import IndexedSubset
-from sumlens.views.summary import ranking
-from sumlens.views.summary.candidate import Candidate
-from sumlens.views.summary.merging import merge_nested
+from sumlens.views.summary import carriers
 
 FILLER = " ".join(f"w{n}" for n in range(4000))
 
@@ -56,10 +54,9 @@ def test_phrases_of_common_words_are_found_in_little_memory():
 
 
 def test_thousands_of_phrases_that_share_a_word_are_merged():
-    phrases = [(f"w{n}", "wall") for n in range(3000)] + [("w7", "sea", "wall")]
-    grams = [Candidate(words, 2, words, count=2) for words in phrases]
-    merged = merge_nested(grams, lambda gram: gram.words, 0.5, raw=False)
-    assert [gram.words for gram in merged] == [*phrases[:7], phrases[-1], *phrases[8:-1]]
+    texts = [" ".join(f"{verb} the w{n}x wall." for n in range(3000)) for verb in ("See", "Fix")]
+    shown = sumlens.summarize(texts, top_sumgram_count=500).top_sumgrams
+    assert len({phrase.ngram for phrase in shown}) == 500
 
 
 def test_sentences_are_sought_within_a_budget_of_tokens(name, monkeypatch):
@@ -67,7 +64,7 @@ def test_sentences_are_sought_within_a_budget_of_tokens(name, monkeypatch):
     books = [{"id": f"book-{n}", "text": " ".join(r["text"] for r in short)} for n in range(5)]
     sumlens.index(name, documents=short + books)
     fetched, fetch = [], IndexedSubset.fetch
-    monkeypatch.setattr(ranking, "_SOURCE_TOKENS", 4000)  # one book, and not two
+    monkeypatch.setattr(carriers, "_SOURCE_TOKENS", 4000)  # one book, and not two
     monkeypatch.setattr(IndexedSubset, "fetch", lambda s, ids: fetched.extend(ids) or fetch(s, ids))
     summary = sumlens.summarize(collection=name, sample_size=20)
     assert [doc.doc_id for doc in summary.ranked_docs[:5]] == [book["id"] for book in books]

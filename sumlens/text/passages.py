@@ -15,7 +15,7 @@ _LEAD_SENTENCES = 3  # they say what a document is about, if its subject comes u
 _EARLY_SENTENCES = 2  # the third is worth a quarter of the first
 _EARLY_TOKENS = 200  # about the first six sentences
 # Added to a document's length and to its first match's place, or the shortest would always win.
-_SHORT_DOCUMENT, _FIRST_SENTENCES = 200, 60
+_SHORT_DOCUMENT, _FIRST_SENTENCES = 200, 30
 _NEWS_TOKENS = 2000  # few reports are longer, and few speeches shorter
 _TITLE_MATCHES = 3  # what a match in the title is worth
 _FOLLOWING = 0.3  # of a matching sentence's strength; the next one often goes on with "It"

@@ -26,13 +26,13 @@ from sumlens.views.summary.ngrams import Ngrams, NgramTable
 from sumlens.views.summary.rankings import USUAL_ROWS, ByCount
 
 # An opening says what its document is about, above all where the search comes up in it.
-_LEAD, _SEARCH_LEAD = 3, 20
+_LEAD, _SEARCH_LEAD = 3, 30
 _ABOUTNESS_POWER = 0.35  # gentle, or a few short hits would choose everything
 _REPEAT_POWER = 0.4  # of a document's further uses
 _CHANCE = 0.7
 _CUT_NAME, _GOES_ON = 0.1, 0.3  # what a use is worth inside a longer name, or before a noun
-_ONE_NAME, _ONE_WORD = 0.45, 0.25  # beside a phrase, which says more: "Crimea", "legalization"
-_HAS_SEARCH_WORD = 0.6  # such a phrase tells less that is new
+_ONE_NAME, _ONE_WORD = 0.45, 0.18  # beside a phrase, which says more: "Crimea", "legalization"
+_HAS_SEARCH_WORD = 0.5  # such a phrase tells less that is new
 _JOINED_TO_SEARCH = 0.4  # and less again in "issue of climate change"
 _OFFICE = 0.3  # "Prime Minister" and "Mr. Speaker" name no subject
 _SHARED_WORD = 0.35  # likewise, for each word that a better phrase has

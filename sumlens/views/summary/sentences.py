@@ -79,7 +79,8 @@ def flaws(words: Stream, prose: Prose, templates: Mask, hidden: Sequence[Phrase]
     tainted = np.zeros(len(templates), bool)
     tainted[words.corpus.sentence_of[words.find(hidden).start]] = True
     among = _among_templates(words.corpus, templates | tainted)
-    return prose.awkwardness() + _TAINTED * tainted + _AMONG_TEMPLATES * among
+    marks: Ints = prose.awkwardness() + _TAINTED * tainted + _AMONG_TEMPLATES * among
+    return marks
 
 
 def _among_templates(corpus: Corpus, templates: Mask) -> Mask:

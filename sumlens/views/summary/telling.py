@@ -9,12 +9,12 @@ from sumlens.text.evidence import Evidence
 from sumlens.views.summary.candidate import Candidate
 from sumlens.views.summary.sentences import MOST_WORDS, Unrepeated, flaws
 
-_ABOUTNESS_POWER = 1.5
+_ABOUTNESS_POWER = 2.5  # steep: one sentence from a hit that only mentions the search is one too many
 _LEAD, _LEAD_POWER = 4, 1.3  # a first sentence is written to be read alone
-_WITHOUT_SEARCH = 0.15  # a sentence without its words may be about something else
-_FLAW = 0.3  # for each step of `flaws`
+_WITHOUT_SEARCH = 0.08  # a sentence without its words may be about something else
+_FLAW = 0.2  # for each step of `flaws`
 _NO_PHRASE = 0.15  # a sentence without a top phrase, beside one with the best
-_SEARCH_COVERAGE = 0.5  # for a search, being about it matters more than having many phrases
+_SEARCH_COVERAGE = 0.35  # for a search, being about it matters more than having many phrases
 _SPENT = 0.25  # what is left of a phrase, or a document, that a chosen sentence has
 _SAME_DOCUMENT = 0.1
 _FEWEST_CONTENT_WORDS = 8  # with fewer, a sentence seldom says who did what
