@@ -5,9 +5,9 @@ import time
 import trafilatura
 from harness import arguments, duration, heading, read_rows, row, seconds
 
-from sumlens.indexer.extraction import Extractor
+from sumlens.indexer.extraction.extractor import Extractor
 from sumlens.indexer.extraction.kinds import extract
-from sumlens.indexer.raw import Raw
+from sumlens.indexer.items import Raw
 
 FIELDS = ("title", "author", "date")
 ROUNDS = 5

@@ -7,6 +7,8 @@ from msgspec import Meta
 
 from sumlens.errors import InvalidInput
 
+Labels = dict[str, list[str]]  # the fields that a run gives to all its documents
+
 
 class ReadOptions(msgspec.Struct, kw_only=True):
     text_field: Annotated[str, Meta(description="The column or field with the text.")] = ""
@@ -36,8 +38,8 @@ class ReadOptions(msgspec.Struct, kw_only=True):
                 "encoding",
             ) from None
 
-    def labels(self) -> dict[str, list[str]]:
-        labels: dict[str, list[str]] = {}
+    def labels(self) -> Labels:
+        labels: Labels = {}
         for label in self.set:
             field, _, value = (part.strip() for part in label.partition("="))
             if not field or not value or field.lower() in _RESERVED:

@@ -9,15 +9,17 @@ from itertools import chain, islice
 from sumlens.analysis.pipeline import batches
 from sumlens.errors import SumlensError
 from sumlens.indexer.captures.versions import update_versions
-from sumlens.indexer.labels import Labels
+from sumlens.indexer.items import Failure, Item, Read
+from sumlens.indexer.options import Labels
 from sumlens.indexer.preparing import Preparer
-from sumlens.indexer.report import Failure, Item, Read, Report
-from sumlens.indexer.workers import start_pool, worker_count
+from sumlens.indexer.report import Report
+from sumlens.indexer.storage.analysing import Written, write_documents
+from sumlens.indexer.storage.removing import remove_documents
+from sumlens.indexer.support.workers import start_pool, worker_count
 from sumlens.model.document import Document, size_of
 from sumlens.store.client.cluster import Cluster
 from sumlens.store.collections.collection import Collection
-from sumlens.store.collections.files import FileShelf
-from sumlens.store.collections.writing import Written, write_documents
+from sumlens.store.collections.documents import CollectionStore
 
 Progress = Callable[[Report], None]
 
@@ -45,14 +47,16 @@ def index_items(
                     setattr(report, outcome, getattr(report, outcome) + 1)
             progress(report)
 
-    shelf = FileShelf(collection)
-    with Preparer(shelf, labels or {}, report) as preparer:
+    store = CollectionStore(collection)
+    with Preparer(store, labels or {}, report) as preparer:
         write(preparer.reads(items), counted=True)
         if preparer.captures.met_captures:
             update_versions(
-                shelf, partial(write, counted=False), preparer.captures.revisits, report
+                store, partial(write, counted=False), preparer.captures.revisits, report
             )
-        preparer.settle_dropped(sync)
+        preparer.settle_dropped(
+            partial(remove_documents, collection.on_primaries()) if sync else None
+        )
     collection.refresh()
     return report
 

@@ -4,8 +4,8 @@ from filelock import Timeout
 
 from sumlens.analysis.pipeline import batches
 from sumlens.errors import Conflict, SumlensError
+from sumlens.indexer.items import Read
 from sumlens.indexer.pipeline import write_batches
-from sumlens.indexer.report import Read
 from sumlens.model.document import size_of
 from sumlens.store.collections.collection import Collection
 from sumlens.store.collections.rebuilding import Rebuild

@@ -1,54 +1,15 @@
-"""What readers yield, and the account of a run. Every input ends up under one of its heads."""
+"""The account of a run. Every input ends up under one of its heads."""
 
 from functools import cached_property
-from typing import NamedTuple
 
 import msgspec
 
-from sumlens.indexer.raw import Raw
-from sumlens.indexer.seen import Seen
-from sumlens.indexer.sources.origin import SourceName
-from sumlens.model.document import Document
+from sumlens.indexer.items import Failure, Noted, Read, Skipped
+from sumlens.indexer.streams.origin import SourceName
+from sumlens.indexer.support.seen import Seen
 
 MOST_LISTED = 1000
 _MOST_SKIPPED_SOURCES = 5
-
-
-class Read(NamedTuple):
-    document: Document
-    source: str
-    place: str
-
-
-class Skipped(NamedTuple):
-    reason: str
-    doc_id: str = ""
-    source: str = ""
-
-
-class Noted(NamedTuple):
-    """Something worth telling about a document that is indexed all the same."""
-
-    remark: str
-
-
-class Failure(msgspec.Struct):
-    source: str
-    place: str
-    reason: str
-
-    def __str__(self) -> str:
-        where = ", ".join(filter(None, (self.source, self.place)))
-        return f"{where}: {self.reason}" if where else self.reason
-
-
-class Capture(NamedTuple):
-    """A web archive saw a URL."""
-
-    url: str
-    time: str  # ISO 8601 in UTC, to the second
-    aliases: list[str]  # what its content is known by: digests and record ids
-    content: Raw | Skipped | None  # a revisit has none; its aliases are its original's
 
 
 class Placed(msgspec.Struct):
@@ -57,7 +18,6 @@ class Placed(msgspec.Struct):
     doc_id: str
 
 
-Item = Read | Raw | Capture | Skipped | Noted | Failure
 SHARED_ID = Noted("id used by an earlier document of this run")
 CLASHING_ID = Noted("id that another file also uses; both are kept, this one with ~ and a suffix")
 REPEATED = Noted("document that another file of this run also holds, counted once")

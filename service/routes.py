@@ -10,6 +10,7 @@ from werkzeug.routing import PathConverter
 
 from sumlens.errors import NotFound
 from sumlens.indexer.pipeline import index_items
+from sumlens.indexer.storage.removing import remove_document
 from sumlens.indexer.tables.records import read_records
 from sumlens.model.parameters import parse
 from sumlens.runner import Posted
@@ -22,7 +23,6 @@ from sumlens.service.tokens import Token
 from sumlens.store.catalog import AnyCollection, CollectionInfo, all_collections, describe, open_any
 from sumlens.store.client.cluster import Cluster
 from sumlens.store.collections.collection import ensure_collection, open_collection
-from sumlens.store.collections.removing import remove_document
 
 T = TypeVar("T")
 

@@ -14,7 +14,7 @@ from flask import Flask
 from gunicorn.app.base import BaseApplication
 
 from sumlens.errors import Conflict
-from sumlens.indexer.workers import worker_count
+from sumlens.indexer.support.workers import worker_count
 from sumlens.service.app import LOOPBACK_NAMES, create_app
 from sumlens.service.middleware.access import Access
 from sumlens.service.middleware.admission import REQUEST_SECONDS

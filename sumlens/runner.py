@@ -9,9 +9,10 @@ from msgspec import Meta
 
 from sumlens.analysis.splitting import Splitter, Splitting
 from sumlens.errors import InvalidInput
-from sumlens.indexer.labels import Labels
+from sumlens.indexer.items import Item
 from sumlens.indexer.loading import load_sides, refuse_faults
-from sumlens.indexer.report import Item, Report
+from sumlens.indexer.options import Labels
+from sumlens.indexer.report import Report
 from sumlens.indexer.tables.records import read_records
 from sumlens.model.parameters import Model, all_parameters, parameters_of, parse
 from sumlens.model.selection import CaptureChoice, OtherSelection, Selection, other_selection

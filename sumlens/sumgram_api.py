@@ -11,7 +11,7 @@ import msgspec
 
 from sumlens.errors import InvalidInput
 from sumlens.indexer.options import ReadOptions
-from sumlens.indexer.sources.decoding import decode_text
+from sumlens.indexer.streams.decoding import decode_text
 from sumlens.indexer.tables.records import read_records
 from sumlens.runner import ask_items
 from sumlens.views.summary import VIEW

@@ -1,6 +1,6 @@
 """Give each captured document all its dates, and mark those that a later capture supersedes.
 
-Sightings are forgotten only once their documents are written, so a crash loses none.
+Pending captures are forgotten only once their documents are written, so a crash loses none.
 """
 
 from collections import defaultdict
@@ -11,10 +11,11 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from sumlens.indexer.captures.ledger import PENDING, Memo, Sighting
-from sumlens.indexer.report import RECAPTURED, Read, Report, Skipped
-from sumlens.indexer.seen import Seen
-from sumlens.indexer.shelf import Shelf
+from sumlens.indexer.items import Read, Skipped
+from sumlens.indexer.report import RECAPTURED, Report
+from sumlens.indexer.storage.document_store import DocumentStore
+from sumlens.indexer.storage.ledger_entries import PENDING, Extracted, PendingCapture
+from sumlens.indexer.support.seen import Seen
 from sumlens.model.captures import page_key, version_id
 from sumlens.model.document import Document, site_of
 
@@ -23,58 +24,58 @@ _FETCHED_AT_ONCE = 50
 
 
 def update_versions(
-    shelf: Shelf, write: Callable[[Iterable[Read]], None], revisits: Seen, report: Report
+    store: DocumentStore, write: Callable[[Iterable[Read]], None], revisits: Seen, report: Report
 ) -> None:
     """`revisits` are those of this run, which the report has still to account for."""
-    for entries in shelf.scan(PENDING):
-        sightings = msgspec.convert(entries, dict[str, Sighting])
-        pages = _Pages(shelf, sightings.values())
+    for entries in store.scan(PENDING):
+        all_pending = msgspec.convert(entries, dict[str, PendingCapture])
+        pages = _Pages(store, all_pending.values())
         done = []
-        for key, sighting in sightings.items():
-            outcome = pages.add(sighting)
+        for key, pending in all_pending.items():
+            outcome = pages.add(pending)
             if outcome != ORPHAN:
                 done.append(key)
             for repeat in range(revisits.count(key)):
                 if isinstance(outcome, Skipped):
-                    report.record(outcome._replace(source=sighting.url))
+                    report.record(outcome._replace(source=pending.url))
                 elif outcome and not repeat:
                     report.indexed += 1
                 else:
                     report.unchanged += 1
                     report.record(RECAPTURED)
         write(Read(document, document.url or "", "") for document in pages.changed())
-        shelf.forget(done)
+        store.forget(done)
 
 
 class _Pages:
     """The versions of some pages, without their texts."""
 
-    def __init__(self, shelf: Shelf, sightings: Iterable[Sighting]) -> None:
-        sightings = list(sightings)
-        self._shelf = shelf
-        wanted = sorted({key for sighting in sightings for key in sighting.wanted})
-        self._originals = msgspec.convert(shelf.recall(wanted), dict[str, Memo])
-        pages = sorted({page_key(sighting.url) for sighting in sightings})
-        self._before = {version.id: version for version in shelf.versions(pages)}
+    def __init__(self, store: DocumentStore, all_pending: Iterable[PendingCapture]) -> None:
+        all_pending = list(all_pending)
+        self._store = store
+        wanted = sorted({key for pending in all_pending for key in pending.wanted})
+        self._originals = msgspec.convert(store.recall(wanted), dict[str, Extracted])
+        pages = sorted({page_key(pending.url) for pending in all_pending})
+        self._before = {version.id: version for version in store.versions(pages)}
         self._after = dict(self._before)
         self._text_from: dict[str, str] = {}  # for copies, the id of the original
 
-    def add(self, sighting: Sighting) -> Skipped | bool:
+    def add(self, pending: PendingCapture) -> Skipped | bool:
         """Whether it makes a new document, unless it makes none."""
-        if not (sighting.doc_id or sighting.wanted):
+        if not (pending.doc_id or pending.wanted):
             return False
-        known = (self._originals[key] for key in sighting.wanted if key in self._originals)
-        original = next(known, Memo(sighting.doc_id))
+        known = (self._originals[key] for key in pending.wanted if key in self._originals)
+        original = next(known, Extracted(pending.doc_id))
         if original.skipped:
             return Skipped(original.skipped)
         version = self._after.get(original.doc_id)
-        if version is None or page_key(version.url or "") != page_key(sighting.url):
-            version = self._copy(original.doc_id, sighting.url)
+        if version is None or page_key(version.url or "") != page_key(pending.url):
+            version = self._copy(original.doc_id, pending.url)
         if version is None:
             return ORPHAN
         new = version.id not in self._after
-        captures = sorted({*version.captures, sighting.time})
-        fields = version.fields | _merged(version.fields, sighting.labels)
+        captures = sorted({*version.captures, pending.time})
+        fields = version.fields | _merged(version.fields, pending.labels)
         self._after[version.id] = replace(
             version, captures=captures, date=captures[0], fields=fields
         )
@@ -82,7 +83,7 @@ class _Pages:
 
     def _copy(self, doc_id: str, url: str) -> Document | None:
         """A revisit may repeat what another URL served."""
-        original = self._shelf.documents([doc_id] if doc_id else []).get(doc_id)
+        original = self._store.documents([doc_id] if doc_id else []).get(doc_id)
         if original is None:
             return None
         copy_id = version_id(url, original.text)
@@ -102,7 +103,7 @@ class _Pages:
         changed = (version for version in settled if version != self._before.get(version.id))
         while some := list(islice(changed, _FETCHED_AT_ONCE)):
             sources = [self._text_from.get(version.id, version.id) for version in some]
-            texts = self._shelf.documents(sorted(set(sources)))
+            texts = self._store.documents(sorted(set(sources)))
             for version, source in zip(some, sources, strict=True):
                 yield replace(version, text=texts[source].text)
 

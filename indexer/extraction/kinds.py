@@ -1,17 +1,11 @@
 """Choose the extractor for a kind of document, and turn its troubles into outcomes."""
 
 from pkgutil import resolve_name
-from typing import Any
 
-from sumlens.indexer.raw import Raw
-from sumlens.indexer.report import Failure, Skipped
-from sumlens.indexer.sources.streams import Unreadable
-
-Record = dict[str, Any]
-Outcome = Record | Skipped | Failure
+from sumlens.indexer.items import Failure, Outcome, Raw, Record, Skipped
+from sumlens.indexer.streams.source import Unreadable
 
 NO_TEXT = Skipped("no text")
-NOT_TEXT = Skipped("not text")
 # "module:function"; a module is imported when its kind is first met.
 _BY_KIND = {
     "html": "pages:extract_page",

@@ -10,12 +10,10 @@ from lxml import etree
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from sumlens.indexer.extraction.kinds import NOT_TEXT, Record
 from sumlens.indexer.extraction.paragraphs import parse_html, text_of
 from sumlens.indexer.extraction.plain import decode
-from sumlens.indexer.raw import Raw
-from sumlens.indexer.report import Skipped
-from sumlens.indexer.sources.decoding import decode_text
+from sumlens.indexer.items import NOT_TEXT, Raw, Record, Skipped
+from sumlens.indexer.streams.decoding import decode_text
 
 _FRONT_MATTER = re.compile(r"(?s)(---|\+\+\+)[ \t]*\r?\n(.*?\n)(?:\1|\.\.\.)[ \t]*(?:\r?\n|\Z)")
 _SWALLOWING = re.compile(

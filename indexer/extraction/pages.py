@@ -7,11 +7,10 @@ from lxml.html import HtmlElement
 from trafilatura import bare_extraction, extract_metadata, load_html
 from trafilatura.settings import Document, Extractor
 
-from sumlens.indexer.extraction.kinds import NO_TEXT, NOT_TEXT, Record
+from sumlens.indexer.extraction.kinds import NO_TEXT
 from sumlens.indexer.extraction.paragraphs import BLOCKS, RUBY_READINGS, text_of
 from sumlens.indexer.extraction.plain import decode
-from sumlens.indexer.raw import Raw
-from sumlens.indexer.report import Skipped
+from sumlens.indexer.items import NOT_TEXT, Raw, Record, Skipped
 
 # Any format but "python" leaves the tree unrendered.
 _FAST = Extractor(output_format="txt", comments=False, fast=True)

@@ -9,10 +9,9 @@ import pypdfium2
 from pypdfium2.raw import FPDF_ERR_PASSWORD, FPDF_ERR_SECURITY, FPDF_PAGEOBJ_IMAGE
 
 from sumlens.indexer.extraction.hyphens import BREAK, mend_broken_words
-from sumlens.indexer.extraction.kinds import Record
 from sumlens.indexer.extraction.paragraphs import join_paragraphs
-from sumlens.indexer.raw import NOTE, Raw
-from sumlens.indexer.sources.streams import Unreadable
+from sumlens.indexer.items import NOTE, Raw, Record
+from sumlens.indexer.streams.source import Unreadable
 
 _BROKEN_WORD = re.compile("[\x02\ufffe](?:\r\n)?")  # PDFium's mark for a line's last hyphen
 _UNMARKED_BREAK = re.compile(r"(?<=\w)[-‐]\n(?=\w)")  # after a digit, or at a page's end

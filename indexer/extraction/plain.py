@@ -4,10 +4,8 @@ import re
 
 from w3lib.encoding import html_to_unicode
 
-from sumlens.indexer.extraction.kinds import NOT_TEXT, Record
-from sumlens.indexer.raw import NOTE, Raw
-from sumlens.indexer.report import Skipped
-from sumlens.indexer.sources.decoding import decode_noting, decode_text, is_mostly_utf8
+from sumlens.indexer.items import NOT_TEXT, NOTE, Raw, Record, Skipped
+from sumlens.indexer.streams.decoding import decode_noting, decode_text, is_mostly_utf8
 
 _CONTROL = re.compile("[\0-\x08\x0e-\x1a\x1c-\x1f]")
 _SAMPLE = 4096

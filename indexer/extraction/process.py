@@ -18,9 +18,8 @@ from multiprocessing.connection import Connection
 
 import psutil
 
-from sumlens.indexer.extraction.kinds import Outcome, extract
-from sumlens.indexer.raw import Raw
-from sumlens.indexer.report import Failure
+from sumlens.indexer.extraction.kinds import extract
+from sumlens.indexer.items import Failure, Outcome, Raw
 
 _START = f"import sys; sys.path[:] = sys.argv[2:]; from {__name__} import serve; serve()"
 _WATCH_SECONDS = 0.02

@@ -10,10 +10,9 @@ from zipfile import ZipFile
 from lxml import etree
 from w3lib.encoding import html_to_unicode
 
-from sumlens.indexer.extraction.kinds import Record
 from sumlens.indexer.extraction.paragraphs import join_paragraphs, parse_html, text_of
-from sumlens.indexer.raw import Raw
-from sumlens.indexer.sources.streams import MAX_EXPANSION, Unreadable
+from sumlens.indexer.items import Raw, Record
+from sumlens.indexer.streams.source import MAX_EXPANSION, Unreadable
 
 MAX_UNPACKED_BYTES = 150_000_000
 _ALLOWANCE = 5_000_000

@@ -12,8 +12,8 @@ import msgspec
 from xxhash import xxh3_128_hexdigest
 
 from sumlens.indexer.identity.inputs import in_either_order
-from sumlens.indexer.seen import DiskMap, Seen
-from sumlens.indexer.shelf import Shelf
+from sumlens.indexer.storage.document_store import DocumentStore
+from sumlens.indexer.support.seen import DiskMap, Seen
 from sumlens.indexer.tables.dates import read_date
 from sumlens.model.document import Document, fingerprint, text_key
 
@@ -22,19 +22,19 @@ _LIKE_DATE = re.compile(r"\d{4}|\d\d?[-/.]\w+[-/.]\d\d")
 
 
 class Format1Rows:
-    def __init__(self, shelf: Shelf) -> None:
-        self._shelf = shelf
+    def __init__(self, store: DocumentStore) -> None:
+        self._store = store
         self._fetched, self._counts = Seen(), Seen()
         self._ids = DiskMap()  # by content or likeness, and number
 
     @cached_property
     def exist(self) -> bool:
-        return self._shelf.has_format_1_rows()
+        return self._store.has_format_1_rows()
 
     def fetch(self, documents: Sequence[Document]) -> None:
         """The stored rows with these texts, each once in a run."""
         keys = (text_key(document.text) for document in documents)
-        for stored in self._shelf.format_1_rows([k for k in keys if not self._fetched.add(k)]):
+        for stored in self._store.format_1_rows([k for k in keys if not self._fetched.add(k)]):
             for key in (_exactly(stored), _likeness(stored)):
                 self._ids[f"{key} {self._counts.add(key)}"] = stored.id
 

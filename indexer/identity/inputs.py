@@ -9,9 +9,8 @@ from typing import NamedTuple
 from msgspec.structs import replace
 from xxhash import xxh3_128, xxh3_128_hexdigest
 
-from sumlens.indexer.raw import Raw
-from sumlens.indexer.report import Read
-from sumlens.indexer.sources.origin import Origin, SourceName
+from sumlens.indexer.items import Raw, Read
+from sumlens.indexer.streams.origin import Origin, SourceName
 from sumlens.indexer.tables.dates import read_date
 from sumlens.model.document import Document, fingerprint, size_of
 

@@ -20,26 +20,16 @@ from sumlens.indexer.identity.registry import (
     Content,
     FileRecord,
     Registry,
-    ledger_key,
 )
 from sumlens.indexer.identity.syncing import Dropped, text_hash
-from sumlens.indexer.labels import Labels, labelled
-from sumlens.indexer.raw import Raw
-from sumlens.indexer.report import (
-    CLASHING_ID,
-    REPEATED,
-    Capture,
-    Failure,
-    Item,
-    Noted,
-    Read,
-    Report,
-    Skipped,
-)
-from sumlens.indexer.seen import DiskMap, Seen
-from sumlens.indexer.shelf import Shelf
-from sumlens.indexer.sources.origin import SourceName
-from sumlens.indexer.sources.streams import shortened
+from sumlens.indexer.items import Capture, Failure, Item, Noted, Raw, Read, Skipped
+from sumlens.indexer.options import Labels
+from sumlens.indexer.report import CLASHING_ID, REPEATED, Report
+from sumlens.indexer.storage.document_store import DocumentStore
+from sumlens.indexer.storage.ledger_entries import ledger_key
+from sumlens.indexer.streams.origin import SourceName, shortened
+from sumlens.indexer.support.seen import DiskMap, Seen
+from sumlens.indexer.tables.records import labelled
 from sumlens.model.document import Document
 
 _ID_LENGTH = 20  # format 1 had 16
@@ -61,10 +51,10 @@ class _Reading:
 
 
 class Namer:
-    def __init__(self, shelf: Shelf, labels: Labels, report: Report) -> None:
+    def __init__(self, store: DocumentStore, labels: Labels, report: Report) -> None:
         self._labels, self._report = labels, report
-        self._registry, self._format_1 = Registry(shelf), Format1Rows(shelf)
-        self.dropped = Dropped(shelf, self._registry, report)
+        self._registry, self._format_1 = Registry(store), Format1Rows(store)
+        self.dropped = Dropped(store, self._registry, report)
         self._used = DiskMap()  # by id: the number of its input and the digest of its row
         self._equal_files = Seen()
         self._count = 0

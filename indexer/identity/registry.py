@@ -5,9 +5,8 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 import msgspec
-from xxhash import xxh3_128_hexdigest
 
-from sumlens.indexer.shelf import Shelf
+from sumlens.indexer.storage.document_store import DocumentStore
 
 FILES = "file:"
 _PAGE_ENTRIES = 1000
@@ -43,21 +42,17 @@ class Content(msgspec.Struct, omit_defaults=True):
     file_key: str = ""
 
 
-def ledger_key(prefix: str, *parts: object) -> str:
-    return prefix + xxh3_128_hexdigest(msgspec.msgpack.encode(parts, order="sorted"))
-
-
 class Registry:
     """Reads ahead and writes behind, so that many small files cost few requests."""
 
-    def __init__(self, shelf: Shelf) -> None:
-        self._shelf = shelf
+    def __init__(self, store: DocumentStore) -> None:
+        self._store = store
         self._stored: dict[str, Any] = {}
         self._unsaved: dict[str, object] = {}
 
     def prefetch(self, keys: Iterable[str]) -> None:
         wanted = [key for key in dict.fromkeys(keys) if key not in self._stored]
-        self._stored |= dict.fromkeys(wanted) | self._shelf.recall(wanted)
+        self._stored |= dict.fromkeys(wanted) | self._store.recall(wanted)
 
     def file(self, key: str) -> FileRecord | None:
         value = self._get(key)
@@ -80,8 +75,8 @@ class Registry:
     def save(self) -> None:
         # Pages first: a record must never count one that a crash has lost.
         pages = {key: v for key, v in self._unsaved.items() if key.startswith("ids:")}
-        self._shelf.remember(pages)
-        self._shelf.remember({key: v for key, v in self._unsaved.items() if key not in pages})
+        self._store.remember(pages)
+        self._store.remember({key: v for key, v in self._unsaved.items() if key not in pages})
         self._stored, self._unsaved = {}, {}
 
     def log(self, record: FileRecord, doc_id: str, state: str) -> None:
@@ -94,9 +89,9 @@ class Registry:
         """Its log, oldest first."""
         for page in range(record.pages):
             key = f"ids:{record.key}:{page}"
-            yield from (self._stored.get(key) or self._shelf.recall([key])[key]).items()
+            yield from (self._stored.get(key) or self._store.recall([key])[key]).items()
         yield from list(record.last_page.items())
 
     def files(self) -> Iterator[FileRecord]:
-        for values in self._shelf.scan(FILES):
+        for values in self._store.scan(FILES):
             yield from msgspec.convert(list(values.values()), list[FileRecord])

@@ -1,15 +1,17 @@
 """The documents that changed files no longer have: count them, or remove them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import groupby, islice
 
 from xxhash import xxh3_64_hexdigest
 
 from sumlens.indexer.identity.registry import DROPPED, FORGOTTEN, Registry
-from sumlens.indexer.raw import Raw
-from sumlens.indexer.report import EMPTIED, Read, Report
-from sumlens.indexer.seen import DiskMap, Seen
-from sumlens.indexer.shelf import Shelf
+from sumlens.indexer.items import Raw, Read
+from sumlens.indexer.report import EMPTIED, Report
+from sumlens.indexer.storage.document_store import DocumentStore
+from sumlens.indexer.support.seen import DiskMap, Seen
+
+Remove = Callable[[list[str]], None]
 
 _AT_ONCE = 200
 _NOT_EXTRACTED = "?"
@@ -22,8 +24,8 @@ def text_hash(item: Read | Raw) -> str:
 
 
 class Dropped:
-    def __init__(self, shelf: Shelf, registry: Registry, report: Report) -> None:
-        self._shelf, self._registry, self._report = shelf, registry, report
+    def __init__(self, store: DocumentStore, registry: Registry, report: Report) -> None:
+        self._store, self._registry, self._report = store, registry, report
         self._hashes = DiskMap()  # by file key and id
         self._ids, self._names = Seen(), DiskMap()
         self.emptied = DiskMap()  # the ids of records without a text
@@ -33,7 +35,7 @@ class Dropped:
         self._names[file_key] = str(name)
         self._ids.add(doc_id)
 
-    def settle(self, written: Seen, sync: bool) -> None:
+    def settle(self, written: Seen, remove: Remove | None) -> None:
         """Once the run has written all else, so that a crash loses nothing."""
         held = self._held_elsewhere() if self._hashes else Seen()
         entries = ((*key.split(" ", 1), hashed) for key, hashed in self._hashes.items())
@@ -45,21 +47,21 @@ class Dropped:
                 unheld = [i for i in hashes if i not in written and not held.add(i)]
                 missing = list(self._still_stored(unheld, hashes))
                 if missing:
-                    self._report.record_missing(name, len(missing), sync)
-                if sync:
-                    self._shelf.remove(missing)
+                    self._report.record_missing(name, len(missing), bool(remove))
+                if remove:
+                    remove(missing)
                     for doc_id in hashes:
                         self._registry.log(record, doc_id, FORGOTTEN)
                     self._registry.put(file_key, record)
                     self._registry.save()
         emptied = (doc_id for doc_id, _ in self.emptied.items() if doc_id not in written)
         while some := list(islice(emptied, _AT_ONCE)):
-            for _ in self._shelf.fingerprints(some):
+            for _ in self._store.fingerprints(some):
                 self._report.record(EMPTIED)
 
     def _still_stored(self, doc_ids: list[str], hashes: dict[str, str]) -> Iterator[str]:
         """Not those that a request or a pipe has since given another text."""
-        for doc_id, document in self._shelf.documents(doc_ids).items():
+        for doc_id, document in self._store.documents(doc_ids).items():
             if hashes[doc_id] in (_NOT_EXTRACTED, text_hash(Read(document, "", ""))):
                 yield doc_id
 

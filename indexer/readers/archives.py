@@ -8,12 +8,12 @@ from collections.abc import Iterator
 from pathlib import PurePosixPath
 from typing import IO, Any, Self
 
+from sumlens.indexer.items import Failure, Item, Skipped
 from sumlens.indexer.readers.gzip_members import GzipMembers
 from sumlens.indexer.readers.zip_members import zip_members
-from sumlens.indexer.report import Failure, Item, Skipped
-from sumlens.indexer.seen import Seen
-from sumlens.indexer.sources.formats import read_source, suffix_of
-from sumlens.indexer.sources.streams import Source, Unreadable, shortened
+from sumlens.indexer.streams.origin import shortened
+from sumlens.indexer.streams.source import Source, Unreadable, suffix_of
+from sumlens.indexer.support.seen import Seen
 
 _OPENERS: dict[bytes, Any] = {
     b"\x1f": lambda packed: io.BufferedReader(GzipMembers(packed)),
@@ -43,12 +43,12 @@ class _StrictHeader(tarfile.TarInfo):
         return super()._proc_member(archive)  # type: ignore[misc]
 
 
-def read_compressed(source: Source) -> Iterator[Item]:
+def read_compressed(source: Source) -> Iterator[Item | Source]:
     with _OPENERS[source.head[:1]](source.stream) as stream:
-        yield from read_source(source.inner(stream, None, source.suffix))
+        yield source.inner(stream, None, source.suffix)
 
 
-def read_tar(source: Source) -> Iterator[Item]:
+def read_tar(source: Source) -> Iterator[Item | Source]:
     names = Seen()
     with tarfile.open(
         fileobj=source.stream, mode="r|", tarinfo=_StrictHeader, errors="backslashreplace"
@@ -61,13 +61,26 @@ def read_tar(source: Source) -> Iterator[Item]:
                 yield Skipped("link or special file")
 
 
-def read_zip(source: Source) -> Iterator[Item]:
+def read_zip(source: Source) -> Iterator[Item | Source]:
     names = Seen()
     for member in zip_members(source):
         yield from [member] if isinstance(member, Failure) else _read_member(source, names, *member)
 
 
-def _read_member(source: Source, names: Seen, name: str, stream: IO[bytes]) -> Iterator[Item]:
+def read_wacz(source: Source) -> Iterator[Item | Source]:
+    for member in zip_members(source):
+        if isinstance(member, Failure):
+            yield member
+        elif member[0].startswith("archive/"):
+            name, stream = member
+            yield source.inner(stream, name, ".warc")
+        else:
+            yield Skipped("index or manifest of a WACZ")
+
+
+def _read_member(
+    source: Source, names: Seen, name: str, stream: IO[bytes]
+) -> Iterator[Item | Source]:
     path = PurePosixPath(name)
     if any(part.startswith(".") or part == "__MACOSX" for part in path.parts if part != ".."):
         yield Skipped("hidden file or folder")
@@ -75,4 +88,4 @@ def _read_member(source: Source, names: Seen, name: str, stream: IO[bytes]) -> I
     shown = shortened(str(path))
     if repeats := names.add(shown):  # an archive may hold a name twice; each is a document
         shown += f"//{repeats + 1}"  # no path is spelled so
-    yield from read_source(source.inner(stream, shown, suffix_of(name)))
+    yield source.inner(stream, shown, suffix_of(name))

@@ -9,10 +9,10 @@ from functools import partial
 from itertools import islice
 from typing import IO
 
+from sumlens.indexer.items import Failure, Item
 from sumlens.indexer.options import ReadOptions
-from sumlens.indexer.report import Failure, Item
-from sumlens.indexer.sources.decoding import head_text, open_text
-from sumlens.indexer.sources.streams import Source, Unreadable
+from sumlens.indexer.streams.decoding import head_text, open_text
+from sumlens.indexer.streams.source import Source, Unreadable
 from sumlens.indexer.tables.columns import NoColumns
 from sumlens.indexer.tables.header import TOP_ROWS, Line, filled, find_header, rows_of_grid
 from sumlens.indexer.tables.records import MAX_TEXT_CHARACTERS

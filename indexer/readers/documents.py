@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 from functools import partial
 
-from sumlens.indexer.raw import MAX_RAW_BYTES, Kind, Raw
-from sumlens.indexer.report import Item
-from sumlens.indexer.sources.decoding import decode_noting
-from sumlens.indexer.sources.streams import Source, Unreadable
+from sumlens.indexer.items import MAX_RAW_BYTES, Item, Kind, Raw
+from sumlens.indexer.streams.decoding import decode_noting
+from sumlens.indexer.streams.source import Source, Unreadable
 
 
 def read_document(source: Source) -> bytes:

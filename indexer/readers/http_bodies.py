@@ -9,9 +9,9 @@ from urllib3 import HTTPResponse
 from urllib3.exceptions import HTTPError
 from warcio.bufferedreaders import ChunkedDataReader
 
-from sumlens.indexer.raw import MAX_RAW_BYTES
+from sumlens.indexer.items import MAX_RAW_BYTES
 from sumlens.indexer.readers.gzip_members import GZIP_MAGIC
-from sumlens.indexer.sources.streams import Unreadable
+from sumlens.indexer.streams.source import Unreadable
 
 _FIRST_CHUNK = re.compile(rb"0*[1-9a-fA-F][0-9a-fA-F]* *[;\r\n]")
 _LAST_CHUNK = re.compile(rb"\n0+ *([;\r\n]|\Z)")

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from sumlens.indexer.report import Item
-from sumlens.indexer.sources.streams import Source, Unreadable
+from sumlens.indexer.items import Item
+from sumlens.indexer.streams.source import Source, Unreadable
 from sumlens.indexer.tables.cells import tidy_row
 from sumlens.indexer.tables.columns import NoColumns, find_columns
 from sumlens.indexer.tables.header import column_names

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from sumlens.indexer.report import Failure, Item, Noted, Skipped
-from sumlens.indexer.sources.decoding import decode_noting, numbered_lines
-from sumlens.indexer.sources.streams import Source, Unreadable
+from sumlens.indexer.items import NOT_TEXT, Failure, Item, Noted, Skipped
+from sumlens.indexer.streams.decoding import decode_noting, numbered_lines
+from sumlens.indexer.streams.source import Source, Unreadable
 from sumlens.indexer.tables.records import MAX_TEXT_CHARACTERS, RecordReader
 
 _MOST_BYTES = 4 * MAX_TEXT_CHARACTERS
@@ -18,7 +18,7 @@ def read_text(source: Source) -> Iterator[Item]:
     sample = content if len(content) <= _MOST_BYTES else source.head
     text, notes = decode_noting(sample, source.options.encoding)
     if text is None:
-        yield Skipped("not text")
+        yield NOT_TEXT
     elif len(content) > _MOST_BYTES:
         raise Unreadable(f"It is over {MAX_TEXT_CHARACTERS:,} characters. Split it.")
     else:

@@ -8,13 +8,10 @@ from warcio.exceptions import ArchiveLoadFailed
 from warcio.recordloader import ArcWarcRecordLoader
 from warcio.statusandheaders import StatusAndHeadersParserException
 
-from sumlens.indexer.raw import Raw
+from sumlens.indexer.items import Capture, Failure, Item, Noted, Raw
 from sumlens.indexer.readers.gzip_members import DamagedMember
 from sumlens.indexer.readers.web_records import read_record
-from sumlens.indexer.readers.zip_members import zip_members
-from sumlens.indexer.report import Capture, Failure, Item, Noted, Skipped
-from sumlens.indexer.sources.formats import DAMAGE, damage_reason, read_source
-from sumlens.indexer.sources.streams import Bomb, Source, Unreadable
+from sumlens.indexer.streams.source import DAMAGE, Bomb, Source, Unreadable, damage_reason
 
 _FIRST_LINES = {
     "warc": re.compile(rb"WARC/[01]\.\d+\r?\n"),
@@ -114,14 +111,3 @@ def _whole(record: Any, source: str, place: str) -> Item:
     if record.raw_stream.limit > 0:  # warcio does not complain
         raise Unreadable("The record is cut short. Check that the file is complete.")
     return item
-
-
-def read_wacz(source: Source) -> Iterator[Item]:
-    for member in zip_members(source):
-        if isinstance(member, Failure):
-            yield member
-        elif member[0].startswith("archive/"):
-            name, stream = member
-            yield from read_source(source.inner(stream, name, ".warc"))
-        else:
-            yield Skipped("index or manifest of a WACZ")

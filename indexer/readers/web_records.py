@@ -6,11 +6,10 @@ from email.message import Message
 from hashlib import sha1
 from typing import Any
 
-from sumlens.indexer.captures.ledger import time_alias
-from sumlens.indexer.raw import KINDS_BY_MEDIA_TYPE, MAX_RAW_BYTES, Kind, Raw
+from sumlens.indexer.items import KINDS_BY_MEDIA_TYPE, MAX_RAW_BYTES, Capture, Kind, Raw, Skipped
 from sumlens.indexer.readers.http_bodies import dechunked, decompressed, is_cut
-from sumlens.indexer.report import Capture, Skipped
-from sumlens.indexer.sources.streams import Unreadable
+from sumlens.indexer.storage.ledger_entries import time_alias
+from sumlens.indexer.streams.source import Unreadable
 from sumlens.indexer.tables.dates import read_capture
 from sumlens.model.document import without_credentials
 

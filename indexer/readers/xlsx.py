@@ -13,8 +13,8 @@ from xml.etree.ElementTree import iterparse
 from openpyxl.reader.excel import ExcelReader
 from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
 
-from sumlens.indexer.report import Failure, Item, Skipped
-from sumlens.indexer.sources.streams import Source, Unreadable
+from sumlens.indexer.items import Failure, Item, Skipped
+from sumlens.indexer.streams.source import Source, Unreadable
 from sumlens.indexer.tables.columns import NoColumns, NoText
 from sumlens.indexer.tables.header import Line, rows_of_grid
 from sumlens.indexer.tables.records import Row

@@ -5,8 +5,8 @@ import zipfile
 from collections.abc import Iterator
 from typing import IO, Any
 
-from sumlens.indexer.report import Failure
-from sumlens.indexer.sources.streams import Source, Unreadable
+from sumlens.indexer.items import Failure
+from sumlens.indexer.streams.source import Source, Unreadable
 
 Member = tuple[str, IO[bytes]]
 

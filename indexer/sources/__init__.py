@@ -1,1 +1,1 @@
-"""Find what the user named, open it as a stream of bytes, and tell its format."""
+"""Find what the user named: files, folders, URLs, standard input or another index."""

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from sumlens.indexer.items import Item, Noted
 from sumlens.indexer.options import ReadOptions
-from sumlens.indexer.report import Item, Noted
 from sumlens.indexer.tables.columns import ROLES, unused
 from sumlens.indexer.tables.records import RecordReader
 from sumlens.store.client.cluster import Cluster, Json
@@ -28,40 +28,40 @@ def read_index(cluster: Cluster, index: str, options: ReadOptions) -> Iterator[I
     roles = Roles(
         index, options.text_field, options.title_field, options.url_field, options.date_field
     )
-    foreign = AttachedIndex.completed(cluster, roles)
-    roles = foreign.roles
-    own = {foreign.source_path(name) for name in (roles.text, roles.title, roles.url, roles.date)}
+    attached = AttachedIndex.completed(cluster, roles)
+    roles = attached.roles
+    own = {attached.source_path(name) for name in (roles.text, roles.title, roles.url, roles.date)}
     facets: dict[str, Field] = {}
-    for field in foreign.fields.values():
-        name = foreign.source_path(field.path)
-        if foreign.types[field.path] in _FACET_TYPES and name not in own:
+    for field in attached.fields.values():
+        name = attached.source_path(field.path)
+        if attached.types[field.path] in _FACET_TYPES and name not in own:
             # A field of theirs named like one of a document's own must not be lost under it.
-            facets[unused(name, {*ROLES, *foreign.fields}) if name in ROLES else name] = field
+            facets[unused(name, {*ROLES, *attached.fields}) if name in ROLES else name] = field
     reader = RecordReader(index)
 
     def items() -> Iterator[Item]:
-        for hits in foreign.pages({"size": _PAGE} | foreign.dates_source()):
-            shared = foreign.shared_ids(hits)
+        for hits in attached.pages({"size": _PAGE} | attached.dates_source()):
+            shared = attached.shared_ids(hits)
             for hit in hits:
                 # The first index keeps the plain id, so a copy made again after a pattern has
                 # gained a later index finds its documents under the same ids.
                 first = min(shared.get(hit["_id"], [place_of(hit)]))
                 doc_id = hit["_id"] if place_of(hit) == first else qualified_id(hit)
-                kept = {name: f for name, f in facets.items() if _is_label(foreign, hit, f)}
-                record = foreign.record(hit, kept) | {"id": doc_id, "text": foreign.text(hit)}
+                kept = {name: f for name, f in facets.items() if _is_label(attached, hit, f)}
+                record = attached.record(hit, kept) | {"id": doc_id, "text": attached.text(hit)}
                 yield from reader.read(record, doc_id)
-                copied = own | {foreign.source_path(field.path) for field in kept.values()}
+                copied = own | {attached.source_path(field.path) for field in kept.values()}
                 for name in sorted(set(_left_out(hit.get("_source", {}), copied))):
                     yield Noted(f"field {name[:80]} not copied, being {_NO_FACET}")
 
     return items()
 
 
-def _is_label(foreign: AttachedIndex, hit: Json, field: Field) -> bool:
-    if foreign.types[field.path] in _FRACTIONS:
-        return len(foreign.values(hit, field.path)) < _SHORTEST_VECTOR
-    if foreign.fields[foreign.source_path(field.path)].kind == "text":
-        return all(len(str(value)) <= _LONGEST_LABEL for value in foreign.values(hit, field.path))
+def _is_label(attached: AttachedIndex, hit: Json, field: Field) -> bool:
+    if attached.types[field.path] in _FRACTIONS:
+        return len(attached.values(hit, field.path)) < _SHORTEST_VECTOR
+    if attached.fields[attached.source_path(field.path)].kind == "text":
+        return all(len(str(value)) <= _LONGEST_LABEL for value in attached.values(hit, field.path))
     return True
 
 

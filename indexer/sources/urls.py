@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from sumlens.indexer.items import Failure, Item
 from sumlens.indexer.options import ReadOptions
-from sumlens.indexer.report import Failure, Item
-from sumlens.indexer.sources.decoding import open_text
-from sumlens.indexer.sources.formats import read_source
-from sumlens.indexer.sources.streams import Source
+from sumlens.indexer.readers.formats import read_source
+from sumlens.indexer.streams.decoding import open_text
+from sumlens.indexer.streams.source import Source
 
 _URL = re.compile(r"(?i)https?://\S+")
 _LIST_SUFFIXES = (".txt", ".urls", "", "-")

@@ -11,13 +11,13 @@ from typing import IO
 from xxhash import xxh32_hexdigest
 
 from sumlens.errors import InvalidInput
+from sumlens.indexer.items import Failure, Item, Skipped
 from sumlens.indexer.options import DEFAULTS, ReadOptions
-from sumlens.indexer.report import Failure, Item, Skipped
-from sumlens.indexer.seen import Seen
-from sumlens.indexer.sources.formats import read_source, suffix_of
-from sumlens.indexer.sources.origin import Origin, SourceName
-from sumlens.indexer.sources.streams import HEAD_BYTES, Expansion, Peeked, Source, shortened
+from sumlens.indexer.readers.formats import read_source
 from sumlens.indexer.sources.urls import is_url, read_named, read_urls
+from sumlens.indexer.streams.origin import Origin, SourceName, shortened
+from sumlens.indexer.streams.source import HEAD_BYTES, Expansion, Peeked, Source, suffix_of
+from sumlens.indexer.support.seen import Seen
 
 STDIN = "-"
 

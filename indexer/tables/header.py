@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import Any, NamedTuple
 
+from sumlens.indexer.items import Failure, Noted, Skipped
 from sumlens.indexer.options import ReadOptions
-from sumlens.indexer.report import Failure, Noted, Skipped
-from sumlens.indexer.sources.streams import Source
+from sumlens.indexer.streams.source import Source
 from sumlens.indexer.tables.cells import tidy_row
 from sumlens.indexer.tables.columns import (
     NoColumns,

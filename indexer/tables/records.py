@@ -5,12 +5,14 @@ from itertools import starmap
 from typing import Any, NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 
 from sumlens.analysis.languages.detection import language_code
 from sumlens.analysis.languages.lexicon import UNDETERMINED
 from sumlens.errors import InvalidInput
-from sumlens.indexer.options import DEFAULTS, ReadOptions
-from sumlens.indexer.report import Failure, Item, Noted, Read, Skipped
+from sumlens.indexer.items import Failure, Item, Noted, Read, Skipped
+from sumlens.indexer.options import DEFAULTS, Labels, ReadOptions
+from sumlens.indexer.streams.origin import MAX_ID_BYTES
 from sumlens.indexer.tables.columns import (
     NO_COLUMN,
     ROLES,
@@ -29,7 +31,6 @@ from sumlens.indexer.tables.platforms import with_full_text, without_embedded_tw
 from sumlens.model.document import Document, site_of, without_credentials
 
 MAX_TEXT_CHARACTERS = 10_000_000
-MAX_ID_BYTES = 512  # OpenSearch's limit
 MAX_FIELDS = 200
 MAX_NESTING = 10
 _MISSING = ("<NA>", "NaT")  # as the missing values of data frames print
@@ -111,7 +112,7 @@ class RecordReader:
             fields["site"] = site
         language = _take_language(fields)
         document = Document(doc_id or "", text, title, url, date, language, fields, captures)
-        keep_roles_apart(document)
+        _keep_roles_apart(document)
         yield Read(document, self.source, row.place)
 
 
@@ -172,7 +173,16 @@ def _move_aside(fields: dict[str, Any], name: str) -> None:
         fields[free] = fields.pop(name)
 
 
-def keep_roles_apart(document: Document) -> None:
+def labelled(document: Document, labels: Labels) -> Document:
+    if not labels:
+        return document
+    fields = {name: values[0] if len(values) == 1 else values for name, values in labels.items()}
+    document = replace(document, fields=document.fields | fields)
+    _keep_roles_apart(document)
+    return document
+
+
+def _keep_roles_apart(document: Document) -> None:
     """An export puts facets beside the text, id, title, date and URL, and must read back."""
     for role in ROLES:
         _move_aside(document.fields, role)

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache, partial
 from itertools import chain
 
-from sumlens.indexer.report import Failure, Item, Noted, Skipped
-from sumlens.indexer.sources.streams import Source, Unreadable
+from sumlens.indexer.items import Failure, Item, Noted, Skipped
+from sumlens.indexer.streams.source import Source, Unreadable
 from sumlens.indexer.tables.columns import (
     NO_COLUMN,
     NoColumns,

@@ -13,12 +13,13 @@ import msgspec
 from sumlens.cli.output import json_option, print_json, print_tables, tell
 from sumlens.cli.saving import OUTPUT_PATH, check_output, saving
 from sumlens.connection import connect
-from sumlens.indexer.sources.formats import is_known, suffix_of
+from sumlens.indexer.readers.formats import is_known
+from sumlens.indexer.storage.removing import remove_document
+from sumlens.indexer.streams.source import suffix_of
 from sumlens.model.selection import Selection
 from sumlens.model.table import Table
 from sumlens.store.catalog import CollectionInfo, all_collections, describe, open_any
 from sumlens.store.collections.collection import Collection, open_collection
-from sumlens.store.collections.removing import remove_document
 from sumlens.store.subsets.indexed import IndexedSubset
 
 _PACKERS: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}

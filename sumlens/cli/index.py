@@ -10,10 +10,10 @@ from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 from sumlens.cli.flags import flags_for, given_values
 from sumlens.cli.output import json_option, print_json, tell_exceptions
 from sumlens.connection import connect
-from sumlens.indexer.labels import Labels
-from sumlens.indexer.options import ReadOptions
+from sumlens.indexer.items import Item
+from sumlens.indexer.options import Labels, ReadOptions
 from sumlens.indexer.pipeline import index_items
-from sumlens.indexer.report import Item, Report
+from sumlens.indexer.report import Report
 from sumlens.indexer.sources.other_index import read_index
 from sumlens.indexer.sources.walking import read_sources
 from sumlens.model.parameters import parse

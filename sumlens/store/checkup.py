@@ -9,12 +9,11 @@ from uuid import uuid4
 import msgspec
 
 from sumlens.errors import SumlensError
-from sumlens.model.document import Document
 from sumlens.store.catalog import describe, open_any
 from sumlens.store.client.cluster import Cluster, Refused
 from sumlens.store.collections.attachment import attached_names
 from sumlens.store.collections.collection import Collection, collection_names, ensure_collection
-from sumlens.store.collections.writing import write_documents
+from sumlens.store.collections.writing import write_records
 
 _OLDEST = (2, 19)
 _LOW_DISK = 5 << 30
@@ -105,7 +104,7 @@ def _heap(cluster: Cluster) -> Outcome:
 def _rights(cluster: Cluster) -> Outcome:
     collection = ensure_collection(cluster, f"doctor-{uuid4().hex[:12]}")
     try:
-        write_documents(collection, [Document("probe", "A probe.")])
+        write_records(collection, [{"id": "probe", "text": "A probe."}])
         collection.refresh()
         describe(collection)
     finally:

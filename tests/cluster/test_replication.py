@@ -13,9 +13,9 @@ from warcs import by_record, page, response
 import sumlens
 from sumlens.cli import main
 from sumlens.indexer.reindex import reindex
+from sumlens.indexer.storage.removing import remove_document
 from sumlens.store.client.cluster import Cluster
 from sumlens.store.collections.collection import open_collection
-from sumlens.store.collections.removing import remove_document
 
 URL = "https://harbour.example/news"
 

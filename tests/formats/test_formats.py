@@ -18,10 +18,11 @@ import sumlens
 from sumlens.analysis.languages.lexicon import LANGUAGES, lexicon
 from sumlens.analysis.tagging.tagger import PENN
 from sumlens.cli import main
+from sumlens.indexer.storage.analysing import index_records
 from sumlens.mappings import FORMAT, collection_index
 from sumlens.service.tokens import find_token, stored_tokens
 from sumlens.store.collections.collection import open_collection
-from sumlens.store.collections.hits import corpus_of, document_of, index_records
+from sumlens.store.collections.hits import corpus_of, document_of
 
 FOLDERS = sorted(Path(__file__).parent.glob("[0-9]*"))
 CURRENT = Path(__file__).with_name(str(FORMAT))

@@ -3,8 +3,9 @@
 import msgspec
 import pytest
 
+from sumlens.indexer.items import Read
 from sumlens.indexer.options import ReadOptions
-from sumlens.indexer.report import Read, Report
+from sumlens.indexer.report import Report
 from sumlens.indexer.sources.walking import read_sources
 
 

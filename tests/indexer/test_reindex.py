@@ -11,12 +11,13 @@ import sumlens
 from sumlens.cli import main
 from sumlens.errors import Conflict
 from sumlens.indexer.reindex import reindex
+from sumlens.indexer.storage.analysing import write_documents
+from sumlens.indexer.storage.removing import remove_document
 from sumlens.mappings import FORMAT
 from sumlens.model.document import Document
 from sumlens.store.collections import writing
 from sumlens.store.collections.collection import open_collection
 from sumlens.store.collections.rebuilding import Rebuild
-from sumlens.store.collections.removing import remove_document
 
 
 def run(*arguments):
@@ -112,7 +113,7 @@ def test_a_rebuild_never_deletes_the_index_of_a_later_one(cluster, name, monkeyp
     def on_another_machine():
         later = Rebuild(open_collection(cluster, name), None, None)
         later.hold_writes()
-        writing.write_documents(later.draft, list(later.changes()))
+        write_documents(later.draft, list(later.changes()))
         later.drop_deleted()
         later.swap()
 
@@ -191,7 +192,7 @@ def test_a_copy_that_lacks_a_document_is_never_swapped_in(cluster, name, stray):
     sumlens.index(name, documents=NEWS)
     rebuild = Rebuild(open_collection(cluster, name), None, None)
     rebuild.hold_writes()
-    writing.write_documents(rebuild.draft, [*list(rebuild.changes())[1:], *stray])
+    write_documents(rebuild.draft, [*list(rebuild.changes())[1:], *stray])
     with pytest.raises(sumlens.SumlensError, match="same documents"), rebuild.undone_on_failure():
         rebuild.swap()
     assert sumlens.index(name, documents=NEWS).unchanged == len(NEWS)

@@ -9,7 +9,7 @@ from warcs import by_record, page, response
 import sumlens
 from sumlens.errors import Conflict, NotFound
 from sumlens.indexer.reindex import reindex
-from sumlens.store.collections import removing
+from sumlens.indexer.storage import removing
 from sumlens.store.collections.collection import open_collection
 from sumlens.store.collections.ledger import Ledger
 from sumlens.store.subsets.indexed import IndexedSubset

@@ -7,13 +7,13 @@ from concurrent.futures import Future, wait
 from contextlib import suppress
 from itertools import islice
 
+from sumlens.indexer.items import Failure, Item, Skipped
 from sumlens.indexer.options import ReadOptions
-from sumlens.indexer.report import Failure, Item, Skipped
-from sumlens.indexer.seen import Seen
 from sumlens.indexer.sources.fetching.client import Client
 from sumlens.indexer.sources.fetching.downloads import read_download
 from sumlens.indexer.sources.fetching.request import Download
 from sumlens.indexer.sources.fetching.target import NotFetched, Target
+from sumlens.indexer.support.seen import Seen
 from sumlens.model.document import without_credentials
 
 _AHEAD = 128  # URLs begun before their turn; each may hold an open file

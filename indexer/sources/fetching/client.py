@@ -10,7 +10,7 @@ from protego import Protego
 from urllib3.exceptions import InvalidHeader
 from urllib3.util import Retry
 
-from sumlens.indexer.report import Skipped
+from sumlens.indexer.items import Skipped
 from sumlens.indexer.sources.fetching.request import AGENT, Download, get
 from sumlens.indexer.sources.fetching.target import NotFetched, Target, is_public
 

@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 from urllib.parse import unquote
 
+from sumlens.indexer.items import KINDS_BY_MEDIA_TYPE, Failure, Item, Kind, Raw, Skipped
 from sumlens.indexer.options import ReadOptions
-from sumlens.indexer.raw import KINDS_BY_MEDIA_TYPE, Kind, Raw
 from sumlens.indexer.readers.documents import read_document
-from sumlens.indexer.report import Failure, Item, Skipped
+from sumlens.indexer.readers.formats import is_known, read_source, reader_name
 from sumlens.indexer.sources.fetching.request import MEDIA, Download, media_type
-from sumlens.indexer.sources.formats import is_known, read_source, reader_name, suffix_of
-from sumlens.indexer.sources.streams import HEAD_BYTES, Source, Unreadable
+from sumlens.indexer.streams.source import HEAD_BYTES, Source, Unreadable, suffix_of
 
 _SUFFIXES = {
     "text/csv": ".csv",

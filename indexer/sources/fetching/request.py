@@ -18,9 +18,9 @@ import certifi
 import urllib3
 from urllib3.connection import HTTPConnection
 
-from sumlens.indexer.raw import KINDS_BY_MEDIA_TYPE, MAX_RAW_BYTES
+from sumlens.indexer.items import KINDS_BY_MEDIA_TYPE, MAX_RAW_BYTES
 from sumlens.indexer.sources.fetching.target import NotFetched, Target
-from sumlens.indexer.sources.streams import Bomb, Expansion
+from sumlens.indexer.streams.source import Bomb, Expansion
 
 AGENT = "Sumlens"
 MAX_SILENCE = 20.0  # seconds

@@ -1,14 +1,12 @@
-"""Write documents to a collection. Writing one twice changes nothing."""
+"""Write analysed records to a collection. Writing one twice changes nothing."""
 
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any, Literal, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 from sumlens.errors import SumlensError, Unavailable
-from sumlens.model.document import Document, fingerprint
 from sumlens.store.client.cluster import Cluster, Json, Refused, deleted, encode_lines, is_passing
 from sumlens.store.collections.collection import Collection
-from sumlens.store.collections.hits import index_records
 
 T = TypeVar("T")
 
@@ -16,17 +14,10 @@ _BULK_BYTES = 9_000_000  # the smallest managed instances accept 10 MiB
 RETRY_PAUSES = (0.5, 1, 2, 4, 8, 15)
 
 
-class Written(NamedTuple):
-    outcome: Literal["indexed", "replaced", "unchanged", "failed"]
-    reason: str = ""
-
-
-def write_documents(collection: Collection, documents: Sequence[Document]) -> list[Written]:
-    """What became of each document. Their ids must be distinct."""
-    known = stored_fingerprints(collection, [document.id for document in documents])
-    changed = [d for d in documents if d.id not in known or known[d.id] != fingerprint(d)]
+def write_records(collection: Collection, records: Iterable[Json]) -> dict[str, str]:
+    """Their ids must be distinct. Returns the reasons for rejections, by id."""
     errors: dict[str, str] = {}
-    for lines in _bulks(changed):
+    for lines in _bulks(records):
         try:
             # Without its alias, a deleted collection would come back without its mapping.
             errors |= send_bulk(collection.cluster, collection.alias, lines, require_alias="true")
@@ -34,9 +25,7 @@ def write_documents(collection: Collection, documents: Sequence[Document]) -> li
             if refusal.http_status != 413 or len(lines) > 1:  # a huge document travels alone
                 raise
             errors |= dict.fromkeys(lines, "It is larger than OpenSearch accepts. Split it.")
-    outcomes = {d.id: Written("replaced" if d.id in known else "indexed") for d in changed}
-    outcomes |= {doc_id: Written("failed", reason) for doc_id, reason in errors.items()}
-    return [outcomes.get(document.id, Written("unchanged")) for document in documents]
+    return errors
 
 
 def stored_fingerprints(collection: Collection, doc_ids: Sequence[str]) -> dict[str, str]:
@@ -67,10 +56,10 @@ def index_lines(key: str, record: Json) -> bytes:
     return encode_lines([{"index": {"_id": key}}, record])
 
 
-def _bulks(documents: Sequence[Document]) -> Iterator[dict[str, bytes]]:
+def _bulks(records: Iterable[Json]) -> Iterator[dict[str, bytes]]:
     lines: dict[str, bytes] = {}
     size = 0
-    for record in index_records(documents):
+    for record in records:
         pair = index_lines(record["id"], record)
         if lines and size + len(pair) > _BULK_BYTES:
             yield lines

@@ -12,7 +12,7 @@ from warcs import by_record, http, page, record, response, revisit
 
 import sumlens
 from sumlens.cli import main
-from sumlens.indexer.extraction import Extractor
+from sumlens.indexer.extraction.extractor import Extractor
 
 FRONT, ABOUT = "http://quay.example/", "http://quay.example/about"
 CRAWLS = {

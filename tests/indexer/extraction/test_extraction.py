@@ -12,11 +12,11 @@ import docx
 import psutil
 import pytest
 
-from sumlens.indexer.extraction import Extractor
+from sumlens.indexer.extraction.extractor import Extractor
 from sumlens.indexer.extraction.kinds import extract
+from sumlens.indexer.items import Failure, Raw, Skipped
 from sumlens.indexer.loading import load_sides
-from sumlens.indexer.raw import Raw
-from sumlens.indexer.report import Failure, Report, Skipped
+from sumlens.indexer.report import Report
 from sumlens.indexer.sources.walking import read_sources
 
 DATA = Path(__file__).resolve().parents[4] / "shared" / "data"
@@ -334,7 +334,7 @@ def test_a_crash_costs_only_its_own_document():
 
 def test_workers_need_no_main_guard_and_end_with_their_parent(tmp_path):
     (script := tmp_path / "script.py").write_text(
-        "from sumlens.indexer.extraction import Extractor, Raw\n"
+        "from sumlens.indexer.extraction.extractor import Extractor, Raw\n"
         "with Extractor() as extractor:\n"
         "    raw = Raw('html', b'<p>Hello.</p>', None, {}, '', '')\n"
         "    print(extractor.submit(raw).result(), flush=True)\n"

@@ -15,14 +15,14 @@ import sumlens
 from sumlens.cli import main
 from sumlens.connection import connect
 from sumlens.indexer import pipeline as indexing
-from sumlens.indexer import seen
 from sumlens.indexer.identity import inputs, naming, registry
 from sumlens.indexer.loading import load_sides
 from sumlens.indexer.options import DEFAULTS
+from sumlens.indexer.readers.formats import read_source
 from sumlens.indexer.report import Report
-from sumlens.indexer.sources.formats import read_source
-from sumlens.indexer.sources.streams import Expansion, Source
 from sumlens.indexer.sources.walking import read_sources
+from sumlens.indexer.streams.source import Expansion, Source
+from sumlens.indexer.support import seen
 from sumlens.store.collections.collection import ensure_collection
 
 MAY = ["Kind staff", "Kind staff", "Cold soup"]
@@ -204,7 +204,7 @@ def test_an_interrupted_run_is_finished_by_the_next(name, tmp_path, small_limits
 
     with monkeypatch.context() as patch:
         patch.setattr(indexing, "_distinct_batches", interrupted)
-        patch.setattr("sumlens.indexer.chunks._CHUNK_ITEMS", 2)
+        patch.setattr("sumlens.indexer.extraction.batches._BATCH_ITEMS", 2)
         with pytest.raises(KeyboardInterrupt):
             indexing.index_items(collection, read_sources([str(path)]), in_workers=False)
     report = index(name, table(path, rows[1:]), "--sync")

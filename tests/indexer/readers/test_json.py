@@ -8,7 +8,7 @@ import pyarrow.parquet
 import pytest
 
 from sumlens.indexer.options import ReadOptions
-from sumlens.indexer.sources.streams import HEAD_BYTES
+from sumlens.indexer.streams.source import HEAD_BYTES
 from sumlens.indexer.tables.records import read_records
 from sumlens.model.document import Document
 

@@ -11,8 +11,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from warcs import SENTENCES, by_record, digest, http, page, record, response, revisit
 
+from sumlens.indexer.items import Capture, Failure
 from sumlens.indexer.loading import load_sides
-from sumlens.indexer.report import Capture, Failure, Report
+from sumlens.indexer.report import Report
 from sumlens.indexer.sources.walking import read_sources
 
 URL = "http://quay.example/news"

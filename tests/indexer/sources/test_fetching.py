@@ -13,8 +13,7 @@ from itertools import pairwise
 import pytest
 import trustme
 
-from sumlens.indexer.raw import Raw
-from sumlens.indexer.report import Failure, Read, Skipped
+from sumlens.indexer.items import Failure, Raw, Read, Skipped
 from sumlens.indexer.sources.fetching import client, request, target
 from sumlens.indexer.sources.walking import read_sources
 

@@ -9,9 +9,9 @@ from proxies import error, relay, serving
 import sumlens
 import sumlens.connection
 from sumlens.errors import NotFound, Unavailable
+from sumlens.indexer.items import Read
 from sumlens.indexer.options import ReadOptions
 from sumlens.indexer.reindex import reindex
-from sumlens.indexer.report import Read
 from sumlens.indexer.sources.other_index import read_index
 from sumlens.store.client import scrolling
 from sumlens.store.client.cluster import Cluster, Refused, encode_lines

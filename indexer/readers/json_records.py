@@ -12,11 +12,9 @@ from typing import IO, Any
 import ijson
 import msgspec
 
-from sumlens.indexer.readers.json_lines import read_json_lines
-from sumlens.indexer.report import Item, Noted
-from sumlens.indexer.sources.decoding import LONGEST_LINE, head_text, open_text
-from sumlens.indexer.sources.formats import DAMAGE
-from sumlens.indexer.sources.streams import Source, Unreadable
+from sumlens.indexer.items import Failure, Item, Noted
+from sumlens.indexer.streams.decoding import LONGEST_LINE, head_text, numbered_lines, open_text
+from sumlens.indexer.streams.source import DAMAGE, Source, Unreadable
 from sumlens.indexer.tables.cells import tidy_row
 from sumlens.indexer.tables.columns import NoColumns, flagged
 from sumlens.indexer.tables.nesting import Path, below, records_path
@@ -37,7 +35,7 @@ def read_json(source: Source) -> Iterator[Item]:
     assignment = _ASSIGNMENT.match(head)
     head = head.lstrip()
     if not assignment and (not head or _is_lines(head, source.suffix)):
-        yield from read_json_lines(source)
+        yield from read_rows(source, rows_of_records(source, _lines(source)))
     elif head.startswith("{"):
         with source.seekable() as stream:  # the records may come after anything else
             source = replace(source, stream=stream)
@@ -68,6 +66,21 @@ def _is_lines(head: str, suffix: str) -> bool:
     if first.endswith("}"):
         return rest[:1] not in ("", ",", "]", "}")
     return suffix != ".json" and rest.startswith("{") and not first.endswith(",")  # a broken line
+
+
+def _lines(source: Source) -> Iterator[tuple[str, object] | Failure | Noted]:
+    for line in numbered_lines(source):
+        if isinstance(line, Failure | Noted):
+            yield line
+            continue
+        place, text = f"line {line[0]}", line[1]
+        try:
+            record = json.loads(text.removeprefix("\ufeff"))  # joined files keep their marks
+        except (ValueError, RecursionError) as error:
+            cause = getattr(error, "msg", None) or error
+            yield Failure(source.name, place, f"It is not JSON ({cause}). Mend the line.")
+        else:
+            yield place, record
 
 
 def _find_records(source: Source) -> Path:

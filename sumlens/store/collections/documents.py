@@ -1,4 +1,4 @@
-"""The documents and the ledger of a collection, as the indexer needs them for web captures."""
+"""The documents and the ledger of a collection, as the indexer needs them."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
@@ -14,7 +14,7 @@ from sumlens.store.collections.ledger import Ledger
 from sumlens.store.collections.writing import get_many, stored_fingerprints, with_retries
 
 
-class IndexedShelf:
+class CollectionStore:
     def __init__(self, collection: Collection) -> None:
         self._collection = collection.on_primaries()
 
@@ -53,8 +53,19 @@ class IndexedShelf:
         return [document_of(hit) for hits in pages(self._collection.search, body) for hit in hits]
 
     def has_captures(self) -> bool:
-        body = {"query": {"exists": {"field": "page"}}, "size": 1, "stored_fields": "_none_"}
+        return self._any_has("page")
+
+    def has_format_1_rows(self) -> bool:
+        return self._any_has("text_key")
+
+    def _any_has(self, field: str) -> bool:
+        body = {"query": {"exists": {"field": field}}, "size": 1, "stored_fields": "_none_"}
         return bool(with_retries(lambda: self._collection.search(body))["hits"]["hits"])
+
+    def format_1_rows(self, text_keys: Sequence[str]) -> Iterator[Document]:
+        body = {"query": {"terms": {"text_key": text_keys}}, "sort": ["id"], "size": 500}
+        for hits in pages(self._collection.search, body) if text_keys else ():
+            yield from map(document_of, hits)
 
     def lock(self) -> FileLock:
         """Two runs that merged captures into one document at once would lose some."""

@@ -3,6 +3,19 @@
 from pathlib import PurePath
 from typing import NamedTuple, Self
 
+from xxhash import xxh3_64_hexdigest
+
+MAX_ID_BYTES = 512  # OpenSearch's limit
+
+
+def shortened(path: str) -> str:
+    """Short enough for an id. The middle of a longer path gives way to a hash of it all."""
+    written = path.encode(errors="backslashreplace")
+    if len(written) <= MAX_ID_BYTES:
+        return path
+    start, end = (part.decode(errors="ignore") for part in (written[:200], written[-200:]))
+    return f"{start}~{xxh3_64_hexdigest(written)}~{end}"
+
 
 class Origin(NamedTuple):
     path: str  # absolute, or a URL

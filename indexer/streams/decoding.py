@@ -10,8 +10,8 @@ from typing import Any
 
 import chardet
 
-from sumlens.indexer.report import Failure, Noted
-from sumlens.indexer.sources.streams import HEAD_BYTES, Source
+from sumlens.indexer.items import Failure, Noted
+from sumlens.indexer.streams.source import HEAD_BYTES, Source
 
 LONGEST_LINE = 60_000_000
 STRAY_BYTES = Noted("file with stray bytes, read as Windows-1252 or marked \ufffd")
@@ -52,11 +52,11 @@ class Decoder:
             return block.decode()
         lines = block.splitlines(keepends=True)  # joined files may differ in encoding
         mostly = is_mostly_utf8(block)
-        foreign = dict.fromkeys(line for line in lines if not _is_utf8(line, mostly))
-        encoding = self._legacy(b"".join(foreign)) if foreign else ""
+        legacy = dict.fromkeys(line for line in lines if not _is_utf8(line, mostly))
+        encoding = self._legacy(b"".join(legacy)) if legacy else ""
         return "".join(
             self._checked(line.decode(encoding, "replace"))
-            if line in foreign
+            if line in legacy
             else _STRAYS.sub(self._stray, line.decode(errors="surrogateescape"))
             for line in lines
         )

@@ -8,7 +8,7 @@ from sumlens.model.captures import page_key
 PENDING = "pending:"
 
 
-class Memo(msgspec.Struct, omit_defaults=True):
+class Extracted(msgspec.Struct, omit_defaults=True):
     """What some bytes gave when they were extracted."""
 
     doc_id: str = ""
@@ -16,7 +16,7 @@ class Memo(msgspec.Struct, omit_defaults=True):
     skipped: str = ""
 
 
-class Sighting(msgspec.Struct, omit_defaults=True):
+class PendingCapture(msgspec.Struct, omit_defaults=True):
     """A capture whose date is still to be added to its document.
 
     With neither `doc_id` nor `wanted`, it only has its page's newest version chosen again.
@@ -30,12 +30,16 @@ class Sighting(msgspec.Struct, omit_defaults=True):
 
     @property
     def key(self) -> str:
-        """Keys sort by page, so that a page's sightings are settled together."""
+        """Keys sort by page, so that a page's captures are settled together."""
         return f"{PENDING}{page_key(self.url)}:{xxh3_128_hexdigest(msgspec.json.encode(self))}"
 
 
-def memo_key(*parts: object) -> str:
-    return "memo:" + xxh3_128_hexdigest(msgspec.msgpack.encode(parts, order="sorted"))
+def ledger_key(prefix: str, *parts: object) -> str:
+    return prefix + xxh3_128_hexdigest(msgspec.msgpack.encode(parts, order="sorted"))
+
+
+def extraction_key(*parts: object) -> str:
+    return ledger_key("memo:", *parts)  # as format 1 stored it
 
 
 def time_alias(url: str, time: str) -> str:

@@ -1,30 +1,25 @@
 """Choose a source's reader, by its first bytes and its name."""
 
-import lzma
 import re
-import tarfile
-import zipfile
-import zlib
 from collections.abc import Callable, Iterator
-from pathlib import PurePosixPath
 from pkgutil import resolve_name
 
-from sumlens.indexer.report import Failure, Item, Skipped
-from sumlens.indexer.sources.decoding import head_text, whole_encoding
-from sumlens.indexer.sources.streams import Bomb, Source, Unreadable
+from sumlens.indexer.items import Failure, Item, Skipped
+from sumlens.indexer.streams.decoding import head_text, whole_encoding
+from sumlens.indexer.streams.source import DAMAGE, Bomb, Source, Unreadable, damage_reason
 
-Reader = Callable[[Source], Iterator[Item]]
+# The reader of an archive yields a source for each member.
+Reader = Callable[[Source], Iterator[Item | Source]]
 
-COMPRESSED = (".gz", ".bz2", ".xz")
 # "module:function" under `readers`; a module is imported when its format is first met.
 _BY_SUFFIX = {
     ".txt": "text:read_text",
-    **dict.fromkeys((".json", ".jsonl", ".ndjson"), "json_arrays:read_json"),
+    **dict.fromkeys((".json", ".jsonl", ".ndjson"), "json_records:read_json"),
     **dict.fromkeys((".csv", ".tsv", ".tab"), "delimited:read_delimited"),
     **dict.fromkeys((".xlsx", ".xlsm", ".xls"), "xlsx:read_xlsx"),
     ".parquet": "parquet:read_parquet",
     **dict.fromkeys((".warc", ".arc", ".wet", ".wat"), "web_archives:read_web_archive"),
-    ".wacz": "web_archives:read_wacz",
+    ".wacz": "archives:read_wacz",
     **dict.fromkeys((".html", ".htm", ".xhtml"), "documents:read_html"),
     **dict.fromkeys((".md", ".markdown"), "documents:read_markdown"),
     ".pdf": "documents:read_pdf",
@@ -53,25 +48,20 @@ _BY_HEAD = {
     re.compile(rb"(?s)PK\x03\x04.{26,8000}?xl/(workbook|worksheets/|_rels/)"): "xlsx:read_xlsx",
     re.compile(rb"PAR1\x15"): "parquet:read_parquet",
     re.compile(rb"PK\x03\x04"): "archives:read_zip",
-    re.compile(rb'(\xef\xbb\xbf)?\s*(\[\s*)?\{\s*"'): "json_arrays:read_json",
-    re.compile(rb"(\xef\xbb\xbf)?window\.YTD\.[\w.]+ = \["): "json_arrays:read_json",
+    re.compile(rb'(\xef\xbb\xbf)?\s*(\[\s*)?\{\s*"'): "json_records:read_json",
+    re.compile(rb"(\xef\xbb\xbf)?window\.YTD\.[\w.]+ = \["): "json_records:read_json",
     _TABLE_HEADER: "delimited:read_delimited",
 }
-_DAMAGED_ARCHIVE = (tarfile.TarError, zipfile.BadZipFile)
-DAMAGE = (OSError, EOFError, UnicodeError, zlib.error, lzma.LZMAError, *_DAMAGED_ARCHIVE)
-
-
-def suffix_of(name: str) -> str:
-    """The format's suffix: ".warc" for "a.WARC.gz"."""
-    path = PurePosixPath(name.lower())
-    return (path.with_suffix("") if path.suffix in COMPRESSED else path).suffix
 
 
 def read_source(source: Source) -> Iterator[Item]:
     """Its items. Damage ends it with a failure, and keeps what came before."""
     try:
-        for item in _reader_for(source)(source):
-            if isinstance(item, Skipped) and not item.source:
+        reader: Reader = resolve_name(f"{__package__}.{reader_name(source)}")
+        for item in reader(source):
+            if isinstance(item, Source):
+                yield from read_source(item)
+            elif isinstance(item, Skipped) and not item.source:
                 yield item._replace(source=source.name)
             else:
                 yield item
@@ -81,10 +71,6 @@ def read_source(source: Source) -> Iterator[Item]:
         yield Failure(source.name, "", str(error))
     except DAMAGE as error:
         yield Failure(source.name, "", damage_reason(error))
-
-
-def damage_reason(error: Exception) -> str:
-    return f"It cannot be read to its end ({str(error) or 'it is cut short'}). Check the file."
 
 
 def is_known(suffix: str) -> bool:
@@ -109,8 +95,3 @@ def _heads(source: Source) -> Iterator[bytes]:
     yield source.head
     if whole_encoding(source.head, source.options.encoding):
         yield head_text(source).encode(errors="replace")
-
-
-def _reader_for(source: Source) -> Reader:
-    reader: Reader = resolve_name(f"sumlens.indexer.readers.{reader_name(source)}")
-    return reader

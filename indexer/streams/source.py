@@ -1,23 +1,28 @@
 """A stream of bytes that a reader turns into items."""
 
 import io
+import lzma
 import shutil
+import tarfile
 import tempfile
+import zipfile
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from pathlib import PurePosixPath
 from typing import IO, Any
 
-from xxhash import xxh3_64_hexdigest
-
 from sumlens.indexer.options import ReadOptions
-from sumlens.indexer.sources.origin import Origin, SourceName
-from sumlens.indexer.tables.records import MAX_ID_BYTES
+from sumlens.indexer.streams.origin import Origin, SourceName, shortened
 
 MAX_NESTING = 4  # compressed files and archives inside one another
 MAX_EXPANSION = 200  # times a file's own size, beyond the allowance
 _ALLOWANCE = 64 << 20
 HEAD_BYTES = 1 << 20
+_COMPRESSED = (".gz", ".bz2", ".xz")
+_DAMAGED_ARCHIVE = (tarfile.TarError, zipfile.BadZipFile)
+DAMAGE = (OSError, EOFError, UnicodeError, zlib.error, lzma.LZMAError, *_DAMAGED_ARCHIVE)
 
 
 class Unreadable(Exception):
@@ -28,13 +33,14 @@ class Bomb(Unreadable):
     """It ends the reading of the whole outer file, not only of one member."""
 
 
-def shortened(path: str) -> str:
-    """Short enough for an id. The middle of a longer path gives way to a hash of it all."""
-    written = path.encode(errors="backslashreplace")
-    if len(written) <= MAX_ID_BYTES:
-        return path
-    start, end = (part.decode(errors="ignore") for part in (written[:200], written[-200:]))
-    return f"{start}~{xxh3_64_hexdigest(written)}~{end}"
+def suffix_of(name: str) -> str:
+    """The format's suffix: ".warc" for "a.WARC.gz"."""
+    path = PurePosixPath(name.lower())
+    return (path.with_suffix("") if path.suffix in _COMPRESSED else path).suffix
+
+
+def damage_reason(error: Exception) -> str:
+    return f"It cannot be read to its end ({str(error) or 'it is cut short'}). Check the file."
 
 
 @dataclass

@@ -3,7 +3,7 @@ from collections import Counter
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sumlens.indexer import seen
+from sumlens.indexer.support import seen
 
 
 @given(st.lists(st.sampled_from("abcdefg")))

@@ -9,11 +9,10 @@ import pytest
 import sumlens
 from sumlens.errors import InvalidInput
 from sumlens.indexer.extraction.plain import decode
+from sumlens.indexer.items import Raw, Read
 from sumlens.indexer.options import ReadOptions
-from sumlens.indexer.raw import Raw
-from sumlens.indexer.report import Read
-from sumlens.indexer.sources.streams import HEAD_BYTES
 from sumlens.indexer.sources.walking import read_sources
+from sumlens.indexer.streams.source import HEAD_BYTES
 from sumlens.sumgram_api import expand_stopwords
 
 FRENCH = "Le marché couvert a été fermé après la fête."

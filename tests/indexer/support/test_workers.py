@@ -1,6 +1,6 @@
 import signal
 
-from sumlens.indexer.workers import start_pool
+from sumlens.indexer.support.workers import start_pool
 
 
 def test_ctrl_c_reaches_the_parent_alone():

@@ -10,7 +10,7 @@ import msgspec
 from sumlens.model.document import Document, fingerprint
 
 
-class Shelf(Protocol):
+class DocumentStore(Protocol):
     def recall(self, keys: Sequence[str]) -> dict[str, Any]: ...
 
     def remember(self, values: Mapping[str, object]) -> None: ...
@@ -33,12 +33,10 @@ class Shelf(Protocol):
 
     def format_1_rows(self, text_keys: Sequence[str]) -> Iterator[Document]: ...
 
-    def remove(self, doc_ids: Sequence[str]) -> None: ...
-
     def lock(self) -> AbstractContextManager[Any]: ...
 
 
-class MemoryShelf:
+class MemoryStore:
     def __init__(self) -> None:
         self.held: dict[str, Document] = {}
         self._ledger: dict[str, Any] = {}
@@ -52,10 +50,10 @@ class MemoryShelf:
         if document.page:
             self._pages[document.page].add(document.id)
 
-    def borrow_from(self, shelves: Sequence["MemoryShelf"]) -> None:
+    def borrow_from(self, stores: Sequence["MemoryStore"]) -> None:
         """Let revisits find their originals there."""
-        self._known.maps += [shelf._ledger for shelf in shelves]
-        self._readable.maps += [shelf.held for shelf in shelves]
+        self._known.maps += [store._ledger for store in stores]
+        self._readable.maps += [store.held for store in stores]
 
     def recall(self, keys: Sequence[str]) -> dict[str, Any]:
         return {key: self._known[key] for key in keys if key in self._known}
@@ -87,11 +85,6 @@ class MemoryShelf:
 
     def format_1_rows(self, text_keys: Sequence[str]) -> Iterator[Document]:
         return iter(())
-
-    def remove(self, doc_ids: Sequence[str]) -> None:
-        for doc_id in doc_ids:
-            if page := self.held.pop(doc_id).page:
-                self._pages[page].discard(doc_id)
 
     def lock(self) -> AbstractContextManager[Any]:
         return nullcontext()

@@ -1,0 +1,1 @@
+"""A source of bytes, where it lies, and how it becomes text."""

@@ -1,0 +1,1 @@
+"""Bounded memory and worker processes, for the other folders."""
