@@ -4,13 +4,14 @@ import bz2
 import io
 import lzma
 import tarfile
-from collections.abc import Iterator
+import zipfile
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import PurePosixPath
 from typing import IO, Any, Self
 
 from sumlens.indexer.items import Failure, Item, Skipped
 from sumlens.indexer.readers.gzip_members import GzipMembers
-from sumlens.indexer.readers.zip_members import zip_members
 from sumlens.indexer.streams.origin import shortened
 from sumlens.indexer.streams.source import Source, Unreadable, suffix_of
 from sumlens.indexer.support.seen import Seen
@@ -22,6 +23,8 @@ _OPENERS: dict[bytes, Any] = {
 }
 _LONG_HEADERS = (b"L", b"K", b"x", b"X", b"g")  # GNU names and pax attributes
 _MOST_HEADER_BYTES = 1 << 20
+# RuntimeError: encrypted, or an unknown method or version. ValueError: a wild offset or name.
+_ZIP_REFUSALS = (zipfile.BadZipFile, RuntimeError, ValueError, OSError)
 
 
 class _StrictHeader(tarfile.TarInfo):
@@ -62,20 +65,44 @@ def read_tar(source: Source) -> Iterator[Item | Source]:
 
 
 def read_zip(source: Source) -> Iterator[Item | Source]:
-    names = Seen()
-    for member in zip_members(source):
-        yield from [member] if isinstance(member, Failure) else _read_member(source, names, *member)
+    return _read_zipped(source, partial(_read_member, source, Seen()))
 
 
 def read_wacz(source: Source) -> Iterator[Item | Source]:
-    for member in zip_members(source):
-        if isinstance(member, Failure):
-            yield member
-        elif member[0].startswith("archive/"):
-            name, stream = member
+    def read(name: str, stream: IO[bytes]) -> Iterator[Item | Source]:
+        if name.startswith("archive/"):
             yield source.inner(stream, name, ".warc")
         else:
             yield Skipped("index or manifest of a WACZ")
+
+    return _read_zipped(source, read)
+
+
+def _read_zipped(
+    source: Source, read: Callable[[str, IO[bytes]], Iterator[Item | Source]]
+) -> Iterator[Item | Source]:
+    with source.seekable() as file:
+        try:
+            archive = zipfile.ZipFile(file)
+            if not archive.infolist() and source.head.startswith(b"PK\x03\x04"):
+                raise zipfile.BadZipFile("it is empty")
+        except _ZIP_REFUSALS as error:
+            raise Unreadable(
+                f"Its list of members cannot be read ({error}). Check that the file is complete, "
+                "or repair it with `zip -FF`."
+            ) from None
+        with archive:
+            for member in archive.infolist():
+                if member.filename.endswith("/"):
+                    continue
+                try:
+                    stream = archive.open(member)
+                except _ZIP_REFUSALS as error:
+                    reason = f"It cannot be unpacked ({error}). Unpack it yourself first."
+                    yield Failure(source.name, member.filename, reason)
+                    continue
+                with stream:
+                    yield from read(member.filename, stream)
 
 
 def _read_member(

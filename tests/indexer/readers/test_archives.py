@@ -106,12 +106,13 @@ def test_a_tar_header_is_not_read_whatever_its_size(tmp_path):
     ]
 
 
-def test_a_zip_cut_anywhere_keeps_its_whole_members(tmp_path):
-    content = zipped({"a.txt": "Kept.", "b.txt": "Whole or not at all."})
-    for kept in range(content.index(b"PK\x03\x04", 1), len(content)):
-        documents, report = load(tmp_path / "a.zip", content[:kept])
-        assert [d.text for d in documents] in (["Kept."], ["Kept.", "Whole or not at all."])
-        assert report.failed
+@pytest.mark.parametrize("name", ["a.zip", "a.wacz"])
+def test_a_zip_cut_anywhere_is_refused(tmp_path, name):
+    content = zipped({"a.txt": "First.", "b.txt": "Second."})
+    for kept in range(4, len(content)):
+        documents, report = load(tmp_path / name, content[:kept])
+        assert documents == []
+        assert [f.reason[:34] for f in report.failed] == ["Its list of members cannot be read"]
 
 
 def test_any_damaged_byte_of_a_zip_is_reported_or_harmless(tmp_path):

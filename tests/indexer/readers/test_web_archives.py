@@ -197,16 +197,6 @@ def test_a_cut_in_another_compression_ends_the_file(tmp_path, pack):
     assert failure.place.startswith(f"record {len(numbers) + 1}, byte ")
 
 
-@pytest.mark.parametrize("method", [zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED])
-def test_a_cut_wacz_keeps_its_whole_records(tmp_path, method):
-    with zipfile.ZipFile(path := tmp_path / "a.wacz", "w", method) as package:
-        package.writestr("datapackage.json", "{}")
-        package.writestr("archive/data.warc.gz", by_record(map(plain, range(3))))
-    content = path.read_bytes()
-    numbers, failures = scan(path, content[: content.index(b"PK\x01\x02") - 100])
-    assert (numbers, failures[0].place[:8]) == ([0, 1], "record 3")
-
-
 def test_a_body_that_cannot_be_unpacked_is_not_taken_for_text(tmp_path):
     packed = response(URL, "2020-01-01", b"\x1f\x9d\x90<\x01\x02", Content_Encoding="compress")
     _, failures = scan(tmp_path / "a.warc", packed)
