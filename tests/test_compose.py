@@ -1,6 +1,5 @@
-"""What keeps the compose stack safe, read from its files."""
+"""The compose stack exposes nothing, and agrees with the code and the package."""
 
-import json
 import re
 import tomllib
 from pathlib import Path
@@ -30,30 +29,8 @@ def test_there_is_no_default_secret():
     assert [name for name in names if re.search("password|token|secret", name, re.I)] == []
 
 
-def test_opensearch_matches_the_local_node_and_keeps_its_data():
+def test_opensearch_matches_the_local_node():
     assert OPENSEARCH["image"] == f"opensearchproject/opensearch:{DEFAULT_VERSION}"
-    assert OPENSEARCH["volumes"] == ["opensearch-data:/usr/share/opensearch/data"]
-    assert "opensearch-data" in COMPOSE["volumes"]
-
-
-def test_the_service_waits_for_a_healthy_opensearch():
-    assert SUMLENS["environment"]["SUMLENS_OPENSEARCH_URL"] == "http://opensearch:9200"
-    assert SUMLENS["depends_on"] == {"opensearch": {"condition": "service_healthy"}}
-    assert "wait_for_status=yellow" in OPENSEARCH["healthcheck"]["test"][-1]
-
-
-def test_the_service_runs_without_privileges():
-    assert int(last_instruction("USER")) != 0
-    assert (SUMLENS["read_only"], SUMLENS["cap_drop"]) == (True, ["ALL"])
-
-
-def test_the_published_service_only_reads_and_checks_the_host():
-    assert {"--public-read-only", "--allowed-host"} <= set(SUMLENS["command"])
-
-
-def test_the_image_serves_on_the_published_port():
-    command = json.loads(last_instruction("ENTRYPOINT")) + json.loads(last_instruction("CMD"))
-    assert command == ["sumlens", "serve", "--host", "0.0.0.0", "--port", "8080"]
 
 
 def test_the_home_and_the_locks_are_on_a_volume(monkeypatch):

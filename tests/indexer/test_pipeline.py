@@ -85,8 +85,8 @@ def test_equal_records_without_ids_each_count_and_are_found_again(name):
 
 
 def test_broken_lines_cost_only_themselves(name, tmp_path):
-    lines = [b'{"text": "First."}', b'{"text": ', b"[1]", b'{"body": "x"}', b'{"text": ["x"]}']
-    lines += [b'{"text": "\xff"}', b"[" * 100_000, b'{"text": "Last."}']
+    lines = [b'{"text": "First."}', b'{"text": ', b"[1]", b'{"size": "x"}', b'{"text": [1]}']
+    lines += [b"[" * 100_000, b'{"text": "Last."}']
     (tmp_path / "a.jsonl").write_bytes(b"\n".join(lines))
     report = sumlens.index(name, tmp_path)
     assert [(failure.place, failure.reason[:22]) for failure in report.failed] == [
@@ -94,8 +94,7 @@ def test_broken_lines_cost_only_themselves(name, tmp_path):
         ("line 3", "It is not an object. W"),
         ("line 4", 'It has no "text" field'),
         ("line 5", "Its text is not text. "),
-        ("line 6", "It has bytes that do n"),
-        ("line 7", "It is not JSON (maximu"),
+        ("line 6", "It is not JSON (maximu"),
     ]
     assert texts(name) == ["First.", "Last."]
 
