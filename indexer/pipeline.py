@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Future
+from concurrent.futures import Future
 from functools import cache, partial
 from itertools import chain, islice
 
@@ -15,11 +15,12 @@ from sumlens.indexer.preparing import Preparer
 from sumlens.indexer.report import Report
 from sumlens.indexer.storage.analysing import Written, write_documents
 from sumlens.indexer.storage.removing import remove_documents
-from sumlens.indexer.support.workers import start_pool, worker_count
+from sumlens.indexer.support.workers import Pool, WorkerLost, worker_count
 from sumlens.model.document import Document, size_of
 from sumlens.store.client.cluster import Cluster
 from sumlens.store.collections.collection import Collection
 from sumlens.store.collections.documents import CollectionStore
+from sumlens.tuning import tune_process
 
 Progress = Callable[[Report], None]
 
@@ -83,17 +84,18 @@ def write_batches(
     workers = worker_count() + 1
     running: deque[tuple[list[Read], set[str], Future[list[Written]]]] = deque()
     try:
-        with start_pool(workers) as pool:
+        with Pool(workers, tune_process) as pool:
             for batch in chain(first, pending):
                 ids = {read.document.id for read in batch}
                 while len(running) > workers or any(ids & other for _, other, _ in running):
                     done, _, future = running.popleft()
                     yield done, future.result()
-                task = collection.cluster.url, collection.name, [read.document for read in batch]
-                running.append((batch, ids, pool.submit(_write_in_worker, *task)))
+                documents = [read.document for read in batch]
+                task = partial(_write_in_worker, collection.cluster.url, collection.name, documents)
+                running.append((batch, ids, pool.submit(pool.call, task)))
             for done, _, future in running:
                 yield done, future.result()
-    except BrokenExecutor:
+    except WorkerLost:
         raise SumlensError(
             "An indexing process was killed, perhaps for lack of memory.",
             "Run the command again; nothing is indexed twice.",

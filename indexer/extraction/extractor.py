@@ -1,15 +1,14 @@
 """Turn raw bytes into records, in processes that a bad document cannot take the run down with."""
 
+import gc
 import threading
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import nullcontext
-from queue import LifoQueue
-from typing import Self
+from concurrent.futures import Future
+from contextlib import ExitStack, nullcontext
+from functools import partial
 
 from sumlens.indexer.extraction.kinds import extract
-from sumlens.indexer.extraction.process import Worker
-from sumlens.indexer.items import Outcome, Raw
-from sumlens.indexer.support.workers import worker_count
+from sumlens.indexer.items import Failure, Outcome, Raw
+from sumlens.indexer.support.workers import OverMemory, OverTime, Pool, WorkerLost, worker_count
 
 MAX_SECONDS = 30  # for a document, and as long again for each `_BYTES_PER_PERIOD` of it
 MAX_MEMORY = 300_000_000  # resident in the process that reads it
@@ -17,45 +16,34 @@ _BYTES_PER_PERIOD = 5_000_000
 _LARGE_BYTES = 1_500_000
 
 
-class Extractor:
-    """A context manager. Each worker starts when there is first work for it."""
-
+class Extractor(ExitStack):
     def __init__(self, seconds: float = MAX_SECONDS, memory: int = MAX_MEMORY) -> None:
-        self.workers = worker_count()
-        self._seconds = seconds
-        self._all = [Worker(memory) for _ in range(self.workers)]
-        self._idle: LifoQueue[Worker] = LifoQueue()
-        for worker in self._all:
-            self._idle.put(worker)
-        self._threads = ThreadPoolExecutor(self.workers, "extraction")
+        super().__init__()
+        self._seconds, self._memory = seconds, memory
+        # A page makes many short-lived objects, and few cycles.
+        prepare = partial(gc.set_threshold, 50_000)
+        self._pool = self.enter_context(Pool(worker_count(), prepare, memory))
         self._one_large = threading.Lock()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, error: type[BaseException] | None, *details: object) -> None:
-        """Finishes what was submitted, unless an exception is passing through."""
-        try:
-            self._threads.shutdown(wait=not error, cancel_futures=bool(error))
-        finally:
-            for worker in self._all:
-                worker.close()
-        self._threads.shutdown()
 
     def submit(self, raw: Raw) -> Future[Outcome]:
         """The future gives a record without `raw.known`, or why there is none."""
         if raw.kind != "text":
-            return self._threads.submit(self._extract, raw)
+            return self._pool.submit(self._extract, raw)
         done: Future[Outcome] = Future()
         done.set_result(extract(raw))
         return done
 
     def _extract(self, raw: Raw) -> Outcome:
         size = len(raw.content)
-        # Large documents take turns, so that the workers do not all near their limit at once.
-        with self._one_large if size > _LARGE_BYTES else nullcontext():
-            worker = self._idle.get()
-            try:
-                return worker.extract(raw, self._seconds * (1 + size // _BYTES_PER_PERIOD))
-            finally:
-                self._idle.put(worker)
+        seconds = self._seconds * (1 + size // _BYTES_PER_PERIOD)
+        try:
+            # Large documents take turns, so that the workers do not all near their limit at once.
+            with self._one_large if size > _LARGE_BYTES else nullcontext():
+                return self._pool.call(partial(extract, raw), seconds)
+        except OverTime:
+            cause = f"Reading it takes over {seconds:g} s."
+        except OverMemory:
+            cause = f"Reading it takes over {self._memory // 1_000_000} MB of memory."
+        except WorkerLost:
+            cause = "Its reader crashed."
+        return Failure(raw.source, raw.place, f"{cause} Split it, or save it as text.")

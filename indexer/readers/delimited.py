@@ -11,7 +11,7 @@ from typing import IO
 
 from sumlens.indexer.items import Failure, Item
 from sumlens.indexer.options import ReadOptions
-from sumlens.indexer.streams.decoding import head_text, open_text
+from sumlens.indexer.streams.decoding import DecodedText, head_text
 from sumlens.indexer.streams.source import Source, Unreadable
 from sumlens.indexer.tables.columns import NoColumns
 from sumlens.indexer.tables.header import TOP_ROWS, Line, filled, find_header, rows_of_grid
@@ -34,7 +34,7 @@ def read_delimited(source: Source) -> Iterator[Item]:
     head = head_text(source)
     declared = _DECLARED.match(head)
     separator = declared[1] if declared else _separator(head, source.options)
-    with open_text(source) as text:
+    with DecodedText(source) as text:
         lines = _Lines(text)
         if declared:
             next(lines)

@@ -13,7 +13,7 @@ import ijson
 import msgspec
 
 from sumlens.indexer.items import Failure, Item, Noted
-from sumlens.indexer.streams.decoding import LONGEST_LINE, head_text, numbered_lines, open_text
+from sumlens.indexer.streams.decoding import LONGEST_LINE, DecodedText, head_text, numbered_lines
 from sumlens.indexer.streams.source import DAMAGE, Source, Unreadable
 from sumlens.indexer.tables.cells import tidy_row
 from sumlens.indexer.tables.columns import NoColumns, flagged
@@ -85,7 +85,7 @@ def _lines(source: Source) -> Iterator[tuple[str, object] | Failure | Noted]:
 
 def _find_records(source: Source) -> Path:
     """Empty if the file's objects are themselves the records."""
-    with open_text(source) as text:
+    with DecodedText(source) as text:
         whole = _outline(_Feed(text))
     try:
         return records_path(whole, source.options.text_field) or ()
@@ -132,7 +132,7 @@ class _Feed:
 
 
 def _records(source: Source, path: Path, start: int) -> Iterator[tuple[str, object] | Noted]:
-    with open_text(source) as text:
+    with DecodedText(source) as text:
         text.read(start)
         feed = _Feed(text)
         events = ijson.basic_parse(feed, multiple_values=True)

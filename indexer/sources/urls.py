@@ -7,7 +7,7 @@ from dataclasses import replace
 from sumlens.indexer.items import Failure, Item
 from sumlens.indexer.options import ReadOptions
 from sumlens.indexer.readers.formats import read_source
-from sumlens.indexer.streams.decoding import open_text
+from sumlens.indexer.streams.decoding import DecodedText
 from sumlens.indexer.streams.source import Source
 
 _URL = re.compile(r"(?i)https?://\S+")
@@ -57,7 +57,7 @@ def _survey(source: Source) -> tuple[bool, int | None]:
 
 
 def _entries(source: Source) -> Iterator[tuple[int, str]]:
-    text = open_text(source)
+    text = DecodedText(source)
     try:
         for number, line in enumerate(iter(lambda: text.readline(_LONGEST_LINE), ""), 1):
             if (entry := line.strip()) and not entry.startswith("#"):

@@ -176,7 +176,7 @@ def _blocks(stream: Any) -> Iterator[tuple[bytes, bool]]:
     yield bytes(block), True
 
 
-class Text(io.TextIOWrapper):
+class DecodedText(io.TextIOWrapper):
     """A source's text. Its `notes` are complete once it is read."""
 
     def __init__(self, source: Source) -> None:
@@ -186,19 +186,15 @@ class Text(io.TextIOWrapper):
         self.notes = decoder.notes
 
 
-def open_text(source: Source) -> Text:
-    return Text(source)
-
-
 def head_text(source: Source) -> str:
-    """The start of what `open_text` will give."""
+    """The start of what `DecodedText` will give."""
     text = Decoder(source.head, source.options.encoding).decode(source.head)
     return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def numbered_lines(source: Source) -> Iterator[tuple[int, str] | Failure | Noted]:
     """The number and the text of each line that is not blank."""
-    with open_text(source) as text:
+    with DecodedText(source) as text:
         pieces = iter(partial(text.readline, LONGEST_LINE), "")
         for number, line in enumerate(pieces, 1):
             if len(line) == LONGEST_LINE:
