@@ -19,7 +19,7 @@ HEAD_ROWS = 1000
 HEAD_CHARACTERS = 8_000_000
 
 
-class Row(NamedTuple):
+class HashedRow(NamedTuple):
     item: Read | Raw
     given_id: str
     digest: str  # of its content
@@ -38,8 +38,8 @@ class Input:
     """Its first rows are in memory. The rest must be used before the next input is taken."""
 
     name: str
-    head: list[Row]
-    rest: Iterator[Row] | None
+    head: list[HashedRow]
+    rest: Iterator[HashedRow] | None
     size: int = 0
     prefix_digests: list[str] = field(init=False, default_factory=list)  # of 1, 2, 3... rows
 
@@ -72,14 +72,14 @@ class Input:
             dump(row, spool)
             count += 1
 
-        def rows() -> Iterator[Row]:
+        def rows() -> Iterator[HashedRow]:
             with spool:
                 spool.seek(0)
                 yield from (load(spool) for _ in range(count))
 
         self.rest = rows()
 
-    def _hashed(self, rows: Iterator[Row]) -> Iterator[Row]:
+    def _hashed(self, rows: Iterator[HashedRow]) -> Iterator[HashedRow]:
         for row in rows:
             self._hash.update(row.digest.encode())
             yield row
@@ -101,13 +101,15 @@ def _file_id(name: str) -> str | None:
     return name.origin.doc_id if isinstance(name, SourceName) else None
 
 
-def _row(item: Read | Raw, file_id: str | None) -> Row:
+def _row(item: Read | Raw, file_id: str | None) -> HashedRow:
     if isinstance(item, Raw):
-        return Row(item, item.known["id"], xxh3_128_hexdigest(item.content), len(item.content))
+        return HashedRow(
+            item, item.known["id"], xxh3_128_hexdigest(item.content), len(item.content)
+        )
     document = item.document
     # The id of a whole file tells where it lies, which is no part of its content.
     content = replace(document, id="") if document.id == file_id else document
-    return Row(item, document.id, _content_digest(content), size_of(document))
+    return HashedRow(item, document.id, _content_digest(content), size_of(document))
 
 
 def _content_digest(document: Document) -> str:

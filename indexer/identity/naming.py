@@ -12,7 +12,7 @@ from itertools import groupby, islice
 from xxhash import xxh3_128_hexdigest
 
 from sumlens.indexer.identity.format_1 import Format1Rows
-from sumlens.indexer.identity.inputs import HEAD_CHARACTERS, HEAD_ROWS, Input, Row, input_of
+from sumlens.indexer.identity.inputs import HEAD_CHARACTERS, HEAD_ROWS, HashedRow, Input, input_of
 from sumlens.indexer.identity.registry import (
     DROPPED,
     FILES,
@@ -166,7 +166,7 @@ class Namer:
             registry.put(twin.key, left)
         return True
 
-    def _rows(self, reading: _Reading, rows: list[Row]) -> Iterator[Read | Raw]:
+    def _rows(self, reading: _Reading, rows: list[HashedRow]) -> Iterator[Read | Raw]:
         if reading.record.from_format_1:
             self._format_1.fetch(self._unnamed(rows))
         located = reading.input.origin is not None
@@ -184,7 +184,7 @@ class Namer:
             else:
                 yield row.named(doc_id)
 
-    def _unnamed(self, rows: list[Row]) -> list[Document]:
+    def _unnamed(self, rows: list[HashedRow]) -> list[Document]:
         reads = (row.item for row in rows if isinstance(row.item, Read) and not row.given_id)
         return [labelled(read.document, self._labels) for read in reads]
 
@@ -192,7 +192,7 @@ class Namer:
         used = self._used.get(doc_id)
         return used is not None and not used.startswith(f"{reading.number} ")
 
-    def _made_id(self, reading: _Reading, row: Row) -> str:
+    def _made_id(self, reading: _Reading, row: HashedRow) -> str:
         record = reading.record
 
         def is_free(doc_id: str) -> bool:
@@ -208,7 +208,7 @@ class Namer:
         number = reading.equal_rows.add(row.digest)
         return xxh3_128_hexdigest(f"{record.salt} {row.digest} {number}".encode())[:_ID_LENGTH]
 
-    def _own_id(self, reading: _Reading, row: Row) -> str:
+    def _own_id(self, reading: _Reading, row: HashedRow) -> str:
         """Its given id, unless another input of this run has that for another document."""
         doc_id, suffix = row.given_id, f"~{reading.record.salt[:8]}"
         if isinstance(row.item, Read) and row.item.document.captures:
@@ -263,7 +263,7 @@ def _input_name(item: Read | Raw | Capture | Skipped) -> str | None:
     return item.source if is_file else None
 
 
-def _some(rows: Iterator[Row] | None) -> list[Row]:
+def _some(rows: Iterator[HashedRow] | None) -> list[HashedRow]:
     some, size = [], 0
     for row in islice(rows or (), HEAD_ROWS):
         some.append(row)

@@ -16,7 +16,7 @@ from typing import IO, Any
 from sumlens.indexer.options import ReadOptions
 from sumlens.indexer.streams.origin import Origin, SourceName, shortened
 
-MAX_NESTING = 4  # compressed files and archives inside one another
+MAX_PACKING = 4  # compressed files and archives inside one another
 MAX_EXPANSION = 200  # times a file's own size, beyond the allowance
 _ALLOWANCE = 64 << 20
 HEAD_BYTES = 1 << 20
@@ -77,8 +77,8 @@ class Source:
 
     def inner(self, stream: IO[bytes], member: str | None, suffix: str) -> "Source":
         """A member of this archive or, without one, this file unpacked."""
-        if self.nesting >= MAX_NESTING:
-            raise Unreadable(f"It is packed over {MAX_NESTING} deep. Unpack it yourself first.")
+        if self.nesting >= MAX_PACKING:
+            raise Unreadable(f"It is packed over {MAX_PACKING} deep. Unpack it yourself first.")
         tail = f"!{member}" if member else ""
         peeked = Peeked(stream, self.expansion.add)
         name, doc_id = self.name + tail, shortened(self.doc_id + tail)
