@@ -12,7 +12,7 @@ from itertools import groupby, islice
 from xxhash import xxh3_128_hexdigest
 
 from sumlens.indexer.identity.format_1 import Format1Rows
-from sumlens.indexer.identity.inputs import HEAD_CHARACTERS, HEAD_ROWS, Input, Row, input_of
+from sumlens.indexer.identity.inputs import HEAD_CHARACTERS, HEAD_ROWS, HashedRow, Input, input_of
 from sumlens.indexer.identity.registry import (
     DROPPED,
     FILES,
@@ -20,26 +20,16 @@ from sumlens.indexer.identity.registry import (
     Content,
     FileRecord,
     Registry,
-    ledger_key,
 )
 from sumlens.indexer.identity.syncing import Dropped, text_hash
-from sumlens.indexer.labels import Labels, labelled
-from sumlens.indexer.raw import Raw
-from sumlens.indexer.report import (
-    CLASHING_ID,
-    REPEATED,
-    Capture,
-    Failure,
-    Item,
-    Noted,
-    Read,
-    Report,
-    Skipped,
-)
-from sumlens.indexer.seen import DiskMap, Seen
-from sumlens.indexer.shelf import Shelf
-from sumlens.indexer.sources.origin import SourceName
-from sumlens.indexer.sources.streams import shortened
+from sumlens.indexer.items import Capture, Failure, Item, Noted, Raw, Read, Skipped
+from sumlens.indexer.options import Labels
+from sumlens.indexer.report import CLASHING_ID, REPEATED, Report
+from sumlens.indexer.storage.document_store import DocumentStore
+from sumlens.indexer.storage.ledger_entries import ledger_key
+from sumlens.indexer.streams.origin import SourceName, shortened
+from sumlens.indexer.support.seen import DiskMap, Seen
+from sumlens.indexer.tables.records import labelled
 from sumlens.model.document import Document
 
 _ID_LENGTH = 20  # format 1 had 16
@@ -61,10 +51,10 @@ class _Reading:
 
 
 class Namer:
-    def __init__(self, shelf: Shelf, labels: Labels, report: Report) -> None:
+    def __init__(self, store: DocumentStore, labels: Labels, report: Report) -> None:
         self._labels, self._report = labels, report
-        self._registry, self._format_1 = Registry(shelf), Format1Rows(shelf)
-        self.dropped = Dropped(shelf, self._registry, report)
+        self._registry, self._format_1 = Registry(store), Format1Rows(store)
+        self.dropped = Dropped(store, self._registry, report)
         self._used = DiskMap()  # by id: the number of its input and the digest of its row
         self._equal_files = Seen()
         self._count = 0
@@ -176,7 +166,7 @@ class Namer:
             registry.put(twin.key, left)
         return True
 
-    def _rows(self, reading: _Reading, rows: list[Row]) -> Iterator[Read | Raw]:
+    def _rows(self, reading: _Reading, rows: list[HashedRow]) -> Iterator[Read | Raw]:
         if reading.record.from_format_1:
             self._format_1.fetch(self._unnamed(rows))
         located = reading.input.origin is not None
@@ -194,7 +184,7 @@ class Namer:
             else:
                 yield row.named(doc_id)
 
-    def _unnamed(self, rows: list[Row]) -> list[Document]:
+    def _unnamed(self, rows: list[HashedRow]) -> list[Document]:
         reads = (row.item for row in rows if isinstance(row.item, Read) and not row.given_id)
         return [labelled(read.document, self._labels) for read in reads]
 
@@ -202,7 +192,7 @@ class Namer:
         used = self._used.get(doc_id)
         return used is not None and not used.startswith(f"{reading.number} ")
 
-    def _made_id(self, reading: _Reading, row: Row) -> str:
+    def _made_id(self, reading: _Reading, row: HashedRow) -> str:
         record = reading.record
 
         def is_free(doc_id: str) -> bool:
@@ -218,7 +208,7 @@ class Namer:
         number = reading.equal_rows.add(row.digest)
         return xxh3_128_hexdigest(f"{record.salt} {row.digest} {number}".encode())[:_ID_LENGTH]
 
-    def _own_id(self, reading: _Reading, row: Row) -> str:
+    def _own_id(self, reading: _Reading, row: HashedRow) -> str:
         """Its given id, unless another input of this run has that for another document."""
         doc_id, suffix = row.given_id, f"~{reading.record.salt[:8]}"
         if isinstance(row.item, Read) and row.item.document.captures:
@@ -273,7 +263,7 @@ def _input_name(item: Read | Raw | Capture | Skipped) -> str | None:
     return item.source if is_file else None
 
 
-def _some(rows: Iterator[Row] | None) -> list[Row]:
+def _some(rows: Iterator[HashedRow] | None) -> list[HashedRow]:
     some, size = [], 0
     for row in islice(rows or (), HEAD_ROWS):
         some.append(row)

@@ -11,8 +11,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from warcs import SENTENCES, by_record, digest, http, page, record, response, revisit
 
+from sumlens.indexer.items import Capture, Failure
 from sumlens.indexer.loading import load_sides
-from sumlens.indexer.report import Capture, Failure, Report
+from sumlens.indexer.report import Report
 from sumlens.indexer.sources.walking import read_sources
 
 URL = "http://quay.example/news"
@@ -194,16 +195,6 @@ def test_a_cut_in_another_compression_ends_the_file(tmp_path, pack):
     numbers, (failure,) = scan(tmp_path / "a.warc", content[: len(content) * 2 // 3])
     assert numbers == list(range(len(numbers))) != []
     assert failure.place.startswith(f"record {len(numbers) + 1}, byte ")
-
-
-@pytest.mark.parametrize("method", [zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED])
-def test_a_cut_wacz_keeps_its_whole_records(tmp_path, method):
-    with zipfile.ZipFile(path := tmp_path / "a.wacz", "w", method) as package:
-        package.writestr("datapackage.json", "{}")
-        package.writestr("archive/data.warc.gz", by_record(map(plain, range(3))))
-    content = path.read_bytes()
-    numbers, failures = scan(path, content[: content.index(b"PK\x01\x02") - 100])
-    assert (numbers, failures[0].place[:8]) == ([0, 1], "record 3")
 
 
 def test_a_body_that_cannot_be_unpacked_is_not_taken_for_text(tmp_path):

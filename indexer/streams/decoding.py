@@ -10,8 +10,8 @@ from typing import Any
 
 import chardet
 
-from sumlens.indexer.report import Failure, Noted
-from sumlens.indexer.sources.streams import HEAD_BYTES, Source
+from sumlens.indexer.items import Failure, Noted
+from sumlens.indexer.streams.source import HEAD_BYTES, Source
 
 LONGEST_LINE = 60_000_000
 STRAY_BYTES = Noted("file with stray bytes, read as Windows-1252 or marked \ufffd")
@@ -52,11 +52,11 @@ class Decoder:
             return block.decode()
         lines = block.splitlines(keepends=True)  # joined files may differ in encoding
         mostly = is_mostly_utf8(block)
-        foreign = dict.fromkeys(line for line in lines if not _is_utf8(line, mostly))
-        encoding = self._legacy(b"".join(foreign)) if foreign else ""
+        legacy = dict.fromkeys(line for line in lines if not _is_utf8(line, mostly))
+        encoding = self._legacy(b"".join(legacy)) if legacy else ""
         return "".join(
             self._checked(line.decode(encoding, "replace"))
-            if line in foreign
+            if line in legacy
             else _STRAYS.sub(self._stray, line.decode(errors="surrogateescape"))
             for line in lines
         )
@@ -176,7 +176,7 @@ def _blocks(stream: Any) -> Iterator[tuple[bytes, bool]]:
     yield bytes(block), True
 
 
-class Text(io.TextIOWrapper):
+class DecodedText(io.TextIOWrapper):
     """A source's text. Its `notes` are complete once it is read."""
 
     def __init__(self, source: Source) -> None:
@@ -186,19 +186,15 @@ class Text(io.TextIOWrapper):
         self.notes = decoder.notes
 
 
-def open_text(source: Source) -> Text:
-    return Text(source)
-
-
 def head_text(source: Source) -> str:
-    """The start of what `open_text` will give."""
+    """The start of what `DecodedText` will give."""
     text = Decoder(source.head, source.options.encoding).decode(source.head)
     return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def numbered_lines(source: Source) -> Iterator[tuple[int, str] | Failure | Noted]:
     """The number and the text of each line that is not blank."""
-    with open_text(source) as text:
+    with DecodedText(source) as text:
         pieces = iter(partial(text.readline, LONGEST_LINE), "")
         for number, line in enumerate(pieces, 1):
             if len(line) == LONGEST_LINE:
