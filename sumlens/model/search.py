@@ -61,9 +61,21 @@ def parse_search(q: str) -> AllOf:
     return search
 
 
-def sought_by(search: Search) -> Search | None:
+def written(search: Search, outermost: bool = True) -> str:
+    """As `q`."""
+    if isinstance(search, Text):
+        return f'"{search.text}"' if search.quoted else search.text + "*" * search.prefix
+    if isinstance(search, Not):
+        return ("NOT " if isinstance(search.part, Not) else "-") + written(search.part, False)
+    if isinstance(search, AnyOf):
+        return " OR ".join(written(part, False) for part in search.parts)
+    parts = " ".join(written(part, False) for part in search.parts)
+    return parts if outermost else f"({parts})"
+
+
+def sought_by(search: Search, or_stopwords: bool = True) -> Search | None:
     """What it looks for: no exclusions, and no loose stopwords unless nothing else is left."""
-    return _positive(search, stopwords=False) or _positive(search, stopwords=True)
+    return _positive(search, stopwords=False) or _positive(search, or_stopwords)
 
 
 def joined(kind: type[AllOf | AnyOf], parts: Iterable[Search | None]) -> Search | None:

@@ -8,6 +8,8 @@ from msgspec import Meta
 from sumlens.errors import InvalidInput
 from sumlens.model.periods import ALL_TIME, days_of
 
+MAX_BEST = 10_000
+
 FilterValue = str | int | float | bool
 
 
@@ -50,6 +52,10 @@ class Selection(Focus, kw_only=True, omit_defaults=True, rename={"from_": "from"
 
     query: Annotated[
         dict[str, Any] | None, Meta(description="OpenSearch query DSL, from an allow-list.")
+    ] = None
+    best: Annotated[
+        Annotated[int, Meta(ge=1, le=MAX_BEST)] | None,
+        Meta(description="Only so many of the most relevant hits of the search, up to 10,000."),
     ] = None
 
     @property

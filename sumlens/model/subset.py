@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple, Protocol
 
 from xxhash import xxh3_64_intdigest
 
-from sumlens.analysis.arrays import Mask
+from sumlens.analysis.arrays import Ints, Mask
 from sumlens.analysis.corpus import Corpus, Phrase
 from sumlens.analysis.search_terms import SearchTerm
 
@@ -14,6 +14,8 @@ SAMPLE_TOKENS = 150_000
 MAX_SAMPLE_TOKENS = 1_200_000  # keeps a service worker under 300 MB
 MAX_SAMPLE_DOCUMENTS = 10_000
 _FEWEST_SAMPLED = 100  # long documents overrun the budget, since each still votes only once
+LONG_TOKENS = 20_000  # a few longer documents fill a sample, so it matters which are drawn
+_OUTSIZE = 10  # times the mean length of the other documents
 
 
 class Extent(NamedTuple):
@@ -22,13 +24,50 @@ class Extent(NamedTuple):
     undated_excluded: int | None = None
     left_out: int = 0  # of files or posted documents: empty, unreadable or replaced
     captures: Literal["newest", "all"] | None = None  # which count, if it has web captures
+    long_documents: int = 0  # those of over LONG_TOKENS
+    long_tokens: int = 0
+
+    @classmethod
+    def of(cls, lengths: Ints) -> "Extent":
+        long = lengths[lengths > LONG_TOKENS]
+        return cls(
+            len(lengths), int(lengths.sum()), long_documents=len(long), long_tokens=int(long.sum())
+        )
+
+    @property
+    def mean(self) -> float:
+        return max(self.tokens, 1) / max(self.documents, 1)
+
+    @property
+    def usual(self) -> "Extent":
+        """Without its long documents, if they are the fewer and unlike the rest."""
+        long = Extent(self.long_documents, self.long_tokens)
+        rest = Extent(self.documents - long.documents, self.tokens - long.tokens)
+        outsize = 0 < long.documents < rest.documents and long.mean > _OUTSIZE * rest.mean
+        return rest if outsize else self
 
     def sample_size(self, asked: int | None = None, budget: int = SAMPLE_TOKENS) -> int:
-        """How many documents to sample: `asked`, or as many as fill a budget of tokens."""
-        mean = max(self.tokens, 1) / max(self.documents, 1)
-        wanted = asked or max(ceil(budget / mean), _FEWEST_SAMPLED)
-        fitting = self.documents if self.tokens <= MAX_SAMPLE_TOKENS else MAX_SAMPLE_TOKENS // mean
-        return min(self.documents, wanted, max(int(fitting), 1), MAX_SAMPLE_DOCUMENTS)
+        """How many documents to draw: `asked`, or as many usual ones as fill a token budget."""
+        return self._size(self.usual, asked, budget)
+
+    def page_size(self, asked: int | None = None, budget: int = SAMPLE_TOKENS) -> int:
+        """The same where no document can be left out, however long."""
+        return self._size(self, asked, budget)
+
+    def _size(self, by: "Extent", asked: int | None, budget: int) -> int:
+        wanted = asked or max(ceil(budget / by.mean), _FEWEST_SAMPLED)
+        most = self.documents if by.tokens <= MAX_SAMPLE_TOKENS else MAX_SAMPLE_TOKENS // by.mean
+        return min(self.documents, wanted, max(int(most), 1), MAX_SAMPLE_DOCUMENTS)
+
+
+def fitting(lengths: Sequence[int], room: int) -> list[int]:
+    """The places of the drawn documents that are read: at least one, and long ones last."""
+    kept = []
+    for place in sorted(range(len(lengths)), key=lambda place: lengths[place] > LONG_TOKENS):
+        if lengths[place] <= room:
+            kept.append(place)
+            room -= lengths[place]
+    return sorted(kept) or [0][: len(lengths)]
 
 
 class Ranked(NamedTuple):
@@ -103,16 +142,16 @@ class Subset(Protocol):
     def background(self) -> Background:
         """Its collection; for a group, the subset that was divided."""
 
-    def best_hits(self, size: int) -> Hits:
-        """The documents that fit the search best. Ties are in the order of `sample_key`."""
+    def best_hits(self, size: int, room: int = MAX_SAMPLE_TOKENS) -> Hits:
+        """As `sample`, but the most relevant. Ties are in the order of `sample_key`."""
 
     def details(self, doc_ids: Sequence[str]) -> dict[str, dict[str, Any]]: ...
 
     def counterpart(self) -> "Subset":
         """The subset that it is to be compared with; by default, the rest of its collection."""
 
-    def sample(self, size: int) -> Corpus:
-        """The first `size` documents in the order of `sample_key`."""
+    def sample(self, size: int, room: int = MAX_SAMPLE_TOKENS) -> Corpus:
+        """Of the first `size` documents by `sample_key`, those `fitting` in `room` tokens."""
 
     def stream(self) -> Iterator[Corpus]:
         """All documents in that order, a bounded part at a time. Tags may be missing."""

@@ -43,10 +43,23 @@ class SubsetInfo(msgspec.Struct, omit_defaults=True):
         )
 
 
+class Suggestion(msgspec.Struct):
+    """A search that has hits where the given one has none."""
+
+    q: str
+    documents: int
+
+
+def suggestion_notes(suggestions: list[Suggestion]) -> list[str]:
+    others = [f"{s.q} ({s.documents:,} document{'s' * (s.documents > 1)})" for s in suggestions]
+    return [f"The search has no hits. Try: {'; '.join(others)}."] if others else []
+
+
 class Result(msgspec.Struct, kw_only=True):
     subset: SubsetInfo
     from_sample: list[str] = []  # the fields that describe the sample, not the whole subset
     notes: list[str] = []  # where the result is not quite what was asked for, and why
+    suggestions: list[Suggestion] = []
     took_ms: int = 0
 
 

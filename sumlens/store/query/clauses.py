@@ -35,12 +35,20 @@ class SubsetQuery(NamedTuple):
     filters: list[Json]
     dates: list[Json]
     versions: list[Json]
-    boosts: list[Json]  # they give relevance to what `filters` choose
+    phrases: list[Json]  # they narrow what `cut` leaves
+    leading: int  # how many phrases are among `filters` instead, as the search that is cut
+    boosts: list[Json]  # they give relevance to all phrases
     sought: Search | None  # what the text is searched for
+    cut: list[Json]  # it leaves the best hits
+
+    @property
+    def widest(self) -> list[Json]:
+        """The clauses that hold whatever the dates, the versions and the cut."""
+        return [*self.search, *self.filters, *self.phrases]
 
     @property
     def clauses(self) -> list[Json]:
-        return [*self.search, *self.filters, *self.dates, *self.versions]
+        return [*self.widest, *self.dates, *self.versions, *self.cut]
 
     def by_relevance(self, *optional: Json) -> Json:
         # With no other clause, one of `should` would have to match.
@@ -68,7 +76,7 @@ def subset_query(collection: Searchable, selection: Selection) -> SubsetQuery:
         facet_query(field, _as_stored(collection, field, values) if layout.own else values)
         for field, values in _filters(layout, selection).items()
     ]
-    filters += [written_phrase_query(layout, phrase) for phrase in selection.phrases]
+    phrases = [written_phrase_query(layout, phrase) for phrase in selection.phrases]
     if selection.ids is not None:
         filters.append(layout.ids_query(filter(None, map(str, selection.ids))))
     search, sought = [], []
@@ -80,13 +88,31 @@ def subset_query(collection: Searchable, selection: Selection) -> SubsetQuery:
         checked = checked_query(selection.query, layout)
         search.append(scoring(checked, layout))
         sought.append(sought_in(checked, layout))
+    leading = int(bool(selection.best) and not any(sought))
+    if leading and not phrases:
+        raise InvalidInput(
+            "There is no search, so no hit is better than another.",
+            "Give words to look for in `q`, `phrase` or `query`, or leave `best` out.",
+            "best",
+        )
+    filters += phrases[:leading]
     sought += [sought_by(Text(phrase, quoted=True)) for phrase in selection.phrases]
     boosts = [text_match(phrase, layout) for phrase in selection.phrases]
     dates = []
     if selection.from_ or selection.to:
         dates.append(days_query(layout.dates("from"), *selection.period))
     newest = layout.own and selection.chosen_captures == "newest"
-    return SubsetQuery(search, filters, dates, [_NEWEST] * newest, boosts, joined(AllOf, sought))
+    return SubsetQuery(
+        search,
+        filters,
+        dates,
+        [_NEWEST] * newest,
+        phrases[leading:],
+        leading,
+        boosts,
+        joined(AllOf, sought),
+        cut=[],
+    )
 
 
 def days_query(field: Field, first: str, last: str) -> Json:

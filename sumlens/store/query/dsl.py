@@ -1,7 +1,7 @@
 """Rebuild a search UI's query DSL from an allow-list. Nothing of it is passed through unread.
 
 Left out are the queries that read other indexes (terms lookup, more_like_this, percolate,
-indexed shapes), hide a query (wrapper), run scripts, or allow regular expressions (query_string).
+indexed shapes), hide a query (wrapper), run scripts, or walk all terms (regexp, wildcard).
 """
 
 import re
@@ -11,6 +11,7 @@ from typing import Any, NoReturn
 from sumlens.errors import InvalidInput
 from sumlens.store.client.cluster import Json
 from sumlens.store.query.layout import Field, Layout
+from sumlens.store.query.query_string import Piece, escaped, pieces_of
 
 MAX_DEPTH = 12
 MAX_CLAUSES = 200
@@ -18,6 +19,7 @@ MAX_VALUES = 10_000
 MAX_CHARACTERS = 2000
 
 _UTC_OFFSET = re.compile(r"(T[\d:.]+)[+-]\d\d(:?\d\d)?")
+_TIME = re.compile(r"T[\d:.]+(Z|[+-][\d:]+)?")
 _ANYWHERE = {"boost", "_name"}
 _MATCHING = set(
     """query operator minimum_should_match fuzziness prefix_length lenient zero_terms_query slop
@@ -36,6 +38,11 @@ _RANGE = _EDGES | {"format", "time_zone"}
 _ON_FIELDS = {
     "multi_match": _MATCHING | {"type", "tie_breaker"},
     "simple_query_string": _MATCHING | {"default_operator", "flags", "analyze_wildcard"},
+    "query_string": _MATCHING
+    | set(
+        """default_operator analyze_wildcard allow_leading_wildcard type tie_breaker time_zone
+        phrase_slop fuzzy_prefix_length enable_position_increments""".split()
+    ),
 }
 # The keys that hold further queries, and the other keys.
 _COMPOUND = {
@@ -43,10 +50,16 @@ _COMPOUND = {
     "constant_score": ({"filter"}, set()),
     "dis_max": ({"queries"}, {"tie_breaker"}),
     "nested": ({"query"}, {"path", "score_mode", "ignore_unmapped"}),
+    "function_score": ({"query"}, {"score_mode", "boost_mode", "max_boost"}),
     "match_all": (set(), set()),
     "match_none": (set(), set()),
 }
-ALLOWED = sorted([*_ON_A_FIELD, *_ON_FIELDS, *_COMPOUND, "range", "terms", "exists", "ids"])
+_DECAYS = {"gauss", "exp", "linear"}
+_FUNCTIONS = _DECAYS | {"weight", "field_value_factor", "random_score"}
+_PINNED = 1e9  # a score above any that words give
+ALLOWED = sorted(
+    [*_ON_A_FIELD, *_ON_FIELDS, *_COMPOUND, "range", "terms", "exists", "ids", "pinned"]
+)
 
 
 def checked_query(query: Json, layout: Layout) -> Json:
@@ -65,8 +78,15 @@ class _Rebuilder:
         kind, body = _only_entry(query)
         if kind not in ALLOWED:
             _refuse(f"uses {kind[:40]!r}, which is not allowed", f"Use: {', '.join(ALLOWED)}.")
-        if not isinstance(body, dict):
-            _refuse(f"has a {kind} that is not an object")
+        body = _object(body, kind)
+        if kind == "function_score":
+            return {kind: self._function_score(body, depth)}
+        if kind == "query_string":
+            return {kind: self._query_string(body)}
+        if kind == "pinned":  # OpenSearch does not have it
+            pinned = {"filter": {"ids": {"values": body.get("ids")}}, "boost": _PINNED}
+            either = [body.get("organic"), {"constant_score": pinned}]
+            return self.query({"dis_max": {"queries": either}}, depth)
         if kind in _COMPOUND:
             return {kind: self._compound(kind, body, depth)}
         if kind in _ON_FIELDS:
@@ -86,9 +106,76 @@ class _Rebuilder:
         setting = _settings(value, _ON_A_FIELD[kind]) if isinstance(value, dict) else _scalar(value)
         return {kind: {field.path: setting}}
 
+    def _function_score(self, body: Json, depth: int) -> Json:
+        lone = {key: body[key] for key in body.keys() & _FUNCTIONS}
+        rest = {key: body[key] for key in body.keys() - _FUNCTIONS - {"functions"}}
+        functions = body.get("functions", [])
+        if not isinstance(functions, list) or len(functions) > MAX_CLAUSES:
+            _refuse(f"has functions that are not a list of at most {MAX_CLAUSES}")
+        rebuilt = self._compound("function_score", {"query": {"match_all": {}}} | rest, depth)
+        given = filter(None, [*functions, lone])
+        return rebuilt | {"functions": [self._function(each, depth) for each in given]}
+
+    def _function(self, given: object, depth: int) -> Json:
+        """`random_score` is left out, so that answers repeat."""
+        function = _object(given, "function")
+        _refuse_others(function, _FUNCTIONS | {"filter"})
+        rebuilt = {"weight": _scalar(function.get("weight", 1))}
+        if "filter" in function:
+            rebuilt["filter"] = self.query(function["filter"], depth + 1)
+        if (kind := "field_value_factor") in function:
+            body = _settings(
+                _object(function[kind], kind), {"field", "factor", "modifier", "missing"}
+            )
+            rebuilt[kind] = body | {"field": self._measured(body.get("field"))}
+        for kind in function.keys() & _DECAYS:
+            body = dict(_object(function[kind], kind))
+            mode = _scalar(body.pop("multi_value_mode", "min"))
+            name, curve = _only_entry(body)
+            curve = _settings(_object(curve, kind), {"origin", "scale", "offset", "decay"})
+            rebuilt[kind] = {self._measured(name): curve, "multi_value_mode": mode}
+        return rebuilt
+
+    def _measured(self, name: object) -> str:
+        field = self._field(name)
+        if field.kind in ("text", "keyword"):
+            _refuse(f"scores by {name!r}, which is held as text", "Score by a date or by a filter.")
+        return field.path
+
+    def _query_string(self, body: Json) -> Json:
+        given = dict(body)
+        if "default_field" in given:
+            given.setdefault("fields", given.pop("default_field"))
+        fields = self._fields(given)
+        given.pop("fields", None)
+        rebuilt = _settings(given, _ON_FIELDS["query_string"])
+        if self._layout.own:  # days are stored as written
+            rebuilt.pop("time_zone", None)
+        query = " ".join(map(self._piece, pieces_of(str(rebuilt.get("query", "")))))
+        return rebuilt | {"query": query, "fields": fields, "allow_leading_wildcard": False}
+
+    def _piece(self, piece: Piece) -> str:
+        if piece.kind in ("field", "exists"):
+            path = escaped(self._field(piece.field).path)
+            return (
+                f"{piece.sign}{path}:" if piece.kind == "field" else f"{piece.sign}_exists_:{path}"
+            )
+        if piece.kind != "range":
+            return piece.sign + piece.text
+        if piece.field is None:
+            _refuse("has a range on no field", "Write it as date:[2020-01-01 TO 2020-12-31].")
+        # The syntax has no place for a format, and days are stored without a time.
+        edges = {
+            edge: _TIME.sub("", bound) if self._layout.own else bound
+            for edge, bound in piece.edges.items()
+        }
+        edges = self._range(piece.field, self._field(piece.field), edges)
+        low, high = (edges.get(edge, edges.get(f"{edge}e", "*")) for edge in ("gt", "lt"))
+        opening, closing = "{" if "gt" in edges else "[", "}" if "lt" in edges else "]"
+        return f'{piece.sign}{opening}"{low}" TO "{high}"{closing}'.replace('"*"', "*")
+
     def _range(self, name: str, field: Field, body: object) -> Json:
-        if not isinstance(body, dict):
-            _refuse("has a range that is not an object")
+        body = _object(body, "range")
         given = _settings({key: body[key] for key in body if body[key] is not None}, _RANGE)
         if not self._layout.own:
             return given
@@ -145,10 +232,20 @@ def _only_entry(value: object) -> tuple[str, Any]:
     return next(iter(value.items()))
 
 
-def _settings(body: Json, allowed: set[str]) -> Json:
+def _object(value: object, kind: str) -> Json:
+    if not isinstance(value, dict):
+        _refuse(f"has a {kind} that is not an object")
+    return value
+
+
+def _refuse_others(body: Json, allowed: set[str]) -> None:
     for key in sorted(body.keys() - allowed - _ANYWHERE):
         fix = f"Use only: {', '.join(sorted(allowed | _ANYWHERE))}."
         _refuse(f"has the setting {key[:40]!r}, which is not allowed", fix)
+
+
+def _settings(body: Json, allowed: set[str]) -> Json:
+    _refuse_others(body, allowed)
     return {key: _scalar(value) for key, value in body.items() if key != "_name"}
 
 

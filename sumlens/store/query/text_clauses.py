@@ -6,8 +6,10 @@ from typing import Any
 from sumlens.model.search import AllOf, AnyOf, Not, Search, Text, joined, sought_by
 from sumlens.store.client.cluster import Json
 from sumlens.store.query.layout import Layout
+from sumlens.store.query.query_string import pieces_of
 
 _SIMPLE_PIECE = re.compile(r'(-?)(?:"([^"]*)"|(\()|([^\s"()|+~]+))(?:~\d*)?|([)|])')
+_WRAPPERS = ("nested", "function_score")
 _TYPES = {
     "phrase": "match_phrase",
     "phrase_prefix": "match_phrase_prefix",
@@ -24,17 +26,19 @@ def sought_in(query: Json, layout: Layout) -> Search | None:
 
     if kind == "bool":
         return joined(AllOf, [*within("must", "filter"), joined(AnyOf, within("should"))])
-    if kind in ("constant_score", "dis_max", "nested", "function_score"):
+    if kind in ("constant_score", "dis_max", *_WRAPPERS):
         return joined(AnyOf, within("filter", "queries", "query"))
+    if kind == "query_string":
+        return sought_by(_read_lucene(body, layout))
     if kind in ("multi_match", "simple_query_string"):
-        paths, value = [field.partition("^")[0] for field in body["fields"]], body
+        paths, value = body["fields"], body
         kind = _TYPES.get(body.get("type"), kind)
     elif body and kind not in ("exists", "ids", "range", "match_all", "match_none"):
         ((path, value),) = body.items()
         paths = [path]
     else:
         return None
-    if not any(field.kind == "text" and field.path in paths for field in layout.others.values()):
+    if not _has_text(paths, layout):
         return None
     if isinstance(value, dict):
         value = value.get("query", value.get("value", ""))
@@ -44,9 +48,9 @@ def sought_in(query: Json, layout: Layout) -> Search | None:
 def scoring(query: Json, layout: Layout) -> Json:
     """The same matches, but text clauses give relevance in filter context too."""
     ((kind, body),) = query.items()
-    if kind not in ("bool", "constant_score", "nested") or not sought_in(query, layout):
+    if kind not in ("bool", "constant_score", *_WRAPPERS) or not sought_in(query, layout):
         return query
-    if kind == "nested":
+    if kind in _WRAPPERS:
         return {kind: body | {"query": scoring(body["query"], layout)}}
     must = list(_listed(body.get("must", [])))
     filters: list[Json] = []
@@ -83,6 +87,21 @@ def _read_simple(text: str) -> Search:
             part = Text(phrase or word.rstrip("*"), bool(phrase), word.endswith("*"))
             alternatives[-1].append(Not(part) if negated else part)
     return AnyOf(tuple(AllOf(tuple(parts)) for parts in alternatives))
+
+
+def _read_lucene(body: Json, layout: Layout) -> Search:
+    alternatives: list[list[Search]] = [[]]
+    for piece in pieces_of(body["query"]):
+        if piece.text in ("OR", "||"):
+            alternatives.append([])
+        elif piece.words and _has_text([piece.field] if piece.field else body["fields"], layout):
+            alternatives[-1].append(Not(piece.words) if piece.negated else piece.words)
+    return AnyOf(tuple(AllOf(tuple(parts)) for parts in alternatives))
+
+
+def _has_text(fields: list[str], layout: Layout) -> bool:
+    paths = {field.partition("^")[0] for field in fields}
+    return any(field.kind == "text" and field.path in paths for field in layout.others.values())
 
 
 def _listed(value: Any) -> list[Any]:

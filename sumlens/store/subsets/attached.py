@@ -35,6 +35,7 @@ class AttachedSubset(SearchedSubset):
     collection: AttachedCollection
     counts_by_tokens = False
     tie_break = sample_order = "_doc"
+    bare_source = {"_source": False}
 
     def __init__(
         self, collection: AttachedCollection, selection: Selection, versus: Selection | None = None
@@ -61,8 +62,18 @@ class AttachedSubset(SearchedSubset):
         scoring.cluster = ScoringCluster(scoring.cluster)
         return list(scoring.search(body)["hits"]["hits"])
 
-    def best_hits(self, size: int) -> Hits:
-        hits = super().best_hits(size)
+    def query_for(self, hits: list[Json]) -> Json:
+        return self.layout.ids_query(hit["_id"] for hit in hits)
+
+    def best_within(self, body: Json, room: int) -> list[Json]:
+        return self.scored_hits(body | {"size": self._fit(body["size"], room)} | self.tokens_source)
+
+    def _fit(self, size: int, room: int) -> int:
+        """Their index keeps no lengths, so this goes by the mean."""
+        return min(size, max(room // self.collection.attachment.mean_tokens, 1))
+
+    def best_hits(self, size: int, room: int = MAX_SAMPLE_TOKENS) -> Hits:
+        hits = super().best_hits(size, room)
         self._kept(hits.corpus)
         return hits
 
@@ -101,22 +112,25 @@ class AttachedSubset(SearchedSubset):
         return join(list(map(analyze_documents, batches(documents, lambda d: len(d.text)))))
 
     def measure(self) -> Extent:
-        parts = {"chosen": {"filter": all_of(self.query.dates)}}
+        parts = {"chosen": {"filter": all_of([*self.query.dates, *self.query.cut])}}
         if self.query.dates and self.layout.day:
             parts["undated"] = {"filter": none_of(self.layout.day.exists())}
-        widest = all_of([*self.query.search, *self.query.filters])
+        widest = all_of(self.query.widest)
         found = self.collection.search({"size": 0, "query": widest, "aggs": parts})["aggregations"]
         documents = found["chosen"]["doc_count"]
         undated = found["undated"]["doc_count"] if "undated" in parts else None
         return Extent(documents, documents * self.collection.attachment.mean_tokens, undated)
 
-    def sample(self, size: int) -> Corpus:
+    def sample(self, size: int, room: int = MAX_SAMPLE_TOKENS) -> Corpus:
         shuffled = {
             "query": all_of(self.query.clauses),
             "random_score": {"seed": 1, "field": "_seq_no"},
             "boost_mode": "replace",
         }
-        body = {"query": {"function_score": shuffled}, "size": size} | self.tokens_source
+        body = {
+            "query": {"function_score": shuffled},
+            "size": self._fit(size, room),
+        } | self.tokens_source
         return self._kept(self.corpus_of(self.collection.search(body)["hits"]["hits"]))
 
     def fetch(self, doc_ids: Sequence[str]) -> Corpus:
@@ -127,7 +141,7 @@ class AttachedSubset(SearchedSubset):
         return corpus
 
     def stream(self) -> Iterator[Corpus]:
-        size = min(_STREAMED, self.extent.sample_size()) or 1
+        size = min(_STREAMED, self.extent.page_size()) or 1
         body = {"query": all_of(self.query.clauses), "size": size} | self.tokens_source
         return map(self.corpus_of, map(self._index.named, self._index.pages(body)))
 

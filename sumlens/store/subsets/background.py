@@ -51,9 +51,8 @@ class SubsetBackground:
     def sample(self) -> Corpus:
         with self._sampled.sampling:
             if self._sampled.sample is None:
-                extent = self.extent
-                filling = ceil(SAMPLE_TOKENS * extent.documents / max(extent.tokens, 1))
-                self._sampled.sample = self._whole.sample(extent.sample_size(filling))
+                size = self.extent.sample_size(ceil(SAMPLE_TOKENS / self.extent.usual.mean))
+                self._sampled.sample = self._whole.sample(size, 2 * SAMPLE_TOKENS)
             return self._sampled.sample
 
     def count(self, phrases: Sequence[Phrase]) -> list[int]:

@@ -16,11 +16,12 @@ from sumlens.analysis.pipeline import batches
 from sumlens.analysis.quoting import quote
 from sumlens.analysis.tokenizer import words_of
 from sumlens.errors import InvalidInput
+from sumlens.model.view import Suggestion, suggestion_notes
 from sumlens.store.client.cluster import Json, Unsearchable
 from sumlens.store.collections.collection import MAX_HITS
-from sumlens.store.query.clauses import parse_phrase, written_phrase_query
-from sumlens.store.query.search_syntax import text_match
+from sumlens.store.query.clauses import all_of, parse_phrase, written_phrase_query
 from sumlens.store.subsets.searched import SearchedSubset
+from sumlens.store.subsets.suggestions import suggest
 
 _SNIPPET = 200
 _TOKEN_CHARACTERS = 5
@@ -53,6 +54,8 @@ class Documents(msgspec.Struct, omit_defaults=True):
     documents: list[Listed]
     undated_excluded: int | None = None
     captures: str | None = None
+    suggestions: list[Suggestion] = []
+    notes: list[str] = []
 
 
 class ContextsOptions(msgspec.Struct, kw_only=True):
@@ -79,11 +82,11 @@ class Contexts(msgspec.Struct):
 
 def list_documents(subset: SearchedSubset, options: DocumentsOptions) -> Documents:
     """The subset's documents with snippets: by relevance to the search, else newest first."""
-    layout = subset.layout
-    marked = [*subset.query.search, *(text_match(p, layout) for p in subset.selection.phrases)]
+    marked = [*subset.query.search, *subset.query.boosts]
     hits = _page(subset, options.page, options.size, marked, 3)
     listed = [Listed(hit["_id"], subset.details_of(hit), _highlights(hit)) for hit in hits]
     extent = subset.extent
+    suggestions = suggest(subset)
     return Documents(
         extent.documents,
         options.page,
@@ -91,6 +94,8 @@ def list_documents(subset: SearchedSubset, options: DocumentsOptions) -> Documen
         listed,
         extent.undated_excluded,
         extent.captures,
+        suggestions,
+        suggestion_notes(suggestions),
     )
 
 
@@ -136,28 +141,28 @@ def _page(
             f"Only the first {MAX_HITS:,} documents can be paged.", "Narrow the subset.", "page"
         )
     query, day = subset.query, subset.layout.day
-    first: str | Json = "_score"
-    if day and not query.search:
+    order: list[str | Json] = ["_score", subset.tie_break]
+    if query.sought and (query.search or query.cut):
+        order[1] = subset.sample_order  # as `best` breaks ties
+    elif day and not query.search:
         nested = {"nested": {"path": day.nested}} if day.nested else {}
-        first = {day.path: {"order": "desc", "missing": "_last"} | nested}
+        order[0] = {day.path: {"order": "desc", "missing": "_last"} | nested}
     body = {
-        "query": {"bool": {"must": query.search, "filter": query._replace(search=[]).clauses}},
+        "query": query.by_relevance() if query.search or query.cut else all_of(query.clauses),
         "from": (page - 1) * size,
         "size": size,
-        "sort": [first, subset.tie_break],
+        "sort": order,
     }
     body |= subset.details_source
     quick, *thorough = (
         _highlighting(subset, marked, snippets, each) for each in subset.highlighters()
     )
     try:
-        hits: list[Json] = subset.collection.search(body | (quick if snippets else {}))["hits"][
-            "hits"
-        ]
+        hits = subset.scored_hits(body | (quick if snippets else {}))
     except Unsearchable as refusal:
         if "highlight" not in refusal.reason:
             raise
-        return list(subset.collection.search(body)["hits"]["hits"])  # their index allows less
+        return subset.scored_hits(body)  # their index allows less
     for highlighting in thorough if marked and snippets else []:
         _mark_further(subset, hits, highlighting)
     return hits

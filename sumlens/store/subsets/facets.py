@@ -7,7 +7,6 @@ from msgspec import Meta
 
 from sumlens.errors import InvalidInput
 from sumlens.model.periods import Interval
-from sumlens.model.selection import Selection
 from sumlens.model.table import Table
 from sumlens.store.query.clauses import written_phrase_query
 from sumlens.store.subsets.aggregations import facet_counts, timeline
@@ -108,8 +107,7 @@ def count_trends(subset: SearchedSubset, options: TrendsOptions) -> Trends:
     if not terms:
         raise InvalidInput("No phrase is given.", "Give one or more as `term`.", "term")
     if not options.term:
-        unfiltered: Selection = msgspec.structs.replace(subset.selection, phrase=[])
-        subset = type(subset)(subset.collection, unfiltered)
+        subset = subset.choosing(phrase=terms[: subset.query.leading])
     dated = subset.over_time()
     queries = [written_phrase_query(subset.layout, term, "term") for term in terms]
     line = timeline(dated, options.interval, queries)

@@ -1,17 +1,17 @@
 """A subset of a collection that Sumlens built."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
 from sumlens.analysis.corpus import Corpus, Phrase
 from sumlens.model.document import Document
-from sumlens.model.subset import Background, Counts, Extent
+from sumlens.model.subset import LONG_TOKENS, MAX_SAMPLE_TOKENS, Background, Counts, Extent, fitting
 from sumlens.store.client.cluster import Json, pages, total
 from sumlens.store.client.scoring import ScoringCluster
 from sumlens.store.collections.collection import Collection
 from sumlens.store.collections.hits import DETAILS, corpus_of, details_of, document_of
-from sumlens.store.query.clauses import bigram_query, counting, none_of, phrase_query
+from sumlens.store.query.clauses import all_of, bigram_query, counting, none_of, phrase_query
 from sumlens.store.subsets.background import Known, SubsetBackground, kept
 from sumlens.store.subsets.searched import SearchedSubset
 
@@ -20,6 +20,10 @@ _MANY_DOCUMENTS = 25_000
 _LONG_QUERY = 5000  # characters: too many to send again with each phrase
 _EXPORT_PAGE = 200
 _STREAMED_TOKENS = 400_000
+_RECEIVED_TOKENS = 4 * MAX_SAMPLE_TOKENS  # still encoded, so about 25 MB
+_TOKENS = {"sum": {"field": "token_count"}}
+_LONG = {"field": "token_count", "ranges": [{"from": LONG_TOKENS + 1}]}
+_LENGTHS = {"tokens": _TOKENS, "long": {"range": _LONG, "aggs": {"tokens": _TOKENS}}}
 
 
 class IndexedSubset(SearchedSubset):
@@ -29,7 +33,8 @@ class IndexedSubset(SearchedSubset):
     sample_order = "sample_key"
     details_source = {"_source": DETAILS, "docvalue_fields": ["token_count"]}
     # Reading no stored field spares OpenSearch from decompressing the text.
-    tokens_source = {"stored_fields": "_none_", "docvalue_fields": ["tokens"]}
+    tokens_source = {"stored_fields": "_none_", "docvalue_fields": ["tokens", "token_count"]}
+    bare_source = {"stored_fields": "_none_", "docvalue_fields": ["token_count"]}
 
     def highlighters(self) -> list[Json]:
         return [{"type": "fvh"}]  # reads the term vectors instead of analysing the text again
@@ -50,6 +55,25 @@ class IndexedSubset(SearchedSubset):
         scoring = replace(self.collection, cluster=ScoringCluster(self.collection.cluster))
         return list(scoring.search(body)["hits"]["hits"])
 
+    def query_for(self, hits: list[Json]) -> Json:
+        return {"terms": {"sample_key": [hit["sort"][-1] for hit in hits]}}
+
+    def best_within(self, body: Json, room: int) -> list[Json]:
+        extent = self.extent  # unlike a sample, the best may be the longest
+        at_worst = min(extent.tokens, body["size"] * LONG_TOKENS + extent.long_tokens)
+        return self._within(self.scored_hits, body, room, at_worst > _RECEIVED_TOKENS)
+
+    def _within(
+        self, find: Callable[[Json], list[Json]], body: Json, room: int, lengths_first: bool
+    ) -> list[Json]:
+        """The hits that fit. To ask for their lengths first spares fetching the others."""
+        hits = find(body | (self.bare_source if lengths_first else self.tokens_source))
+        hits = [hits[place] for place in fitting(list(map(self.length_of, hits)), room)]
+        if not lengths_first:
+            return hits
+        query = {"bool": {"must": body["query"], "filter": self.query_for(hits)}}
+        return find(body | {"query": query} | self.tokens_source)
+
     def collection_background(self) -> Background:
         collection, whole = self.collection, self.whole_collection()
         state = getattr(collection, "known_state", None)
@@ -60,36 +84,44 @@ class IndexedSubset(SearchedSubset):
 
     def measure(self) -> Extent:
         query = self.query
-        widest = [*query.search, *query.filters]
+        widest = query.widest
         bodies = [
-            counting(query.clauses) | {"aggs": {"tokens": {"sum": {"field": "token_count"}}}},
+            counting(query.clauses) | {"aggs": _LENGTHS},
             counting([*widest, {"exists": {"field": "page"}}]),
         ]
         if query.dates:
             bodies.append(counting([*widest, none_of({"exists": {"field": "days"}})]))
         answers = self.collection.searches(bodies)
         documents, captured, *undated = map(total, answers)
+        (long,) = answers[0]["aggregations"]["long"]["buckets"]
         return Extent(
             documents,
             int(answers[0]["aggregations"]["tokens"]["value"]),
             undated_excluded=undated[0] if undated else None,
             captures=("newest" if query.versions else "all") if captured else None,
+            long_documents=long["doc_count"],
+            long_tokens=int(long["tokens"]["value"]),
         )
 
-    def sample(self, size: int) -> Corpus:
-        found = self.search({"size": size} | _BY_SAMPLE_KEY | self.tokens_source)
-        return self.corpus_of(found["hits"]["hits"])
+    def sample(self, size: int, room: int = MAX_SAMPLE_TOKENS) -> Corpus:
+        body = {"query": all_of(self.query.clauses), "size": size} | _BY_SAMPLE_KEY
+        overflows = size * self.extent.mean > _RECEIVED_TOKENS
+        return self.corpus_of(self._within(self._hits, body, room, overflows))
+
+    def _hits(self, body: Json) -> list[Json]:
+        return list(self.collection.search(body)["hits"]["hits"])
 
     def stream(self) -> Iterator[Corpus]:
-        size = self.extent.sample_size(budget=_STREAMED_TOKENS)
+        size = self.extent.page_size(budget=_STREAMED_TOKENS)
         return map(self.corpus_of, self.pages({"size": size} | self.tokens_source))
 
     def documents(self) -> Iterator[Document]:
-        for hits in self.pages({"size": min(_EXPORT_PAGE, self.extent.sample_size())}):
+        for hits in self.pages({"size": min(_EXPORT_PAGE, self.extent.page_size())}):
             yield from map(document_of, hits)
 
     def pages(self, body: Json) -> Iterator[list[Json]]:
-        return pages(self.search, body | _BY_SAMPLE_KEY)
+        size = self.extent.page_size(body["size"])
+        return pages(self.search, body | {"size": size} | _BY_SAMPLE_KEY)
 
     def count(self, phrases: Sequence[Phrase], bigrams: Sequence[Phrase] = ()) -> Counts:
         counts = self.count_matches([*map(phrase_query, phrases), *map(bigram_query, bigrams)])

@@ -11,6 +11,7 @@ from typing import Any, Literal
 import numpy as np
 from msgspec.structs import replace
 
+from sumlens.analysis.arrays import Ints, gaps
 from sumlens.analysis.corpus import Corpus, Phrase, join
 from sumlens.analysis.invisible import visible
 from sumlens.analysis.matching import all_words, content_words, document_scores
@@ -23,12 +24,14 @@ from sumlens.model.fields import match_field
 from sumlens.model.periods import ALL_TIME, INTERVALS, period_of
 from sumlens.model.search import parse_search, sought_by, terms_of
 from sumlens.model.subset import (
+    MAX_SAMPLE_TOKENS,
     Background,
     Counts,
     Extent,
     Group,
     Hits,
     Ranked,
+    fitting,
     largest_groups,
     sample_key,
 )
@@ -69,9 +72,7 @@ class MemorySubset:
             for part in self._parts
             for doc_id, language in zip(part.doc_ids, part.languages, strict=True)
         }
-        self.extent = Extent(
-            len(ordered),
-            sum(map(len, self._parts)),
+        self.extent = Extent.of(self._lengths())._replace(
             left_out=left_out,
             captures=captures if any(d.captures for d in ordered) else None,
         )
@@ -79,6 +80,10 @@ class MemorySubset:
         self.versus: MemorySubset | None = None
         self._whole: MemorySubset | None = None
         self._known = Known()
+
+    def _lengths(self) -> Ints:
+        lengths = (gaps(part.doc_starts) for part in self._parts)
+        return np.concatenate([np.zeros(0, np.int64), *lengths])
 
     @property
     def is_whole(self) -> bool:
@@ -88,12 +93,11 @@ class MemorySubset:
         whole = self._whole or self
         return SubsetBackground(whole, whole._known)
 
-    def best_hits(self, size: int) -> Hits:
-        doc_ids = [doc_id for part in self._parts for doc_id in part.doc_ids]
+    def best_hits(self, size: int, room: int = MAX_SAMPLE_TOKENS) -> Hits:
         scores = relevance(self.stream(), self.search_terms)
         best = np.argsort(-scores, kind="stable")[:size]
-        corpus = self.fetch([doc_ids[doc] for doc in best])
-        corpus = corpus.take(np.argsort(np.argsort(best)).tolist())
+        best = best[fitting(self._lengths()[best].tolist(), room)]
+        corpus = self._at(np.sort(best)).take(np.argsort(np.argsort(best)).tolist())
         if not self._sought or not corpus.doc_ids:
             return Hits(corpus, np.zeros(len(best), bool))
         titles = [
@@ -138,7 +142,7 @@ class MemorySubset:
         part = copy(self)
         part._documents = {i: d for i, d in self._documents.items() if i in doc_ids}
         part._parts = self._taken(doc_ids)
-        part.extent = Extent(len(doc_ids), sum(map(len, part._parts)))
+        part.extent = Extent.of(part._lengths())
         part._whole, part._known = self, Known()
         return part
 
@@ -146,12 +150,17 @@ class MemorySubset:
         places = ([at for at, i in enumerate(part.doc_ids) if i in doc_ids] for part in self._parts)
         return [part.take(docs) for part, docs in zip(self._parts, places, strict=True) if docs]
 
-    def sample(self, size: int) -> Corpus:
+    def sample(self, size: int, room: int = MAX_SAMPLE_TOKENS) -> Corpus:
+        return self._at(np.array(fitting(self._lengths()[:size].tolist(), room), np.int64))
+
+    def _at(self, places: Ints) -> Corpus:
+        """The documents at these rising places in the order of `sample_key`."""
         taken = []
         for part in self._parts:
-            if size > 0:
-                taken.append(part if size >= len(part.doc_ids) else part.take(range(size)))
-            size -= len(part.doc_ids)
+            count = len(part.doc_ids)
+            if docs := places[places < count].tolist():
+                taken.append(part if len(docs) == count else part.take(docs))
+            places = places[len(docs) :] - count
         return self._with_tags(join(taken))
 
     def _with_tags(self, corpus: Corpus) -> Corpus:

@@ -7,13 +7,23 @@ from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
+from msgspec.structs import replace
 
 from sumlens.analysis.corpus import Corpus, Phrase
 from sumlens.errors import InvalidInput
 from sumlens.model.periods import INTERVALS, days_of
 from sumlens.model.search import MAX_TERMS, terms_of, texts_of
 from sumlens.model.selection import Selection
-from sumlens.model.subset import Background, Counts, Extent, Group, Hits, Ranked, largest_groups
+from sumlens.model.subset import (
+    MAX_SAMPLE_TOKENS,
+    Background,
+    Counts,
+    Extent,
+    Group,
+    Hits,
+    Ranked,
+    largest_groups,
+)
 from sumlens.store.client.cluster import Json, total
 from sumlens.store.query.clauses import (
     Searchable,
@@ -36,6 +46,7 @@ class SearchedSubset(ABC):
     segmenter = "sumlens"
     counts_by_tokens: bool
     tie_break: str  # the sort field that makes an order total
+    bare_source: Json  # the part of a search that fetches only what `query_for` reads
     sample_order: str  # the same, in the order of a sample if the index has one
 
     def __init__(
@@ -47,6 +58,8 @@ class SearchedSubset(ABC):
         self.period = selection.period
         self.query = subset_query(collection, selection)
         self.search_terms = terms_of(self.query.sought)
+        if selection.best:
+            self.query = self.query._replace(cut=[self._cut(selection.best)])
         self._versus = versus
         self._parent: Self | None = None
 
@@ -81,7 +94,7 @@ class SearchedSubset(ABC):
     def measure(self) -> Extent: ...
 
     @abstractmethod
-    def sample(self, size: int) -> Corpus: ...
+    def sample(self, size: int, room: int = MAX_SAMPLE_TOKENS) -> Corpus: ...
 
     @abstractmethod
     def stream(self) -> Iterator[Corpus]: ...
@@ -94,7 +107,24 @@ class SearchedSubset(ABC):
         """Those of a search whose scores are the same for any number of shards."""
 
     @abstractmethod
+    def best_within(self, body: Json, room: int) -> list[Json]:
+        """The same with their tokens, of which there is `room` for so many."""
+
+    @abstractmethod
+    def query_for(self, hits: list[Json]) -> Json:
+        """It finds just these hits, which were last sorted by `sample_order`."""
+
+    @abstractmethod
     def collection_background(self) -> Background: ...
+
+    def _cut(self, best: int) -> Json:
+        query = self.query._replace(phrases=[], boosts=self.query.boosts[: self.query.leading])
+        body = {"query": query.by_relevance(), "size": best, "sort": ["_score", self.sample_order]}
+        return self.query_for(self.scored_hits(body | self.bare_source))
+
+    def choosing(self, **changes: Any) -> Self:
+        """The subset that its selection gives with these parameters changed."""
+        return type(self)(self.collection, replace(self.selection, **changes))
 
     def own_query(self, phrase: Phrase) -> Json | None:
         return None
@@ -105,7 +135,7 @@ class SearchedSubset(ABC):
 
     @property
     def selects(self) -> bool:
-        return bool(self.query.search or self.query.filters or self.query.dates)
+        return self.query.clauses != self.query.versions
 
     @property
     def is_whole(self) -> bool:
@@ -129,13 +159,13 @@ class SearchedSubset(ABC):
             return self
         return type(self)(self.collection, Selection(captures=self.selection.chosen_captures))
 
-    def best_hits(self, size: int) -> Hits:
+    def best_hits(self, size: int, room: int = MAX_SAMPLE_TOKENS) -> Hits:
         if not self.query.sought:
-            corpus = self.sample(size)
+            corpus = self.sample(size, room)
             return Hits(corpus, np.zeros(len(corpus.doc_ids), bool))
         query = self.query.by_relevance(*self._title_marks())
         body = {"query": query, "size": size, "sort": ["_score", self.sample_order]}
-        hits = self.scored_hits(body | self.tokens_source)
+        hits = self.best_within(body, room)
         titled = np.array(["matched_queries" in hit for hit in hits], bool)
         return Hits(self.corpus_of(hits), titled)
 
