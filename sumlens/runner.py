@@ -17,7 +17,7 @@ from sumlens.indexer.tables.records import read_records
 from sumlens.model.parameters import Model, all_parameters, parameters_of, parse
 from sumlens.model.selection import Focus, OtherSelection, Selection, other_selection
 from sumlens.model.subset import Subset
-from sumlens.model.view import View
+from sumlens.model.view import View, suggestion_notes
 from sumlens.store.subsets.memory import MemorySubset
 
 if TYPE_CHECKING:
@@ -53,6 +53,7 @@ def question(view: AnyView, values: Mapping[str, Any]) -> Question:
     """Wrong values are refused here, before a collection is opened or a node started."""
     # Imported here: the OpenSearch client is slow to import, and documents do not need it.
     from sumlens.store.catalog import subset_of
+    from sumlens.store.subsets.suggestions import suggest
 
     _refuse(
         values.keys(), Splitting, "A collection was tokenized when it was indexed.", "its sources"
@@ -63,7 +64,10 @@ def question(view: AnyView, values: Mapping[str, Any]) -> Question:
 
     def ask(collection: "AnyCollection") -> Any:
         started = time.perf_counter()
-        result = _answer(view, subset_of(collection, selection, versus), options, started)
+        subset = subset_of(collection, selection, versus)
+        result = _answer(view, subset, options, started)
+        result.suggestions = suggest(subset)
+        result.notes += suggestion_notes(result.suggestions)
         if selection.filter and not result.subset.documents:
             result.notes.append("A filter's value must match exactly, in letter case too.")
         return result
@@ -95,7 +99,8 @@ def ask_items(
     elif not all(side.documents for side in loaded):
         report.record_nothing_read()
     captures = choice.captures or view.default_captures(options) or "newest"
-    subset, *other = (MemorySubset(*side, splitter, captures, choice.q) for side in loaded)
+    wholes = (MemorySubset(*side, splitter, captures, choice.q) for side in loaded)
+    subset, *other = (whole.best(choice.best) if choice.best else whole for whole in wholes)
     subset.versus = other[0] if other else None
     return _answer(view, subset, options, started)
 

@@ -8,7 +8,7 @@ from msgspec import Meta
 from sumlens.errors import InvalidInput
 from sumlens.model.periods import ALL_TIME, days_of
 
-MAX_BEST = 10_000
+MAX_BEST = 10_000  # as many hits as OpenSearch returns to one search
 
 FilterValue = str | int | float | bool
 
@@ -32,6 +32,10 @@ class Focus(CaptureChoice, kw_only=True):
             "and names what to focus on.",
         ),
     ] = ""
+    best: Annotated[
+        Annotated[int, Meta(ge=1, le=MAX_BEST)] | None,
+        Meta(description="Only so many of the most relevant hits of the search, up to 10,000."),
+    ] = None
 
 
 class Selection(Focus, kw_only=True, omit_defaults=True, rename={"from_": "from"}):
@@ -52,10 +56,6 @@ class Selection(Focus, kw_only=True, omit_defaults=True, rename={"from_": "from"
 
     query: Annotated[
         dict[str, Any] | None, Meta(description="OpenSearch query DSL, from an allow-list.")
-    ] = None
-    best: Annotated[
-        Annotated[int, Meta(ge=1, le=MAX_BEST)] | None,
-        Meta(description="Only so many of the most relevant hits of the search, up to 10,000."),
     ] = None
 
     @property
@@ -87,6 +87,14 @@ OtherSelection = msgspec.defstruct(
     kw_only=True,
     rename=lambda name: "other_" + name.removesuffix("_"),
 )
+
+
+def nothing_to_rank(parameters: str) -> InvalidInput:
+    return InvalidInput(
+        "`best` needs a search: without words to look for, no document is better than another.",
+        f"Give them in {parameters}, or leave `best` out.",
+        "best",
+    )
 
 
 def other_selection(other: msgspec.Struct) -> Selection | None:

@@ -59,7 +59,7 @@ class Rebuild:
         since, self._copied_up_to = self._copied_up_to, self._checkpoint()
         self._live.refresh()
         changed = {"range": {"_seq_no": {"gt": since}}}
-        size = min(_PAGE, _extent(self._live, changed).sample_size())
+        size = min(_PAGE, _extent(self._live, changed).page_size())
         body = {"query": changed, "size": size, "_source": True, "stored_fields": ["fingerprint"]}
         for hits in pages(self._live.search, body | _IN_ORDER):
             yield from map(_as_given, hits)

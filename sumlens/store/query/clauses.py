@@ -11,7 +11,7 @@ from sumlens.model.document import facet_value
 from sumlens.model.periods import ALL_TIME, days_of
 from sumlens.model.scalars import scalar_of
 from sumlens.model.search import AllOf, Search, Text, joined, sought_by
-from sumlens.model.selection import Selection
+from sumlens.model.selection import Selection, nothing_to_rank
 from sumlens.store.client.cluster import Json
 from sumlens.store.query.dsl import checked_query
 from sumlens.store.query.layout import Field, Layout, read_buckets
@@ -49,6 +49,10 @@ class SubsetQuery(NamedTuple):
     @property
     def clauses(self) -> list[Json]:
         return [*self.widest, *self.dates, *self.versions, *self.cut]
+
+    def before_cut(self) -> "SubsetQuery":
+        """What `best` ranks. Further phrases are left out, so that a click finds its count."""
+        return self._replace(phrases=[], boosts=self.boosts[: self.leading])
 
     def by_relevance(self, *optional: Json) -> Json:
         # With no other clause, one of `should` would have to match.
@@ -90,11 +94,7 @@ def subset_query(collection: Searchable, selection: Selection) -> SubsetQuery:
         sought.append(sought_in(checked, layout))
     leading = int(bool(selection.best) and not any(sought))
     if leading and not phrases:
-        raise InvalidInput(
-            "There is no search, so no hit is better than another.",
-            "Give words to look for in `q`, `phrase` or `query`, or leave `best` out.",
-            "best",
-        )
+        raise nothing_to_rank("`q`, `phrase` or `query`")
     filters += phrases[:leading]
     sought += [sought_by(Text(phrase, quoted=True)) for phrase in selection.phrases]
     boosts = [text_match(phrase, layout) for phrase in selection.phrases]

@@ -14,8 +14,8 @@ from sumlens.analysis.matching import all_words
 from sumlens.analysis.pipeline import analyze_documents, batches
 from sumlens.analysis.tokenizer import lowered
 from sumlens.model.document import Document
-from sumlens.model.selection import Selection
-from sumlens.model.subset import MAX_SAMPLE_TOKENS, Background, Counts, Extent, Hits
+from sumlens.model.selection import MAX_BEST, Selection
+from sumlens.model.subset import MAX_SAMPLE_TOKENS, Background, Counts, Extent, Hits, sample_key
 from sumlens.store.client.cluster import Json
 from sumlens.store.client.scoring import ScoringCluster
 from sumlens.store.collections.attachment import AttachedCollection
@@ -40,8 +40,8 @@ class AttachedSubset(SearchedSubset):
     def __init__(
         self, collection: AttachedCollection, selection: Selection, versus: Selection | None = None
     ) -> None:
+        self._index, self._text = collection.index, collection.layout.searched[0]
         super().__init__(collection, selection, versus)
-        self._index, self._text = collection.index, self.layout.searched[0]
         self._read: list[Corpus] = []  # shared with the subsets made from this one
         self._written: dict[Phrase, str] = {}
 
@@ -61,6 +61,14 @@ class AttachedSubset(SearchedSubset):
         scoring = copy(self._index)
         scoring.cluster = ScoringCluster(scoring.cluster)
         return list(scoring.search(body)["hits"]["hits"])
+
+    def top_hits(self, query: Json, size: int) -> list[Json]:
+        """Their index has no order that all shards and replicas share, so ties are broken here."""
+        hits = super().top_hits(query, min(size + 1, MAX_BEST))
+        if len(hits) > size and (least := hits[-1]["sort"][0]) == hits[-2]["sort"][0]:
+            with_ties = self.ranking(query, MAX_BEST) | {"min_score": least}
+            hits = self.scored_hits(with_ties | self.bare_source)
+        return sorted(hits, key=lambda hit: (-hit["sort"][0], sample_key(hit["_id"])))[:size]
 
     def query_for(self, hits: list[Json]) -> Json:
         return self.layout.ids_query(hit["_id"] for hit in hits)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from functools import partial
 from heapq import nsmallest
-from itertools import compress
+from itertools import chain, compress
 from typing import Any, Literal
 
 import numpy as np
@@ -23,6 +23,7 @@ from sumlens.model.document import Document
 from sumlens.model.fields import match_field
 from sumlens.model.periods import ALL_TIME, INTERVALS, period_of
 from sumlens.model.search import parse_search, sought_by, terms_of
+from sumlens.model.selection import nothing_to_rank
 from sumlens.model.subset import (
     MAX_SAMPLE_TOKENS,
     Background,
@@ -54,7 +55,8 @@ class MemorySubset:
         captures: Literal["newest", "all"] = "newest",
         q: str = "",
     ) -> None:
-        self._sought = sought_by(parse_search(visible(q))) if q.strip() else None
+        self._search = parse_search(visible(q)) if q.strip() else None
+        self._sought = self._search and sought_by(self._search)
         self.search_terms = terms_of(self._sought)
         self._documents = {d.id: d for d in documents if captures == "all" or not d.superseded}
         ordered = sorted(self._documents.values(), key=lambda document: sample_key(document.id))
@@ -94,20 +96,39 @@ class MemorySubset:
         return SubsetBackground(whole, whole._known)
 
     def best_hits(self, size: int, room: int = MAX_SAMPLE_TOKENS) -> Hits:
-        scores = relevance(self.stream(), self.search_terms)
-        best = np.argsort(-scores, kind="stable")[:size]
+        best = self._by_relevance()[:size]
         best = best[fitting(self._lengths()[best].tolist(), room)]
         corpus = self._at(np.sort(best)).take(np.argsort(np.argsort(best)).tolist())
         if not self._sought or not corpus.doc_ids:
             return Hits(corpus, np.zeros(len(best), bool))
+        return Hits(corpus, having(self._sought, self._titles(corpus)))
+
+    def best(self, size: int) -> "MemorySubset":
+        """So many of the documents that match the search, the most relevant."""
+        if not self._search or not self._sought:
+            raise nothing_to_rank("`q`")
+        doc_ids = [doc_id for part in self._parts for doc_id in part.doc_ids]
+        is_hit = list(
+            chain(*(having(self._search, part, self._titles(part)) for part in self.stream()))
+        )
+        best = self._part(set([doc_ids[at] for at in self._by_relevance() if is_hit[at]][:size]))
+        best.extent = best.extent._replace(
+            left_out=self.extent.left_out, captures=self.extent.captures
+        )
+        return best
+
+    def _by_relevance(self) -> Ints:
+        return np.argsort(-relevance(self.stream(), self.search_terms), kind="stable")
+
+    def _titles(self, corpus: Corpus) -> Corpus:
         titles = [
             Document(doc_id, self._documents[doc_id].title or "", language=language)
             for doc_id, language in zip(corpus.doc_ids, corpus.languages, strict=True)
         ]
-        return Hits(corpus, having(analyze_documents(titles, all_tags=False), self._sought))
+        return analyze_documents(titles, all_tags=False)
 
     def counterpart(self) -> "MemorySubset":
-        if self._whole:
+        if self._whole and self.versus is None:
             return self._whole._part(self._whole._documents.keys() - self._documents.keys())
         if self.versus is None:
             raise InvalidInput(
@@ -143,7 +164,7 @@ class MemorySubset:
         part._documents = {i: d for i, d in self._documents.items() if i in doc_ids}
         part._parts = self._taken(doc_ids)
         part.extent = Extent.of(part._lengths())
-        part._whole, part._known = self, Known()
+        part._whole, part._known, part.versus = self, Known(), None
         return part
 
     def _taken(self, doc_ids: set[str]) -> list[Corpus]:

@@ -31,13 +31,13 @@ def relevance(parts: Iterable[Corpus], terms: Sequence[SearchTerm]) -> Floats:
     return scores
 
 
-def having(corpus: Corpus, search: Search) -> Mask:
-    """By document."""
+def having(search: Search, *fields: Corpus) -> Mask:
+    """By document. Each corpus holds one field of the same documents."""
     if isinstance(search, Not):
-        return ~having(corpus, search.part)
+        return ~having(search.part, *fields)
     if isinstance(search, Text):
-        docs = corpus.doc_of[find_terms(corpus, [term_of(search)]).start]
-        return np.bincount(docs, minlength=len(corpus.doc_ids)) > 0
+        docs = [field.doc_of[find_terms(field, [term_of(search)]).start] for field in fields]
+        return np.bincount(np.concatenate(docs), minlength=len(fields[0].doc_ids)) > 0
     combine = np.logical_and if isinstance(search, AllOf) else np.logical_or
-    combined: Mask = combine.reduce([having(corpus, part) for part in search.parts])
+    combined: Mask = combine.reduce([having(part, *fields) for part in search.parts])
     return combined

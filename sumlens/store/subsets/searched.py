@@ -46,8 +46,8 @@ class SearchedSubset(ABC):
     segmenter = "sumlens"
     counts_by_tokens: bool
     tie_break: str  # the sort field that makes an order total
-    bare_source: Json  # the part of a search that fetches only what `query_for` reads
     sample_order: str  # the same, in the order of a sample if the index has one
+    bare_source: Json  # the part of a search that fetches only what `query_for` reads
 
     def __init__(
         self, collection: Searchable, selection: Selection, versus: Selection | None = None
@@ -59,7 +59,8 @@ class SearchedSubset(ABC):
         self.query = subset_query(collection, selection)
         self.search_terms = terms_of(self.query.sought)
         if selection.best:
-            self.query = self.query._replace(cut=[self._cut(selection.best)])
+            best = self.top_hits(self.query.before_cut().by_relevance(), selection.best)
+            self.query = self.query._replace(cut=[self.query_for(best)])
         self._versus = versus
         self._parent: Self | None = None
 
@@ -117,10 +118,12 @@ class SearchedSubset(ABC):
     @abstractmethod
     def collection_background(self) -> Background: ...
 
-    def _cut(self, best: int) -> Json:
-        query = self.query._replace(phrases=[], boosts=self.query.boosts[: self.query.leading])
-        body = {"query": query.by_relevance(), "size": best, "sort": ["_score", self.sample_order]}
-        return self.query_for(self.scored_hits(body | self.bare_source))
+    def top_hits(self, query: Json, size: int) -> list[Json]:
+        """The most relevant, bare. Ties are in the order of `sample_key`."""
+        return self.scored_hits(self.ranking(query, size) | self.bare_source)
+
+    def ranking(self, query: Json, size: int) -> Json:
+        return {"query": query, "size": size, "sort": ["_score", self.sample_order]}
 
     def choosing(self, **changes: Any) -> Self:
         """The subset that its selection gives with these parameters changed."""
@@ -164,8 +167,7 @@ class SearchedSubset(ABC):
             corpus = self.sample(size, room)
             return Hits(corpus, np.zeros(len(corpus.doc_ids), bool))
         query = self.query.by_relevance(*self._title_marks())
-        body = {"query": query, "size": size, "sort": ["_score", self.sample_order]}
-        hits = self.best_within(body, room)
+        hits = self.best_within(self.ranking(query, size), room)
         titled = np.array(["matched_queries" in hit for hit in hits], bool)
         return Hits(self.corpus_of(hits), titled)
 

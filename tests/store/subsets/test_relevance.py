@@ -1,7 +1,6 @@
 """What a subset tells of its search, its best hits and its background."""
 
 from concurrent.futures import ThreadPoolExecutor
-from uuid import uuid4
 
 import pytest
 
@@ -9,9 +8,7 @@ import sumlens
 from sumlens.model.document import Document
 from sumlens.model.selection import Selection
 from sumlens.model.subset import sample_key
-from sumlens.store.catalog import attach, open_any, subset_of
-from sumlens.store.client.cluster import Cluster
-from sumlens.store.collections.attached_index import Roles
+from sumlens.store.catalog import open_any, subset_of
 from sumlens.store.subsets.memory import MemorySubset
 
 FILLER = "The council met and talked about the budget. "
@@ -33,37 +30,9 @@ def in_memory(q=""):
     return MemorySubset(documents, q=q)
 
 
-@pytest.fixture(scope="module")
-def collections(cluster, new_name):
-    names = {kind: new_name() for kind in ("one", "three")}
-    for name, shards in zip(names.values(), (1, 3), strict=True):
-        sumlens.index(name, documents=RECORDS, shards=shards)
-    index = f"theirs-{uuid4().hex[:8]}"
-    cluster.request("PUT", f"/{index}", {"settings": {"number_of_shards": 2}})
-    for record in RECORDS:
-        cluster.request("PUT", f"/{index}/_doc/{record['id']}", record)
-    cluster.refresh(index)
-    theirs = attach(cluster, index, Roles(index, "text"))
-    yield {kind: open_any(cluster, name) for kind, name in names.items()} | {"attached": theirs}
-    theirs.delete()
-    cluster.request("DELETE", f"/{index}")
-
-
-@pytest.fixture(params=["one", "three", "attached"])
-def choose(request, collections):
-    return lambda **given: subset_of(collections[request.param], Selection(**given))
-
-
 @pytest.fixture
-def requests(monkeypatch):
-    sent, send = [], Cluster.request
-
-    def noting(self, method, path, *arguments, **params):
-        sent.append(path)
-        return send(self, method, path, *arguments, **params)
-
-    monkeypatch.setattr(Cluster, "request", noting)
-    return sent
+def choose(collection):
+    return lambda **given: subset_of(collection, Selection(**given))
 
 
 def written(subset):
@@ -106,6 +75,7 @@ def test_search_terms(choose, given, terms):
 )
 def test_best_hits_are_by_relevance_in_one_request(choose, given, requests):
     subset = choose(**given)
+    assert subset.extent.documents == 3
     requests.clear()
     corpus, titled = subset.best_hits(5)
     assert len(requests) == 1
