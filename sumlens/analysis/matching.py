@@ -158,3 +158,9 @@ def document_scores(words: Stream, points: Mapping[Phrase, int]) -> Ints:
     pairs = distinct(spans.owner << 32 | corpus.doc_of[spans.start])
     weights = np.fromiter(points.values(), np.int64)[pairs >> 32]
     return np.bincount(pairs & 0xFFFFFFFF, weights, len(corpus.doc_ids)).astype(np.int64)
+
+
+def in_order(part: Phrase, whole: Phrase) -> bool:
+    """Whether the whole has the part's words in order, adjacent or not."""
+    remaining = iter(whole)
+    return all(word in remaining for word in part)

@@ -18,6 +18,10 @@ class Options(msgspec.Struct, kw_only=True):
         Annotated[int, Meta(ge=1, le=MAX_SAMPLE_DOCUMENTS)] | None,
         Meta(description="Documents to sample from a large subset. Default: by their length."),
     ] = None
+    add_stopwords: Annotated[
+        list[Annotated[str, Meta(max_length=200)]],
+        Meta(max_length=10_000, description="A word to ignore, or a phrase to hide."),
+    ] = []
 
 
 class SubsetInfo(msgspec.Struct, omit_defaults=True):

@@ -6,13 +6,14 @@ from functools import cached_property
 
 import numpy as np
 
-from sumlens.analysis.arrays import Floats, Ints, Mask
+from sumlens.analysis.arrays import Floats, Ints, Mask, offsets
 from sumlens.analysis.corpus import Corpus, Phrase
 from sumlens.analysis.matching import Spans, Stream, all_words
 from sumlens.model.subset import MAX_SAMPLE_TOKENS, SAMPLE_TOKENS, Subset
 from sumlens.model.view import Options, SubsetInfo
 from sumlens.text.copies import original_documents
 from sumlens.text.passages import Passages, leading, passages_of
+from sumlens.text.stopwords import Stopwords
 
 _ESTIMATING_TOKENS = 600_000
 _HITS_PER_SAMPLED = 1.25  # only a third of a hit is kept, so more are read in the same time
@@ -23,6 +24,7 @@ _MOST_HITS = 2000  # of short posts; further down, they are no more relevant tha
 class Evidence:
     subset: Subset
     documents: Corpus  # those that were read, whole
+    stopwords: Stopwords  # those that the user added
     passages: Passages | None = None
 
     @classmethod
@@ -31,12 +33,14 @@ class Evidence:
             return cls.sampled(subset, options, budget)
         size = subset.extent.sample_size(options.sample_size, int(_HITS_PER_SAMPLED * budget))
         hits = subset.best_hits(size if options.sample_size else min(size, _MOST_HITS))
-        return cls(subset, hits.corpus, passages_of(hits, subset.search_terms))
+        passages = passages_of(hits, subset.search_terms)
+        return cls(subset, hits.corpus, Stopwords.of(options.add_stopwords), passages)
 
     @classmethod
     def sampled(cls, subset: Subset, options: Options, budget: int = SAMPLE_TOKENS) -> "Evidence":
         """Whole documents, whatever was searched for."""
-        return cls(subset, subset.sample(subset.extent.sample_size(options.sample_size, budget)))
+        sample = subset.sample(subset.extent.sample_size(options.sample_size, budget))
+        return cls(subset, sample, Stopwords.of(options.add_stopwords))
 
     @classmethod
     def for_statistics(cls, subset: Subset, options: Options) -> "Evidence":
@@ -77,6 +81,14 @@ class Evidence:
         """By sentence, up to 1: how much its place says that it states its document's subject."""
         return self.passages.leading if self.passages else leading(self.corpus)
 
+    def is_unwanted(self, spans: Spans) -> Mask:
+        """By owner: it is the search itself, or it has a word of a phrase that the user hid."""
+        unwanted = spans.share(self.is_the_search(spans)) >= 0.5
+        if self.stopwords.phrases:
+            hidden = offsets(self.stopwords.tokens(self.corpus))
+            unwanted |= spans.share(hidden[spans.end] > hidden[spans.start]) >= 0.5
+        return unwanted
+
     def is_the_search(self, spans: Spans) -> Mask:
         """By span: it has no content word but those searched for."""
         others: Mask = self._other_words_before[spans.end] == self._other_words_before[spans.start]
@@ -85,9 +97,7 @@ class Evidence:
     @cached_property
     def _other_words_before(self) -> Ints:
         content = self.corpus.is_content
-        return np.append(
-            0, np.cumsum(content & ~self.passages.searched if self.passages else content)
-        )
+        return offsets(content & ~self.passages.searched if self.passages else content)
 
     @cached_property
     def words(self) -> Stream:

@@ -13,7 +13,7 @@ from sumlens.model.table import Table
 from sumlens.model.view import Options, Result, SubsetInfo, View
 from sumlens.text.voting import usual_spellings
 from sumlens.views.summary import prepare
-from sumlens.views.summary.models import AddedStopwords, SummaryOptions
+from sumlens.views.summary.models import SummaryOptions
 from sumlens.views.summary.steps import sumgram_steps
 
 _FIRST_ROWS = 8  # there are many groups, and each shows few phrases
@@ -27,7 +27,6 @@ class BreakdownOptions(Options, kw_only=True):
         Literal["relevant", "frequent", "distinctive"],
         Meta(description="As in a summary, with each group set against the rest of the subset."),
     ] = "relevant"
-    add_stopwords: AddedStopwords = []
 
 
 class GroupPhrase(msgspec.Struct):

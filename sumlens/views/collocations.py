@@ -1,5 +1,6 @@
 """Collocations: words that occur together more often than chance would have them."""
 
+from bisect import bisect
 from collections.abc import Iterator
 from functools import cache
 from typing import Annotated
@@ -23,6 +24,8 @@ from sumlens.text.new_texts import NewTexts, with_new_texts
 from sumlens.text.voting import Spelling, usual_spellings, usual_tags
 
 _NPMI_THRESHOLD = 0.5
+_MANY_WRITERS = (5, 100, 500)  # documents: from each of these, a phrase needs one more of them
+_ALWAYS = 0.8  # of a phrase's uses: with the same word beside so many, it is a piece
 
 
 class CollocationsOptions(Options, kw_only=True):
@@ -78,10 +81,15 @@ def collocations(subset: Subset, options: CollocationsOptions) -> Collocations:
     counted = np.append(~boilerplate.tokens, np.zeros(len(corpus) - len(sample), bool))
     word_count = int(np.count_nonzero(counted & corpus.is_word))
     least = options.min_count or _default_min_count(word_count)
-    ngrams = _passing(corpus, counted, _scored(corpus, counted, least, options), options)
+    scored = _scored(corpus, evidence.stopwords.content(corpus), counted, least, options)
+    ngrams = _passing(corpus, counted, scored, options)
     is_new = ngrams.spans.start >= len(sample)
     learned = ngrams._replace(spans=ngrams.spans.where(~is_new))
-    shown, hidden = _best(learned, boilerplate, options.top)
+    listable = ~evidence.is_unwanted(learned.spans)
+    if options.min_count is None:
+        listable &= _in_general_use(evidence, learned.spans)
+    listed = learned._replace(spans=learned.spans.where(listable[learned.spans.owner]))
+    shown, hidden = _best(listed, boilerplate, options.top)
     to_join = _outside_boilerplate(ngrams.spans.where(is_new), learned.spans, boilerplate)
     result = Collocations(
         subset=evidence.info(),
@@ -105,14 +113,16 @@ def _default_min_count(word_count: int) -> int:
     return 2 if word_count < 20_000 else 5 if word_count < 300_000 else 10
 
 
-def _scored(corpus: Corpus, counted: Mask, least: int, options: CollocationsOptions) -> Ngrams:
+def _scored(
+    corpus: Corpus, content: Mask, counted: Mask, least: int, options: CollocationsOptions
+) -> Ngrams:
     if options.connectors is None:
         connector = usual_connectors(corpus)
     else:
         connector = corpus.among(
             word for text in options.connectors for word in words_of(text) if word
         )
-    content = corpus.is_content & ~connector & ~corpus.has(Flag.NUMBER)
+    content = content & ~connector & ~corpus.has(Flag.NUMBER)
     found = Associations(corpus, content, connector, counted, least, options.measure)
     ngrams = found.bigrams if options.max_ngram == 2 else found.bigrams.plus(found.trigrams())
     return ngrams._replace(scores=ngrams.scores.round(12) + 0.0)  # never "-0.0"
@@ -131,6 +141,23 @@ def _passing(corpus: Corpus, counted: Mask, ngrams: Ngrams, options: Collocation
             passes[owner] = bool(matches(" ".join(tags)))
         spans = spans.where(passes[spans.owner])
     return ngrams._replace(spans=spans)
+
+
+def _in_general_use(evidence: Evidence, spans: Spans) -> Mask:
+    """By n-gram: it is neither one writer's habit nor a piece of a longer name ("von der")."""
+    corpus, originals = evidence.corpus, evidence.originals
+    writers = spans.where(originals[corpus.doc_of[spans.start]]).votes(corpus.doc_of)
+    least = 1 + bisect(_MANY_WRITERS, int(originals.sum()))
+    whole = np.ones(spans.owner_count, bool)
+    for beside, edge in ((spans.start - 1, spans.start), (spans.end, spans.end)):
+        inside = (edge < len(corpus)) & ~corpus.has(Flag.SENTENCE)[edge % len(corpus)]
+        tokens = beside % len(corpus)
+        joined = inside & corpus.is_content[tokens]
+        pairs, uses = np.unique(
+            spans.owner[joined] << 32 | corpus.word_ids[tokens[joined]], return_counts=True
+        )
+        whole[(pairs >> 32)[uses >= _ALWAYS * spans.counts()[pairs >> 32]]] = False
+    return whole & (writers >= least)
 
 
 def _best(ngrams: Ngrams, boilerplate: Boilerplate, top: int) -> tuple[list[int], list[int]]:

@@ -14,7 +14,7 @@ from sumlens.views.summary.candidate import Candidate
 from sumlens.views.summary.contrast import Contrast, Score, Shares
 from sumlens.views.summary.describing import describe_hidden
 from sumlens.views.summary.finder import PhraseFinder
-from sumlens.views.summary.models import AddedStopwords, BaseNgram, SummaryOptions, Suppressed
+from sumlens.views.summary.models import BaseNgram, SummaryOptions, Suppressed
 from sumlens.views.summary.rankings import USUAL_ROWS, ByContrast
 from sumlens.views.summary.steps import sumgram_steps
 
@@ -24,7 +24,6 @@ _APART = 1.5  # a phrase is shared until one side's rate is this many times the 
 class CompareOptions(Options, kw_only=True):
     top: Annotated[int, Meta(ge=1, le=200, description="Phrases in each list.")] = 10
     base_ngram: BaseNgram = 2
-    add_stopwords: AddedStopwords = []
 
 
 class ComparedPhrase(msgspec.Struct):

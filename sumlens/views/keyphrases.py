@@ -31,6 +31,7 @@ from sumlens.model.table import Table
 from sumlens.model.view import Options, Result, Top, View
 from sumlens.text.boilerplate import Boilerplate
 from sumlens.text.evidence import Evidence
+from sumlens.text.lift import log_lifts
 from sumlens.text.noun_phrases import tagged
 from sumlens.text.pagerank import pagerank
 from sumlens.text.voting import elect_words, tally, usual_spellings
@@ -69,7 +70,7 @@ class _Terms:
     def __init__(self, corpus: Corpus, usable: Mask) -> None:
         self.corpus = corpus
         calendar = corpus.listed(lambda lexicon: lexicon.calendar | lexicon.reporting)
-        usable = usable & corpus.is_content & ~corpus.has(Flag.NUMBER) & ~corpus.among(_COURTESIES)
+        usable = usable & ~corpus.has(Flag.NUMBER) & ~corpus.among(_COURTESIES)
         self.heads = usable & (tagged(corpus, "NOUN", "PROPN") | (corpus.tags == 0) & ~calendar)
         # A participle modifies a noun unless its subject or an auxiliary comes before it.
         verbal = before(tagged(corpus, "AUX", "PRON", "ADV", "PART"))
@@ -207,9 +208,13 @@ def keyphrases(subset: Subset, options: KeyphrasesOptions) -> Keyphrases:
     evidence = Evidence.of(subset, options)
     corpus = evidence.corpus
     boilerplate = Boilerplate(corpus) if len(corpus.doc_ids) > 1 else None
-    terms = _Terms(corpus, ~boilerplate.tokens if boilerplate else corpus.is_word)
+    usable = evidence.stopwords.content(corpus)
+    terms = _Terms(corpus, usable & ~boilerplate.tokens if boilerplate else usable)
     enough = 2 * options.top + 10 if boilerplate else options.top  # some may be hidden
-    scored = _best(terms, options.method, enough, evidence.voters) if terms.count else {}
+    scored = _best(terms, options.method, enough, evidence) if terms.count else {}
+    if scored and evidence.passages:  # "United States" is near any word of a president's
+        lifted = zip(scored.items(), log_lifts(evidence, list(scored)).tolist(), strict=True)
+        scored = dict(sorted(((p, s * lift) for (p, s), lift in lifted), key=lambda e: -e[1]))
     phrases, spans = list(scored), evidence.find(list(scored))
     hidden = (
         _hidden(evidence, boilerplate, phrases, spans)
@@ -244,7 +249,7 @@ def _hidden(
 
 
 def _described(evidence: Evidence, scored: dict[Phrase, float], spans: Spans) -> list[Keyphrase]:
-    if evidence.complete:
+    if evidence.complete and not evidence.passages:
         counts = spans.votes(evidence.voters).tolist()
     else:
         counts = evidence.exact_counts(list(scored))
@@ -257,15 +262,15 @@ def _described(evidence: Evidence, scored: dict[Phrase, float], spans: Spans) ->
     ]
 
 
-def _best(terms: _Terms, method: str, enough: int, voters: Ints) -> dict[Phrase, float]:
+def _best(terms: _Terms, method: str, enough: int, evidence: Evidence) -> dict[Phrase, float]:
     """The best phrases in their commonest wording, in order. Ties go by text."""
     spans, scores = _METHODS[method](terms)
     substance = offsets(~terms.insubstantial)
     bare = spans.share(substance[spans.end] == substance[spans.start]) >= 0.5  # "last week"
-    scores = np.where(bare, 0, scores).round(12)
+    scores = np.where(bare | evidence.is_unwanted(spans), 0, scores).round(12)
     cut = np.sort(scores)[-enough:].min(initial=np.inf)
     running = (scores >= cut) & (scores > 0)
-    winners = elect_words(terms.corpus, spans.where(running[spans.owner]), voters).winners
+    winners = elect_words(terms.corpus, spans.where(running[spans.owner]), evidence.voters).winners
     ranked = sorted((-float(scores[owner]), words) for owner, (words, _) in winners.items())
     return {words: -score for score, words in ranked[:enough]}
 

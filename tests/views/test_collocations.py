@@ -50,10 +50,21 @@ def test_options_narrow_the_list():
     assert list(scores([BANK], pattern="NNP IN NNP")) == ["bank of england"]
 
 
+def test_pieces_of_a_name_are_not_listed_by_default():
+    assert list(scores(["We saw New York City. They left New York City."])) == ["new york city"]
+
+
+def test_one_writers_habit_is_not_listed_by_default():
+    habit = "He drank yerba mate. She sold yerba mate. They grow yerba mate. I like yerba mate."
+    texts = [article["text"] for article in ARTICLES[:20]] + [habit]
+    assert "yerba mate" in scores(texts, min_count=2, top=1000)
+    assert "yerba mate" not in scores(texts, top=1000)
+
+
 def test_trigrams_and_ties():
     text = "We saw New York City. They left New York City."
-    assert list(scores([text])) == ["new york", "new york city", "york city"]
-    assert list(scores([text], max_ngram=2)) == ["new york", "york city"]
+    assert list(scores([text], min_count=2)) == ["new york", "new york city", "york city"]
+    assert list(scores([text], min_count=2, max_ngram=2)) == ["new york", "york city"]
     applied = sumlens.collocations([text], apply=["New York City is in New York."]).applied
     assert applied[0].text == "New_York_City is in New_York."
 

@@ -56,8 +56,8 @@ def digest(subset: Subset, options: DigestOptions) -> Digest:
     if options.model:
         options = msgspec.structs.replace(options, method="learned")
     evidence = Evidence.of(subset, options)
-    wanted = " ".join(word for term in subset.search_terms for word in term.words)
-    pool = Pool(evidence.corpus, options.words, wanted)
+    corpus = evidence.corpus
+    pool = Pool(corpus, options.words, evidence.stopwords.tokens(corpus), evidence.passages)
     chosen = _chosen(pool, options)
     sentences = [_described(evidence, sentence) for sentence in chosen]
     sentences.sort(key=lambda s: (s.date is None, s.date, s.sent_indx, s.doc_id))
@@ -65,7 +65,7 @@ def digest(subset: Subset, options: DigestOptions) -> Digest:
         subset=evidence.info(),
         sentences=sentences,
         words=int(pool.lengths[chosen].sum()),
-        notes=_notes(pool) if evidence.corpus.doc_ids else [],
+        notes=_notes(pool, evidence) if corpus.doc_ids else [],
         params=options,
     )
 
@@ -84,17 +84,17 @@ def _chosen(pool: Pool, options: DigestOptions) -> list[int]:
 
 def _described(evidence: Evidence, sentence: int) -> DigestSentence:
     corpus = evidence.corpus
-    doc, number = int(corpus.sentence_docs[sentence]), int(corpus.sentence_numbers[sentence])
+    doc, number = int(corpus.sentence_docs[sentence]), int(corpus.source_sentences[sentence])
     date = min(evidence.days(doc), default=None)
     return DigestSentence(corpus.sentence(sentence), corpus.doc_ids[doc], number, date)
 
 
-def _notes(pool: Pool) -> list[str]:
+def _notes(pool: Pool, evidence: Evidence) -> list[str]:
     if not pool.prose.word_counts[pool.own].any():
         return ["The documents have no sentences of their own to choose from."]
     if not len(pool.candidates):
         return [f"No whole sentence fits in {pool.budget} words. Allow more with `words`."]
-    if pool.wanted and not pool.on_query.any():
+    if evidence.subset.search_terms and not pool.on_query.any():
         return ["No sentence has a content word of `q`, so the digest does not lean toward it."]
     return []
 

@@ -31,7 +31,7 @@ def coverage(pool: Pool) -> list[int]:
     weights = np.append(word_weights, pair_weights) ** _SHARPNESS
     lengths = pool.lengths[pool.candidates]
     worth = np.sqrt(pool.lean[pool.candidates]) * (
-        1 + _LEAD_BONUS / (1 + pool.corpus.sentence_numbers[pool.candidates])
+        1 + _LEAD_BONUS / (1 + pool.corpus.source_sentences[pool.candidates])
     )
     repeats = pool.vectors @ pool.vectors.T >= _ALIKE
     np.fill_diagonal(repeats, True)

@@ -65,7 +65,7 @@ def train(examples: Iterable[Example]) -> DigestModel:
     features, labels = [], []
     for documents, summaries in examples:
         corpus = analyze_documents([Document(str(n), text) for n, text in enumerate(documents)])
-        pool = Pool(corpus, _ANY_LENGTH, "")
+        pool = Pool(corpus, _ANY_LENGTH)
         if len(pool.candidates):
             features.append(_features(pool))
             labels += _in_summary(pool, summaries).tolist()
@@ -88,7 +88,7 @@ def _features(pool: Pool) -> Floats:
     cue = np.zeros(pool.total)
     cue[corpus.sentence_of[all_words(corpus).find(_CUES).start]] = 1
     columns = (
-        1 / np.sqrt(1 + corpus.sentence_numbers),
+        1 / np.sqrt(1 + corpus.source_sentences),
         1 / following,
         corpus.has(Flag.PARAGRAPH)[prose.first],
         words > 5,

@@ -16,18 +16,20 @@ from sumlens.analysis.arrays import (
     run_heads,
     sums_by,
 )
-from sumlens.analysis.corpus import Corpus, Flag, text_hashes
-from sumlens.analysis.stems import stem_hashes, stemmer_for
-from sumlens.analysis.tokenizer import UNSPACED, words_of
+from sumlens.analysis.corpus import Corpus, Flag
+from sumlens.analysis.stems import stem_hashes
+from sumlens.analysis.tokenizer import UNSPACED
 from sumlens.text.boilerplate import Boilerplate
 from sumlens.text.kmeans import unit_rows
+from sumlens.text.passages import Passages
 from sumlens.text.prose import Prose
 
 _MOST_CANDIDATES = 400
 _READABLE_WORDS = 50
 _LONGEST_TOKEN = 500  # a longer one is encoded data, not a word or an address
 _MOST_DIMENSIONS = 1000
-_QUERY_BOOST = 2  # for each word of the query
+_QUERY_BOOST = 2  # for a sentence with the whole search
+_ABOUTNESS_POWER = 0.6  # a hit that mentions the search in passing has little to say of it
 _FEWEST_CONTENT_WORDS = 5
 _LONG_TEXT = 100  # sentences
 _LEAD_WORTH = 4
@@ -66,7 +68,13 @@ class Uses(NamedTuple):
 class Pool:
     """Arrays are by sentence of the corpus, unless they are said to be by candidate."""
 
-    def __init__(self, corpus: Corpus, budget: int, query: str) -> None:
+    def __init__(
+        self,
+        corpus: Corpus,
+        budget: int,
+        ignored: Mask | None = None,
+        passages: Passages | None = None,
+    ) -> None:
         self.corpus, self.budget = corpus, budget
         boilerplate = Boilerplate(corpus) if len(corpus.doc_ids) > 1 else None
         self.prose = prose = boilerplate.prose if boilerplate else Prose(corpus)
@@ -76,16 +84,16 @@ class Pool:
         self.stems = stem_hashes(corpus).take(corpus.word_ids)
         # Every report has "said" and "Tuesday", and no summary needs them.
         routine = corpus.listed(lambda lexicon: lexicon.reporting | lexicon.calendar)
+        routine = routine if ignored is None else routine | ignored
         self._content = content = corpus.is_content & self.own.take(corpus.sentence_of) & ~routine
         self.words = Uses.of(self.stems[content], corpus.sentence_of[content])
 
-        self.wanted = [word for word in words_of(_without_exclusions(query)) if word]
-        asked = corpus.is_content & self.own.take(corpus.sentence_of)
-        asked &= np.isin(self.stems, text_hashes(stemmer_for(corpus)(self.wanted)))
-        matched = Uses.of(self.stems[asked], corpus.sentence_of[asked])
-        matches = np.bincount(matched.sentence, minlength=self.total)  # of distinct words
-        self.on_query = matches > 0
-        self.lean: Floats = 1.0 + _QUERY_BOOST * matches
+        self.on_query = np.zeros(self.total, bool)
+        self.lean: Floats = np.ones(self.total)
+        if passages:
+            self.on_query = passages.strength > 0
+            aboutness = passages.aboutness[corpus.sentence_docs] ** _ABOUTNESS_POWER
+            self.lean = (1 + _QUERY_BOOST * passages.strength) * aboutness
 
     @cached_property
     def bigrams(self) -> Uses:
@@ -100,7 +108,7 @@ class Pool:
         With one or two documents, their sentences stand in for them.
         """
         corpus = self.corpus
-        worth = (1 + _LEAD_WORTH / (1 + corpus.sentence_numbers)) * self.lean
+        worth = (1 + _LEAD_WORTH / (1 + corpus.source_sentences)) * self.lean
         if len(corpus.doc_ids) < 3:
             sums = np.sqrt(uses.per_term(worth))
         else:
@@ -165,8 +173,3 @@ def _lengths(prose: Prose) -> Ints:
         return spaced
     unspaced = prose.count(corpus.forms_where(UNSPACED.search)) > 0
     return np.where(unspaced, np.maximum(prose.word_counts, spaced), spaced)
-
-
-def _without_exclusions(query: str) -> str:
-    pieces = query.replace("NOT ", "-").split()
-    return " ".join(piece for piece in pieces if not piece.startswith("-"))

@@ -65,9 +65,3 @@ def words_of_each(candidates: list[Candidate]) -> list[Phrase]:
 
 def by_promise(candidate: Candidate) -> tuple[float, float, Phrase]:
     return -candidate.promise, -candidate.salience, candidate.words
-
-
-def in_order(part: Phrase, whole: Phrase) -> bool:
-    """Whether the whole has the part's words in order, adjacent or not."""
-    remaining = iter(whole)
-    return all(word in remaining for word in part)

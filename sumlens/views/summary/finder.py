@@ -1,6 +1,7 @@
 """What the steps of one summary share."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 
 from sumlens.text.evidence import Evidence
@@ -9,7 +10,7 @@ from sumlens.views.summary.counting import Counter
 from sumlens.views.summary.hiding import Hiding
 from sumlens.views.summary.merging import merge
 from sumlens.views.summary.models import SummaryOptions
-from sumlens.views.summary.ngrams import Ngrams, Stopwords, exhaustive_ngrams
+from sumlens.views.summary.ngrams import Ngrams, exhaustive_ngrams
 from sumlens.views.summary.rankings import MOST_NGRAMS, ByCount, Round
 
 _COUNTED_AHEAD = 6  # beyond a round's number, in case so many turn out to be boilerplate
@@ -20,7 +21,8 @@ class PhraseFinder:
     def __init__(self, evidence: Evidence, options: SummaryOptions) -> None:
         self.options = options
         self.wanted = options.top_sumgram_count * (options.shift + 1)
-        self.ngrams = Ngrams(evidence, Stopwords.of(options), options.base_ngram)
+        stopwords = replace(evidence.stopwords, default=not options.no_default_stopwords)
+        self.ngrams = Ngrams(evidence, stopwords, options.base_ngram)
         if options.exhaustive and not evidence.complete:
             size = Round.for_rows(max(self.wanted, _EXHAUSTIVE_ROWS)).ngrams
             self.ngrams = exhaustive_ngrams(self.ngrams, min(size, MOST_NGRAMS))

@@ -1,6 +1,6 @@
 """Step 6: one row for one thing, whose other spellings become its variants."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -11,16 +11,18 @@ from msgspec.structs import replace
 from sumlens.analysis.arrays import Ints, Mask, ranges, run_heads
 from sumlens.analysis.corpus import Phrase
 from sumlens.analysis.languages.lexicon import lexicon
+from sumlens.analysis.matching import in_order
 from sumlens.analysis.tokenizer import TITLES
 from sumlens.text.evidence import Evidence
 from sumlens.text.noun_phrases import tagged
-from sumlens.views.summary.candidate import Candidate, in_order, words_of_each
+from sumlens.views.summary.candidate import Candidate, words_of_each
 from sumlens.views.summary.hiding import Hiding
 
 # A phrase is in use on its own if a quarter of its documents lack the longer one, and two at least.
 _OWN_SHARE, _OWN_DOCUMENTS = 0.25, 2
 _MOSTLY_ALONE = 3  # or if it is used so many times as often, which a few long documents can show
 _INTRODUCED_SHARE = 0.3  # of a surname's documents; the others may have an office, or another name
+_SAME_OFFICE = 0.1  # uses of "President Ana Ruiz" to each of "President Ruiz", to be sure of her
 _OVERLAPPING_SHARE = 0.5  # of a phrase's uses: from here it is mostly a piece of better ones
 
 
@@ -54,6 +56,30 @@ class _Spelling:
         return self.is_name and (len(self.words) == 1 or self.words[-2] in lexicon("en").offices)
 
 
+class _Listed:
+    """The spellings that have a row, filed so that a common word costs no search through all."""
+
+    def __init__(self, spellings: list[_Spelling]) -> None:
+        self._uses = Counter(stem for spelling in spellings for stem in spelling.stems)
+        self._by_stem: dict[str, list[_Spelling]] = defaultdict(list)
+        self._by_key: dict[str, list[_Spelling]] = defaultdict(list)
+
+    def add(self, spelling: _Spelling) -> None:
+        for stem in spelling.stems:
+            self._by_stem[stem].append(spelling)
+        for key in (self._rarest(spelling), "".join(spelling.stems), _initials(spelling)):
+            self._by_key[key].append(spelling)
+
+    def near(self, spelling: _Spelling) -> set[_Spelling]:
+        """All that could hold it, be held by it, or spell it in another way."""
+        keys = (*spelling.stems, "".join(spelling.stems), _initials(spelling))
+        held = (other for key in keys for other in self._by_key[key])
+        return {*self._by_stem[self._rarest(spelling)], *held}
+
+    def _rarest(self, spelling: _Spelling) -> str:
+        return min(spelling.stems, key=self._uses.__getitem__, default="")
+
+
 def merge(
     ranked: list[Candidate], evidence: Evidence, hiding: Hiding, share: float
 ) -> list[Candidate]:
@@ -62,11 +88,11 @@ def merge(
     full_names = _full_names(spellings, evidence)
     rows: dict[_Spelling, list[_Spelling]] = {}  # by the best spelling of each
     row_of: dict[_Spelling, _Spelling] = {}
-    filed: dict[str, list[_Spelling]] = defaultdict(list)
+    listed = _Listed(spellings)
     covered = np.zeros(len(evidence.corpus), bool)
     for new in spellings:
         named = full_names.get(new, new)
-        near = {other for key in _keys(named) for other in filed[key]}
+        near = listed.near(named)
         twins = (row_of[other] for other in sorted(near, key=_place) if _same_thing(named, other))
         row = row_of.get(named) or next(twins, None)
         if row is None:
@@ -75,8 +101,7 @@ def merge(
             if not nested and overlapping >= _OVERLAPPING_SHARE * len(new.start):
                 continue
             row = new
-            for key in _keys(named):
-                filed[key].append(named)
+            listed.add(named)
             if len(new.words) > 1:
                 covered[new.tokens] = True
         row_of[new] = row_of[named] = row
@@ -151,15 +176,17 @@ def _full_names(spellings: list[_Spelling], evidence: Evidence) -> dict[_Spellin
     for spelling in spellings:
         if spelling.is_full_name:
             namesakes[spelling.words[-1]].append(spelling)
-    said, doc_of = {spelling.words for spelling in spellings}, evidence.corpus.doc_of
+    word_ids, doc_of = evidence.corpus.word_ids, evidence.corpus.doc_of
     found = {}
     for short in spellings:
         if not short.is_surname or short.words[-1] not in namesakes:
             continue
         docs = doc_of[short.start]
         if short.titled:
+            office = word_ids[short.end[0] - 2]
+            enough = _SAME_OFFICE * len(short.start)
             signs = {
-                name: (short.words[:-1] + name.words in said)
+                name: min(np.count_nonzero(word_ids[name.start - 1] == office) / enough, 1)
                 + np.isin(docs, doc_of[name.start]).mean()
                 for name in namesakes[short.words[-1]]
             }
@@ -210,11 +237,6 @@ def _row(spellings: list[_Spelling]) -> Candidate:
         )
     score = max(each.candidate.score for each in others)
     return replace(row, score=score, variants=tuple(words_of_each(variants)))
-
-
-def _keys(spelling: _Spelling) -> set[str]:
-    """Two spellings that nest, or are one thing, share a key."""
-    return {*spelling.stems, "".join(spelling.stems), _initials(spelling)}
 
 
 def _initials(spelling: _Spelling) -> str:

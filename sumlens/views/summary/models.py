@@ -19,10 +19,6 @@ Rank = Annotated[
         "it is. Default: relevant, but frequent for a whole collection."
     ),
 ]
-AddedStopwords = Annotated[
-    list[Annotated[str, Meta(max_length=200)]],
-    Meta(max_length=10_000, description="A word to ignore, or a phrase to hide."),
-]
 
 
 class SummaryOptions(Options, kw_only=True):
@@ -41,7 +37,6 @@ class SummaryOptions(Options, kw_only=True):
     exhaustive: Annotated[
         bool, Meta(description="Take candidates from every document, not a sample. Slow.")
     ] = False
-    add_stopwords: AddedStopwords = []
     no_default_stopwords: Annotated[
         bool, Meta(description="Treat function words like any other.")
     ] = False

@@ -7,13 +7,13 @@ import numpy as np
 
 from sumlens.analysis.arrays import Ints, after, before, offsets, ranges, run_heads, run_sums
 from sumlens.analysis.corpus import Corpus, Flag, Phrase
-from sumlens.analysis.matching import Spans
+from sumlens.analysis.matching import Spans, in_order
 from sumlens.analysis.patterns import UserPattern
 from sumlens.analysis.tagging.tagger import PENN
 from sumlens.text.evidence import Evidence
 from sumlens.text.noun_phrases import tagged
 from sumlens.text.voting import tally
-from sumlens.views.summary.candidate import Candidate, in_order
+from sumlens.views.summary.candidate import Candidate
 from sumlens.views.summary.models import SummaryOptions
 
 

@@ -1,59 +1,21 @@
 """Step 1: choose the frequent n-grams of content words."""
 
-from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
 from sumlens.analysis.arrays import Hashes, Ints, Mask, group_hashes, run_heads, run_sums
-from sumlens.analysis.corpus import Corpus, Phrase, join
+from sumlens.analysis.corpus import Phrase, join
 from sumlens.analysis.matching import Stream
-from sumlens.analysis.tokenizer import words_of
 from sumlens.model.subset import Subset
 from sumlens.text.evidence import Evidence
+from sumlens.text.stopwords import Stopwords
 from sumlens.text.voting import elect_words
-from sumlens.views.summary.candidate import Candidate, in_order
-from sumlens.views.summary.models import SummaryOptions
+from sumlens.views.summary.candidate import Candidate
 
 _TRACKED = 300_000  # n-grams that an exhaustive count keeps in memory
-
-
-@dataclass(frozen=True)
-class Stopwords:
-    default: bool
-    words: frozenset[str]
-    phrases: frozenset[Phrase]
-
-    @classmethod
-    def of(cls, options: SummaryOptions) -> "Stopwords":
-        added = set(map(words_of, options.add_stopwords))
-        words = frozenset(phrase[0] for phrase in added if len(phrase) == 1)
-        return cls(not options.no_default_stopwords, words, frozenset(p for p in added if p[1:]))
-
-    @property
-    def as_indexed(self) -> bool:
-        return self.default and not self.words
-
-    def hide(self, words: Phrase) -> bool:
-        """Whether they hold a stop phrase."""
-        possible = (phrase for word in set(words) for phrase in self._by_rarest.get(word, ()))
-        return any(in_order(phrase, words) for phrase in possible)
-
-    @cached_property
-    def _by_rarest(self) -> dict[str, list[Phrase]]:
-        """Each stop phrase under that of its words which the fewest others have."""
-        uses = Counter(chain.from_iterable(self.phrases))
-        filed: dict[str, list[Phrase]] = {}
-        for phrase in self.phrases:
-            filed.setdefault(min(phrase, key=uses.__getitem__), []).append(phrase)
-        return filed
-
-    def content(self, corpus: Corpus) -> Mask:
-        content = corpus.is_content if self.default else corpus.is_word
-        return content & ~corpus.among(self.words) if self.words else content
 
 
 class NgramTable(NamedTuple):
@@ -151,7 +113,7 @@ def exhaustive_ngrams(sampled: Ngrams, count: int) -> Ngrams:
     hashes, doc_ids = _heavy_hitters(subset, sampled.stopwords, size, count)
     unseen = ~np.isin(hashes, sampled.stream.ngram_hashes(sampled.stream.ngram_starts(size), size))
     corpus = join([sample, subset.fetch(sorted(set(doc_ids[unseen])))])
-    ngrams = Ngrams(Evidence(subset, corpus), sampled.stopwords, size)
+    ngrams = Ngrams(Evidence(subset, corpus, sampled.evidence.stopwords), sampled.stopwords, size)
     starts = ngrams.stream.ngram_starts(size)
     found = ngrams.stream.ngram_hashes(starts, size)
     wanted = np.isin(found, hashes)

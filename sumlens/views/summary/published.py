@@ -3,7 +3,8 @@
 from msgspec.structs import replace
 
 from sumlens.analysis.corpus import Phrase
-from sumlens.views.summary.candidate import Candidate, in_order
+from sumlens.analysis.matching import in_order
+from sumlens.views.summary.candidate import Candidate
 from sumlens.views.summary.finder import PhraseFinder
 from sumlens.views.summary.rankings import MOST_NGRAMS, Round
 

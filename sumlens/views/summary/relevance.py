@@ -1,13 +1,11 @@
 """Rank phrases by what they tell of a search, or of a part of a collection.
 
-A phrase's score is how much the evidence dwells on it, times the log of its *lift*: how many
-times more often the evidence has it than so much text of the collection would.
+A phrase's score is how much the evidence dwells on it, times the log of its lift.
 """
 
 from collections import Counter
 from concurrent.futures import Future
 from functools import cached_property
-from math import log
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -18,6 +16,7 @@ from sumlens.analysis.arrays import Floats, Hashes, Ints, group_hashes, offsets,
 from sumlens.analysis.corpus import Corpus, Phrase
 from sumlens.analysis.matching import Spans, Stream, content_words
 from sumlens.limits import in_background
+from sumlens.text.lift import held_share, log_lift
 from sumlens.text.noun_phrases import tagged
 from sumlens.views.summary.candidate import Candidate
 from sumlens.views.summary.contrast import Shares
@@ -36,9 +35,6 @@ _HAS_SEARCH_WORD = 0.5  # such a phrase tells less that is new
 _JOINED_TO_SEARCH = 0.4  # and less again in "issue of climate change"
 _OFFICE = 0.3  # "Prime Minister" and "Mr. Speaker" name no subject
 _SHARED_WORD = 0.35  # likewise, for each word that a better phrase has
-_LEAST_LOG_LIFT = 0.05  # where nothing stands out, as in most of a collection, counts decide
-_UNSEEN = 2  # documents added to a count in the collection, so that a rare one is not overrated
-_SATURATED = 0.9  # of documents: from here, their share no longer tells how common a phrase is
 
 
 class _Rates(NamedTuple):
@@ -119,7 +115,9 @@ class ByRelevance(ByCount):
     def _promise(self, spans: Spans, holders: Floats, uses: Floats) -> Floats:
         """By owner: its score, as far as the collection's sample tells."""
         unseen = 0.3 / (len(self._sample.doc_ids) + 1)
-        return self._worth(spans) * self._log_lift(self._share(spans), holders + unseen, uses)
+        return self._worth(spans) * log_lift(
+            self._evidence, self._share(spans), holders + unseen, uses
+        )
 
     def foresee(self, phrases: list[Phrase]) -> None:
         self._ahead = in_background(self._count, phrases)
@@ -138,10 +136,9 @@ class ByRelevance(ByCount):
         if not evidence.passages and not evidence.counts_occurrences:  # a sample only estimates
             exact = np.array([c.count for c in counted]) / evidence.subset.extent.documents
             worth, share = worth * exact / share, exact
-        held = np.array([self._held[words] for words in phrases])
-        holders = (held + _UNSEEN) / (self._background.extent.documents + _UNSEEN)
+        holders = held_share(self._background, [self._held[words] for words in phrases])
         uses = np.array([self._usual[candidate.base][1] for candidate in counted])
-        scores = (worth * self._log_lift(share, holders, uses)).round(9).tolist()
+        scores = (worth * log_lift(self._evidence, share, holders, uses)).round(9).tolist()
         scored = (replace(c, score=s) for c, s in zip(counted, scores, strict=True) if s > 0)
         return sorted(scored, key=lambda c: (-c.score, -c.salience, c.words))
 
@@ -239,15 +236,3 @@ class ByRelevance(ByCount):
             form = form * np.where(spans.share(joined) >= 0.5, _JOINED_TO_SEARCH, 1)
             form *= spans.share(evidence.is_the_search(spans)) < 0.5
         return form
-
-    def _log_lift(self, share: Floats, holders: Floats, uses: Floats) -> Floats:
-        """`holders` and `uses` are those of a document of the collection."""
-        corpus, extent = self._evidence.corpus, self._background.extent
-        length = (
-            len(corpus) / max(len(corpus.doc_ids), 1) * extent.documents / max(extent.tokens, 1)
-        )
-        # As if uses fell at random: a share p of documents means -log(1 - p) uses in each.
-        rate = -np.log1p(-np.minimum(holders, _SATURATED))
-        rate = np.where(holders > _SATURATED, np.maximum(uses, -log(1 - _SATURATED)), rate)
-        expected = -np.expm1(-rate * length)
-        return np.maximum(np.log(share / np.maximum(expected, 1e-12)), _LEAST_LOG_LIFT)

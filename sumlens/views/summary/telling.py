@@ -9,7 +9,9 @@ from sumlens.text.evidence import Evidence
 from sumlens.views.summary.candidate import Candidate
 from sumlens.views.summary.sentences import MOST_WORDS, Unrepeated, flaws
 
-_ABOUTNESS_POWER = 2.5  # steep: one sentence from a hit that only mentions the search is one too many
+_ABOUTNESS_POWER = (
+    2.5  # steep: one sentence from a hit that only mentions the search is one too many
+)
 _LEAD, _LEAD_POWER = 4, 1.3  # a first sentence is written to be read alone
 _WITHOUT_SEARCH = 0.08  # a sentence without its words may be about something else
 _FLAW = 0.2  # for each step of `flaws`

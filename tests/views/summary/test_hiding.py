@@ -11,11 +11,11 @@ STORY = (
     "will cut travel times. Local fishermen oppose the construction plan."
 )
 STORY_PHRASES = [
+    "ana ruiz",
     "city council",
     "construction plan",
     "harbor bridge",
     "local fishermen",
-    "mayor ana ruiz",
     "travel times",
 ]
 
@@ -189,7 +189,7 @@ def test_a_title_does_not_swallow_a_whole_family():
     names = {"Mrs. Clinton": 4, "Hillary Clinton": 3, "Bill Clinton": 2}
     openings = ["They met", "Voters chose", "She thanked", "We saw"]
     documents = [f"{o} {name}." for name, count in names.items() for o in openings[:count]]
-    assert displays(documents) == ["Mrs. Clinton", "Bill Clinton"]
+    assert displays(documents) == ["Hillary Clinton", "Bill Clinton"]
 
 
 def test_ranked_sentences_do_not_repeat_each_other_in_substance():
