@@ -1,9 +1,15 @@
-"""The manual's examples run, and it names every command and route."""
+"""The manual's examples run, its links lead somewhere, and it names every command and route.
+
+To write the tutorial's output anew: UPDATE_TUTORIAL=1 pytest tests/test_docs.py -k tutorial
+"""
 
 import gzip
+import io
 import json
+import os
 import re
 import shlex
+from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from uuid import uuid4
 
@@ -16,11 +22,14 @@ from warcs import by_record, page, response
 
 import sumlens
 from sumlens.cli import main
+from sumlens.indexer import pipeline
+from sumlens.indexer.pipeline import write_batches
 from sumlens.service.app import create_app
 from sumlens.store.collections import collection
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+TUTORIAL = ROOT / "docs/tutorial.md"
 MANUAL = "\n".join(path.read_text("utf-8") for path in PAGES)
 SERVICE = "http://127.0.0.1:8080"
 NOT_RUN = {
@@ -87,6 +96,7 @@ def write_stand_ins():
         "report.pdf": pdf("The flood wall held all night."),
         "reviews.csv": b"text\nThe ferry was late.\n",
         "answers.csv": b"What went wrong?,date\nThe ferry was late.,01/02/2024\n",
+        "posts.jsonl": b'{"post": {"words": "The ferry was late."}, "meta": {"sent": "2024"}}\n',
         "examples.jsonl": lessons.encode(),
     }
     for name, content in files.items():
@@ -98,22 +108,39 @@ def write_stand_ins():
     book.save("reviews.xlsx")
 
 
-@pytest.fixture(scope="module")
-def their_index(cluster):
-    """The examples' collections go under a prefix of their own, and so does this index."""
-    prefix, index = f"docs-{uuid4().hex[:12]}-", f"theirs-{uuid4().hex[:12]}"
+def write_in_this_process(into, batches, in_workers):
+    return write_batches(into, batches, in_workers=False)
+
+
+@contextmanager
+def own_collections(cluster):
+    """The examples' collections go under a prefix of their own."""
+    prefix = f"docs-{uuid4().hex[:12]}-"
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(collection, "PREFIX", prefix)
         assert collection.alias_of("news") == f"{prefix}news"
+        # A worker process would not know the prefix, and would write to the real collection.
+        patch.setattr(pipeline, "write_batches", write_in_this_process)
         try:
-            for name in ("sotu", "news"):
-                sumlens.index(name, documents=records())
-            cluster.request("PUT", f"/{index}", {"settings": {"number_of_replicas": 0}})
+            yield
+        finally:
+            for index in cluster.request("GET", f"/{prefix}*/_alias"):
+                cluster.request("DELETE", f"/{index}")
+
+
+@pytest.fixture(scope="module")
+def their_index(cluster):
+    """An index that Sumlens did not build, beside stand-ins for the examples' collections."""
+    index = f"theirs-{uuid4().hex[:12]}"
+    with own_collections(cluster):
+        for name in ("sotu", "news"):
+            sumlens.index(name, documents=records())
+        cluster.request("PUT", f"/{index}", {"settings": {"number_of_replicas": 0}})
+        try:
             cluster.request("PUT", f"/{index}/_doc/1", {"body": SUBJECTS}, refresh="true")
             yield index
         finally:
-            made = [index, *cluster.request("GET", f"/{prefix}*/_alias")]
-            cluster.request("DELETE", f"/{','.join(made)}", ignore_unavailable="true")
+            cluster.request("DELETE", f"/{index}")
 
 
 def curl(client, arguments):
@@ -136,12 +163,14 @@ def curl(client, arguments):
     return answer.text
 
 
-def run(client, program, *arguments):
+def run(client, program, *arguments, with_stderr=False):
     if program == "curl":
         return curl(client, list(arguments))
+    if program == "cat":
+        return Path(*arguments).read_text("utf-8")
     result = CliRunner().invoke(main, arguments, catch_exceptions=False)
     assert result.exit_code == 0, result.output
-    return result.stdout
+    return result.output if with_stderr else result.stdout
 
 
 def check_usage(program, name=None, *arguments):
@@ -153,7 +182,7 @@ def check_usage(program, name=None, *arguments):
         command.make_context(name, list(arguments))
 
 
-@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
+@pytest.mark.parametrize("path", sorted(set(PAGES) - {TUTORIAL}), ids=lambda path: path.name)
 def test_the_examples_run(path, cluster, their_index, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("SUMLENS_HOME", str(tmp_path / "home"))
@@ -175,9 +204,52 @@ def test_the_examples_run(path, cluster, their_index, tmp_path, monkeypatch):
                 variables[assignment[1]] = printed.strip()
 
 
+def with_real_output(page, client):
+    """The page, with what each `console` command and each Python block prints now."""
+
+    def rerun(block):
+        if block["command"]:
+            printed = run(client, *shlex.split(block["command"]), with_stderr=True)
+        else:
+            with redirect_stdout(io.StringIO()) as stdout:
+                exec(block["code"], {"__name__": __name__})
+            printed = stdout.getvalue()
+        lines = printed.removeprefix("\ufeff").splitlines()
+        return block["start"] + "".join(f"{line.rstrip()}\n" for line in lines) + "```"
+
+    command = r"```console\n\$ (?P<command>.*)\n"
+    code = r"```python\n(?P<code>[^`]*)```\n\n```text\n"
+    return re.sub(f"(?P<start>{command}|{code})(?s:.*?)```", rerun, page)
+
+
+def test_the_tutorial_shows_real_output(cluster, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    monkeypatch.setenv("COLUMNS", "80")
+    client = create_app(cluster).test_client()
+    with own_collections(cluster):
+        run(client, "sumlens", "demo", "--no-serve")
+        page = with_real_output(TUTORIAL.read_text("utf-8"), client)
+    if os.environ.get("UPDATE_TUTORIAL"):
+        TUTORIAL.write_text(page, "utf-8")
+    assert TUTORIAL.read_text("utf-8") == page, "UPDATE_TUTORIAL=1 writes the new output."
+
+
+def anchors_of(path):
+    headings = re.findall(r"^#+ (.*)", path.read_text("utf-8"), re.M)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("path", sorted({*PAGES, *ROOT.glob("*.md")}), ids=lambda path: path.name)
+def test_links_lead_somewhere(path):
+    for file, anchor in re.findall(r"]\((?!https?:)([^)#]*)#?([^)]*)\)", path.read_text("utf-8")):
+        target = path.parent / file if file else path
+        assert target.exists(), file
+        assert not anchor or anchor in anchors_of(target), f"{file}#{anchor}"
+
+
 def test_examples_are_found():
     kinds = [text.split()[0] for _, text in examples_of(ROOT / "docs/interfaces.md")]
-    assert kinds == ["sumlens", "curl", "curl", "sumlens", "sumlens", "sumlens", "import"]
+    assert kinds == ["sumlens", "curl", "import", "sumlens", "curl", *["sumlens"] * 3, "import"]
 
 
 def test_every_command_is_named():
