@@ -3,7 +3,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(abspath $(VENV))/bin
 
-.PHONY: demo test lint test-faults test-two-nodes test-opensearch-2 test-installs bench
+.PHONY: demo test lint stub test-faults test-two-nodes test-opensearch-2 test-installs bench
 
 demo: $(VENV)/.demo
 	"$(BIN)/sumlens" demo $(ARGS)
@@ -43,6 +43,10 @@ lint: $(VENV)/.dev
 	"$(BIN)/ruff" format --check .
 	"$(BIN)/mypy" -p sumlens
 	"$(BIN)/lint-imports"
+
+# Run it after adding a view or changing an option.
+stub: $(VENV)/.dev
+	"$(BIN)/python" tools/write_stub.py
 
 $(VENV)/pyvenv.cfg:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Sumlens needs Python 3.11 or later. Name one: make PYTHON=python3.12")'

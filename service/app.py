@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from flask import Flask
 
-from sumlens.service import openapi, pages
+from sumlens.service import openapi, pages, routes
 from sumlens.service.middleware import cors, observing, problems
 from sumlens.service.middleware.access import Access
 from sumlens.service.middleware.admission import Admission
-from sumlens.service.routes import Routes
+from sumlens.service.middleware.caching import ResponseCache
 from sumlens.store.client.cluster import Cluster
 
 MAX_BODY_BYTES = 32 * 1024 * 1024
@@ -32,7 +32,8 @@ def create_app(
     observing.register(app, access.reader)
     problems.register(app)
     cors.register(app, origins)
-    Routes(cluster, access, admission).register(app)
-    openapi.register(app)
-    pages.register(app)
+    app.extensions["sumlens"] = routes.Service(cluster, access, admission, ResponseCache())
+    app.url_map.converters["text"], app.url_map.merge_slashes = routes.AnyText, False
+    for module in (routes, openapi, pages):
+        app.register_blueprint(module.blueprint)
     return app

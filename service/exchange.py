@@ -1,6 +1,5 @@
 """Read a request's parameters, and write a JSON response."""
 
-from collections.abc import Callable
 from typing import Annotated, Any, Literal
 
 import msgspec
@@ -8,9 +7,13 @@ from flask import Response, request
 from msgspec import Meta
 
 from sumlens.errors import InvalidInput
-from sumlens.model.parameters import Model, from_strings, parameters_of, parse
+from sumlens.model.parameters import Model, from_strings
 from sumlens.model.spreadsheet import to_csv
-from sumlens.model.table import Table
+from sumlens.runner import AnyView
+
+_LARGE_BODY = 1 << 20
+_NAMES = msgspec.json.Decoder(dict[str, msgspec.Raw])
+_VALUES = msgspec.json.Decoder(dict[str, Any])
 
 
 class Export(msgspec.Struct):
@@ -18,18 +21,10 @@ class Export(msgspec.Struct):
     table: Annotated[int, Meta(ge=1, description="Which table, as the command prints them.")] = 1
 
 
-def take(values: dict[str, Any], model: Model) -> Any:
-    """Move a model's parameters out of the values, into an instance."""
-    taken = {name: values.pop(name) for name in parameters_of(model) if name in values}
-    return parse(taken, model)[0]
-
-
-def view_response(
-    result: Any, tables: Callable[[Any], list[Table]] | None, export: Export
-) -> Response:
-    if export.format == "json" or tables is None:
+def view_response(view: AnyView, result: Any, export: Export) -> Response:
+    if export.format == "json":
         return json_response(result)
-    listed = tables(result)
+    listed = view.tables(result)
     if export.table > len(listed):
         raise InvalidInput(
             f"There is no table {export.table}.", f"Give 1 to {len(listed)}.", "table"
@@ -43,7 +38,7 @@ def view_response(
 def read_values(*models: Model) -> dict[str, Any]:
     """The parameters of the query string and, in a POST, of the JSON body."""
     values = from_strings(request.args.to_dict(flat=False), *models)
-    body = _body() if request.method == "POST" else {}
+    body = _body()
     if both := sorted(values.keys() & body.keys()):
         raise InvalidInput(
             f"{both[0]} is in both the address and the body.", "Give it once.", both[0]
@@ -51,11 +46,23 @@ def read_values(*models: Model) -> dict[str, Any]:
     return values | body
 
 
-def _body() -> dict[str, Any]:
-    body = request.get_data(cache=False)
+def body_is_large() -> bool:
+    """Such a body is left unread until its turn."""
+    return "Transfer-Encoding" in request.headers or (request.content_length or 0) > _LARGE_BODY
+
+
+def body_names() -> set[str]:
+    """The names of the body's parameters. Their values, which may fill memory, stay undecoded."""
+    return set(_body(names_only=True))
+
+
+def _body(names_only: bool = False) -> dict[str, Any]:
+    if request.method != "POST":
+        return {}
+    body = request.get_data(cache=names_only)
     request.stream.read(1)  # Werkzeug cuts a chunked body at the limit, and refuses only here
     try:
-        return msgspec.json.decode(body or b"{}", type=dict[str, Any])
+        return (_NAMES if names_only else _VALUES).decode(body or b"{}")
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
         raise InvalidInput(
             f"The body is not a JSON object ({error}).",

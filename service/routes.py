@@ -1,34 +1,45 @@
 """The routes: each checks access, parses, calls and formats."""
 
-from collections.abc import Callable
-from functools import partial
-from typing import Any, TypeVar
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
 
 import msgspec
-from flask import Flask, Response
+from flask import Blueprint, Response, current_app
 from werkzeug.routing import PathConverter
 
+from sumlens import runner
 from sumlens.errors import NotFound
 from sumlens.indexer.pipeline import index_items
 from sumlens.indexer.storage.removing import remove_document
 from sumlens.indexer.tables.records import read_records
-from sumlens.model.parameters import parse
-from sumlens.runner import Posted
-from sumlens.service.endpoints import OF_COLLECTIONS, OF_POSTED, OfCollection, OfPosted
-from sumlens.service.exchange import Export, json_response, read_values, take, view_response
+from sumlens.model.parameters import parse, take
+from sumlens.service import exchange
+from sumlens.service.endpoints import COLLECTION_ENDPOINTS, DOCUMENTS, VIEW_ENDPOINTS, CollectionEndpoint
+from sumlens.service.exchange import Export, json_response, read_values
 from sumlens.service.middleware.access import Access
-from sumlens.service.middleware.admission import Admission, may_write
-from sumlens.service.middleware.caching import Answers
+from sumlens.service.middleware.admission import Admission
+from sumlens.service.middleware.caching import ResponseCache, etag_of
 from sumlens.service.tokens import Token
-from sumlens.store.catalog import AnyCollection, CollectionInfo, all_collections, describe, open_any
+from sumlens.store import catalog
 from sumlens.store.client.cluster import Cluster
 from sumlens.store.collections.collection import ensure_collection, open_collection
 
-T = TypeVar("T")
+blueprint = Blueprint("api", __name__)
+_COLLECTION = "/v1/collections/<name>"
+
+
+class Service(NamedTuple):
+    """What the requests to one application share."""
+
+    cluster: Cluster
+    access: Access
+    admission: Admission
+    cache: ResponseCache
 
 
 class Collections(msgspec.Struct):
-    collections: list[CollectionInfo]
+    collections: list[catalog.CollectionInfo]
 
 
 class Health(msgspec.Struct):
@@ -39,92 +50,128 @@ class Deleted(msgspec.Struct):
     deleted: str
 
 
-class _AnyText(PathConverter):
+class AnyText(PathConverter):
     """An id may start with a slash, or hold two in a row, or a line break."""
 
     regex = r"[\s\S]+"
     part_isolating = False
 
 
-class Routes:
-    def __init__(self, cluster: Cluster, access: Access, admission: Admission) -> None:
-        self._cluster, self._access, self._admitted = cluster, access, admission.admitted
-        self._answers = Answers()
+@blueprint.get("/healthz")
+def alive() -> Response:
+    return json_response(Health("alive"))
 
-    def register(self, app: Flask) -> None:
-        def add(rule: str, view: Callable[..., Response], *methods: str) -> None:
-            app.add_url_rule(rule, rule, view, methods=methods, merge_slashes=False)
 
-        app.url_map.converters["text"] = _AnyText
-        one = "/v1/collections/<name>"
-        add("/healthz", lambda: json_response(Health("alive")), "GET")
-        add("/readyz", self._ready, "GET")
-        add("/v1/collections", self._collections, "GET")
-        add(one, self._collection, "GET")
-        add(f"{one}/documents/<text:doc_id>", self._delete, "DELETE")
-        for endpoint in OF_COLLECTIONS:
-            add(f"{one}/{endpoint.route}", partial(self._of_collection, endpoint), "GET", "POST")
-        for posted in OF_POSTED:
-            add(f"/v1/{posted.route}", partial(self._of_posted, posted), "POST")
+@blueprint.get("/readyz")
+def ready() -> Response:
+    _service().cluster.check_ready()
+    return json_response(Health("ready"))
 
-    def _ready(self) -> Response:
-        self._cluster.check_ready()
-        return json_response(Health("ready"))
 
-    def _collections(self) -> Response:
-        token = self._access.reader()
-        with self._admitted():
-            read_values()
-            infos = all_collections(self._cluster)
-        return json_response(Collections([info for info in infos if token.covers(info.name)]))
+@blueprint.get("/v1/collections")
+def list_collections() -> Response:
+    token = _service().access.reader()
+    with _service().admission.to_read():
+        read_values()
+        infos = catalog.all_collections(_service().cluster)
+    return json_response(Collections([info for info in infos if token.covers(info.name)]))
 
-    def _collection(self, name: str) -> Response:
-        token = self._access.reader(name)
-        with self._admitted():
-            read_values()
-            return json_response(describe(self._open(open_any, name, token)))
 
-    def _open(self, opener: Callable[[Cluster, str], T], name: str, token: Token) -> T:
-        try:
-            return opener(self._cluster, name)
-        except NotFound as error:
-            if token.collections:  # the usual advice names other collections
-                raise NotFound(error.cause, "Index it first.", "collection") from None
-            raise
+@blueprint.get(_COLLECTION)
+def show_collection(name: str) -> Response:
+    token = _service().access.reader(name)
+    with _service().admission.to_read(), _naming_no_others(token):
+        read_values()
+        return json_response(catalog.describe(catalog.open_any(_service().cluster, name)))
 
-    def _of_collection(self, endpoint: OfCollection, name: str) -> Response:
-        token = self._access.reader(name)
-        with self._admitted(endpoint.costly, endpoint.route == "documents" and may_write()):
-            exportable = [Export] if endpoint.tables else []
-            values = read_values(*exportable, *endpoint.models, *endpoint.refused)
-            if endpoint.route == "documents" and values.keys() & {"documents", "text"}:
-                return self._write(name, values)
-            export = take(values, Export) if exportable else Export()
-            opened = self._open(open_any, name, token)
-            ask = endpoint.question(values)
 
-            def compute(collection: AnyCollection) -> Response:
-                return view_response(ask(collection), endpoint.tables, export)
+def ask_collection(name: str, asked: CollectionEndpoint) -> Response:
+    token = _service().access.reader(name)
+    with _service().admission.to_read(asked.costly):
+        return _answer(name, asked, token)
 
-            return self._answers.respond(opened, [sorted(values.items()), export], compute)
 
-    def _of_posted(self, endpoint: OfPosted) -> Response:
-        self._access.reader()
-        with self._admitted(endpoint.costly):
-            values = read_values(Export, *endpoint.models)
-            export = take(values, Export)
-            return view_response(endpoint.answer(values), endpoint.tables, export)
+def ask_posted(view: runner.AnyView, costly: bool) -> Response:
+    _service().access.reader()
+    with _service().admission.to_read(costly):
+        values = read_values(Export, *runner.posted_models(view))
+        (export,) = take(values, Export)
+        return exchange.view_response(view, runner.ask_posted(view, values), export)
 
-    def _write(self, name: str, values: dict[str, Any]) -> Response:
-        self._access.writer(name)
-        (posted,) = parse(values, Posted)
-        collection = ensure_collection(self._cluster, name)
-        report = index_items(collection, read_records(posted.documents), in_workers=False)
-        return json_response(report)
 
-    def _delete(self, name: str, doc_id: str) -> Response:
-        token = self._access.writer(name)
-        with self._admitted(writes=True):
-            read_values()
-            remove_document(self._open(open_collection, name, token), doc_id)
-        return json_response(Deleted(doc_id))
+@blueprint.post(f"{_COLLECTION}/documents")
+def search_or_write(name: str) -> Response:
+    token, large = _service().access.reader(name), exchange.body_is_large()
+    if not large and not _is_write():
+        return ask_collection(name, DOCUMENTS)
+    with _service().admission.to_write():  # a large body waits here unread, whichever it is
+        return _answer(name, DOCUMENTS, token) if large and not _is_write() else _write(name)
+
+
+@blueprint.delete(f"{_COLLECTION}/documents/<text:doc_id>")
+def delete_document(name: str, doc_id: str) -> Response:
+    token = _service().access.writer(name)
+    with _service().admission.to_write():
+        read_values()
+        with _naming_no_others(token):
+            collection = open_collection(_service().cluster, name)
+        remove_document(collection, doc_id)
+    return json_response(Deleted(doc_id))
+
+
+for each in COLLECTION_ENDPOINTS:
+    rule, verbs = f"{_COLLECTION}/{each.route}", ["GET"] if each is DOCUMENTS else ["GET", "POST"]
+    blueprint.add_url_rule(rule, rule, ask_collection, methods=verbs, defaults={"asked": each})
+for each in VIEW_ENDPOINTS:
+    rule, fixed = f"/v1/{each.route}", {"view": each.view, "costly": each.costly}
+    blueprint.add_url_rule(rule, rule, ask_posted, methods=["POST"], defaults=fixed)
+
+
+def _answer(name: str, asked: CollectionEndpoint, token: Token) -> Response:
+    view, cache = asked.view, _service().cache
+    # Options for posted documents are read only so that the runner can say why it refuses them.
+    refused = runner.document_models(view) if asked in VIEW_ENDPOINTS else ()
+    values = read_values(*[Export] * asked.csv, *runner.collection_models(view), *refused)
+    (export,) = take(values, Export) if asked.csv else [Export()]
+    with _naming_no_others(token):
+        collection = catalog.open_any(_service().cluster, name)
+    question = runner.parse_question(view, values)
+    state = catalog.with_known_state(collection).known_state
+    tag = state and etag_of([sorted(values.items()), export], state)
+    if tag and (cached := cache.get(tag)):
+        return cached
+    result, unchanged = runner.ask_collection(question, collection)
+    response = exchange.view_response(view, result, export)
+    if not unchanged:
+        response.headers["Cache-Control"] = "no-store"
+    elif tag:
+        cache.put(tag, response)
+    return response
+
+
+def _is_write() -> bool:
+    """A document sent without its list counts too, so that it is told where it goes."""
+    return bool(exchange.body_names() & {"documents", "text"})
+
+
+def _write(name: str) -> Response:
+    _service().access.writer(name)
+    (posted,) = parse(read_values(runner.Posted), runner.Posted)
+    collection = ensure_collection(_service().cluster, name)
+    return json_response(index_items(collection, read_records(posted.documents), in_workers=False))
+
+
+@contextmanager
+def _naming_no_others(token: Token) -> Iterator[None]:
+    """The usual advice for a missing collection names others, which this token may not read."""
+    try:
+        yield
+    except NotFound as error:
+        if token.collections:
+            raise NotFound(error.cause, "Index it first.", "collection") from None
+        raise
+
+
+def _service() -> Service:
+    service: Service = current_app.extensions["sumlens"]
+    return service

@@ -7,16 +7,20 @@ from importlib import import_module
 from typing import Any
 
 from sumlens.errors import SumlensError
-
-__all__ = ["SumlensError"]
+from sumlens.views import VIEWS
 
 _MODULES = {"index": "sumlens.api", "get_top_sumgrams": "sumlens.sumgram_api"}
+__all__ = ["SumlensError"]
+__all__ += [*VIEWS, *_MODULES]
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})
 
 
 def __getattr__(name: str) -> Any:
     # The functions are found on first use, so that `sumlens --help` imports no NumPy.
-    from sumlens.views import VIEWS
-
+    # Editors and type checkers read `__init__.pyi` instead, which `make stub` writes.
     if name in VIEWS:
         function = import_module("sumlens.api").function_for(VIEWS[name])
     elif name in _MODULES:

@@ -2,42 +2,42 @@
 
 import os
 from collections.abc import Callable, Iterable, Mapping
+from inspect import Parameter, cleandoc, signature
 from itertools import chain
-from typing import TYPE_CHECKING, Any
+from keyword import iskeyword
+from typing import Any
 
 from sumlens.errors import InvalidInput
 from sumlens.indexer.options import ReadOptions
+from sumlens.indexer.report import Report
 from sumlens.indexer.tables.records import read_records
-from sumlens.model.parameters import parse
-from sumlens.runner import AnyView, ask_items, question
+from sumlens.model.parameters import Model, all_parameters, parse
+from sumlens.runner import ask_by_name, ask_items, collection_models, document_models
 from sumlens.views import Registration
-
-if TYPE_CHECKING:
-    from sumlens.indexer.report import Report
 
 Documents = Iterable[str | Mapping[str, Any]]
 
 
-def ask_collection(view: AnyView, name: str, values: Mapping[str, Any]) -> Any:
-    from sumlens.connection import connect
-    from sumlens.store.catalog import open_any
-    from sumlens.store.consistency import read_consistently
-
-    ask = question(view, values)
-    collection = open_any(connect(), name)
-    return read_consistently(collection, collection.state(), ask)[0]
-
-
 def function_for(registration: Registration) -> Callable[..., Any]:
     view = registration.load()
+    models = (*collection_models(view), *document_models(view))
+    defaults = {name: each.default for name, each in all_parameters(models).items()}
 
-    def function(*sides: Documents, collection: str | None = None, **parameters: Any) -> Any:
-        values = {name.removesuffix("_"): value for name, value in parameters.items()}
-        sides += tuple(
-            values.pop(name) for name in ("documents", "other_documents") if name in values
-        )
+    def function(
+        documents: Documents | None = None,
+        other_documents: Documents | None = None,
+        *,
+        collection: str | None = None,
+        **keywords: Any,
+    ) -> Any:
+        sides = [side for side in (documents, other_documents) if side is not None]
+        values = {name.removesuffix("_"): value for name, value in keywords.items()}
+        # To pass a default is to leave it out, even where the keyword could not apply.
+        for name, default in defaults.items():
+            if name in values and type(values[name]) is type(default) and values[name] == default:
+                del values[name]
         if collection is not None and not sides:
-            return ask_collection(view, collection, values)
+            return ask_by_name(view, collection, values)
         if collection is not None or len(sides) != 1 + view.compares:
             lists = "two lists" if view.compares else "a list"
             raise InvalidInput(
@@ -48,11 +48,25 @@ def function_for(registration: Registration) -> Callable[..., Any]:
         return ask_items(view, list(map(read_records, sides)), values)
 
     function.__name__ = function.__qualname__ = registration.command
-    function.__doc__ = (
-        f"{registration.help}\n\nTakes documents or `collection`, and the fields of "
-        f"`{view.options.__name__}`. Returns a `{view.result.__name__}`."
-    )
+    function.__doc__ = f"{registration.help}\n\nPass documents, or the name of a `collection`."
+    _declare(function, models, view.result, hidden="" if view.compares else "other_documents")
     return function
+
+
+def _declare(function: Any, models: tuple[Model, ...], result: type, hidden: str = "") -> None:
+    """Show the models' fields in place of `**keywords`: to `inspect`, `help` and the stub."""
+    written = signature(function)
+    shown = [p for p in written.parameters.values() if p.kind != p.VAR_KEYWORD and p.name != hidden]
+    function.__doc__ = cleandoc(function.__doc__ or "") + "\n"
+    for each in all_parameters(models).values():
+        name = each.name + "_" * iskeyword(each.name)
+        shown.append(
+            Parameter(
+                name, Parameter.KEYWORD_ONLY, default=each.default, annotation=each.annotation
+            )
+        )
+        function.__doc__ += f"\n{name}: {each.description}"
+    function.__signature__ = written.replace(parameters=shown, return_annotation=result)
 
 
 def index(
@@ -63,11 +77,10 @@ def index(
     replicas: int | None = None,
     sync: bool = False,
     **reading: Any,
-) -> "Report":
+) -> Report:
     """Add sources and `documents` to a collection, creating it if need be.
 
-    `sync` removes the documents that a changed file no longer has. The other keywords are the
-    fields of `ReadOptions`.
+    `sync` removes the documents that a changed file no longer has.
     """
     from sumlens.connection import connect
     from sumlens.indexer.pipeline import index_items
@@ -86,3 +99,6 @@ def index(
     items = chain(read_sources(named, options), read_records(documents, options))
     target = ensure_collection(connect(), collection, shards, replicas)
     return index_items(target, items, labels, sync=sync)
+
+
+_declare(index, (ReadOptions,), Report)

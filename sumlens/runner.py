@@ -1,30 +1,31 @@
 """Put a question to a view. HTTP, the commands and Python all come through here."""
 
 import time
-from collections.abc import Callable, Iterable, Mapping, Set
-from typing import TYPE_CHECKING, Annotated, Any
+from collections.abc import Iterable, Mapping, Set
+from contextlib import suppress
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 import msgspec
 from msgspec import Meta
 
 from sumlens.analysis.splitting import Splitter, Splitting
-from sumlens.errors import InvalidInput
+from sumlens.errors import InvalidInput, NotFound
 from sumlens.indexer.items import Item
 from sumlens.indexer.loading import load_sides, refuse_faults
 from sumlens.indexer.options import Labels
 from sumlens.indexer.report import Report
 from sumlens.indexer.tables.records import read_records
-from sumlens.model.parameters import Model, all_parameters, parameters_of, parse
+from sumlens.model.parameters import Model, all_parameters, parameters_of, parse, take
 from sumlens.model.selection import CaptureChoice, OtherSelection, Selection, other_selection
 from sumlens.model.subset import Subset
-from sumlens.model.view import View
+from sumlens.model.view import Result, View
 from sumlens.store.subsets.memory import MemorySubset
 
+# The OpenSearch client is slow to import and documents do not need it, so functions import it.
 if TYPE_CHECKING:
     from sumlens.store.catalog import AnyCollection
 
 AnyView = View[Any, Any]
-Question = Callable[["AnyCollection"], Any]
 MAX_POSTED_DOCUMENTS = 50_000
 _Records = Annotated[list[str | dict[str, Any]], Meta(max_length=MAX_POSTED_DOCUMENTS)]
 
@@ -35,6 +36,13 @@ class Posted(msgspec.Struct):
 
 class PostedOther(msgspec.Struct):
     other_documents: Annotated[_Records, Meta(description="The documents to compare them with.")]
+
+
+class Question(NamedTuple):
+    view: AnyView
+    options: Any
+    selection: Selection
+    versus: Selection | None
 
 
 def collection_models(view: AnyView) -> tuple[Model, ...]:
@@ -49,26 +57,50 @@ def posted_models(view: AnyView) -> tuple[Model, ...]:
     return *document_models(view), Posted, *[PostedOther] * view.compares
 
 
-def question(view: AnyView, values: Mapping[str, Any]) -> Question:
-    """Wrong values are refused here, before a collection is opened or a node started."""
-    # Imported here: the OpenSearch client is slow to import, and documents do not need it.
-    from sumlens.store.catalog import subset_of
-
+def parse_question(view: AnyView, values: Mapping[str, Any]) -> Question:
     _refuse(
         values.keys(), Splitting, "A collection was tokenized when it was indexed.", "its sources"
     )
     options, selection, *other = parse(values, *collection_models(view))
     selection.captures = selection.captures or view.default_captures(options)
-    versus = other_selection(other[0]) if other else None
+    return Question(view, options, selection, other_selection(other[0]) if other else None)
 
-    def ask(collection: "AnyCollection") -> Any:
-        started = time.perf_counter()
-        result = _answer(view, subset_of(collection, selection, versus), options, started)
-        if selection.filter and not result.subset.documents:
-            result.notes.append("A filter's value must match exactly, in letter case too.")
-        return result
 
-    return ask
+def ask_by_name(view: AnyView, name: str, values: Mapping[str, Any]) -> Any:
+    from sumlens.connection import connect
+    from sumlens.store.catalog import open_any, with_known_state
+
+    question = parse_question(view, values)  # first, so that a wrong value starts no node
+    return ask_collection(question, with_known_state(open_any(connect(), name)))[0]
+
+
+def ask_collection(question: Question, collection: "AnyCollection") -> tuple[Any, bool]:
+    """The result, and whether it is that of the collection's `known_state`.
+
+    A view makes several searches, which must all see one state. A point in time ensures that, but
+    it holds files open and costs two more requests, so it is used only after a change.
+    """
+    from sumlens.store.client.cluster import Refused
+
+    result = _ask_subset(question, collection)
+    if collection.known_state is None or collection.state() == collection.known_state:
+        return result, True
+    del result
+    with suppress(NotFound, Refused), collection.frozen() as frozen:
+        return _ask_subset(question, frozen), False
+    with collection.frozen() as frozen:  # a rebuild may have deleted the index under the first
+        return _ask_subset(question, frozen), False
+
+
+def _ask_subset(question: Question, collection: "AnyCollection") -> Any:
+    from sumlens.store.catalog import subset_of
+
+    started = time.perf_counter()
+    view, options, selection, versus = question
+    result = _run(view, subset_of(collection, selection, versus), options, started)
+    if isinstance(result, Result) and selection.filter and not result.subset.documents:
+        result.notes.append("A filter's value must match exactly, in letter case too.")
+    return result
 
 
 def ask_items(
@@ -97,15 +129,14 @@ def ask_items(
     captures = choice.captures or view.default_captures(options) or "newest"
     subset, *other = (MemorySubset(*side, splitter, captures) for side in loaded)
     subset.versus = other[0] if other else None
-    return _answer(view, subset, options, started)
+    return _run(view, subset, options, started)
 
 
-def ask_posted(view: AnyView, values: Mapping[str, Any]) -> Any:
-    models = (Posted, PostedOther) if view.compares else (Posted,)
-    names = all_parameters(models)
-    posted = parse({name: values[name] for name in names if name in values}, *models)
-    sides = [read_records(*msgspec.structs.astuple(side)) for side in posted]
-    return ask_items(view, sides, {k: v for k, v in values.items() if k not in names})
+def ask_posted(view: AnyView, values: dict[str, Any]) -> Any:
+    posted = take(values, Posted, *[PostedOther] * view.compares)
+    return ask_items(
+        view, [read_records(*msgspec.structs.astuple(side)) for side in posted], values
+    )
 
 
 def _refuse(given: Set[str], model: Model, cause: str, elsewhere: str) -> None:
@@ -115,9 +146,10 @@ def _refuse(given: Set[str], model: Model, cause: str, elsewhere: str) -> None:
         )
 
 
-def _answer(view: AnyView, subset: Subset, options: Any, started: float) -> Any:
+def _run(view: AnyView, subset: Subset, options: Any, started: float) -> Any:
     result = view.run(subset, options)
-    if result.subset.sampled < result.subset.documents:
-        result.from_sample = list(view.estimates)
-    result.took_ms = round(1000 * (time.perf_counter() - started))
+    if isinstance(result, Result):  # listings and counts are not: they use no sample
+        if result.subset.sampled < result.subset.documents:
+            result.from_sample = list(view.estimates)
+        result.took_ms = round(1000 * (time.perf_counter() - started))
     return result

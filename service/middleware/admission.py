@@ -1,18 +1,17 @@
 """Bound the work in one process. Writes and costly requests wait apart, to starve no other."""
 
-import re
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 
 from flask import request
 
 from sumlens.errors import Overloaded
 from sumlens.limits import limited
+from sumlens.service.exchange import body_is_large, body_names
 
 REQUEST_SECONDS = 120
 _WAIT_SECONDS = 20
-_LARGE_BODY = 1 << 20
 _COSTLY_OPTIONS = frozenset(("exhaustive", "include_postings", "raw", "sample_size"))
 
 
@@ -24,7 +23,7 @@ class Gate:
 
     @contextmanager
     def entered(self) -> Iterator[None]:
-        with _held(self._present, 0), _held(self._running, _WAIT_SECONDS):
+        with _held(self._present, 0), _held(self._running, _WAIT_SECONDS), limited(REQUEST_SECONDS):
             yield
 
 
@@ -46,27 +45,9 @@ class Admission:
         # With threads to spare, a refusal and the health routes never wait.
         self.threads = sum(gate.capacity for gate in (self._usual, self._costly, self._writes)) + 4
 
-    @contextmanager
-    def admitted(self, costly: bool = False, writes: bool = False) -> Iterator[None]:
-        gate = (
-            self._writes if writes else self._costly if costly or _looks_costly() else self._usual
-        )
-        with gate.entered(), limited(REQUEST_SECONDS):
-            yield
+    def to_read(self, costly: bool = False) -> AbstractContextManager[None]:
+        costly = costly or body_is_large() or bool(_COSTLY_OPTIONS & {*request.args, *body_names()})
+        return (self._costly if costly else self._usual).entered()
 
-
-def may_write() -> bool:
-    return _is_large() or "documents" in _names()
-
-
-def _looks_costly() -> bool:
-    return _is_large() or not _COSTLY_OPTIONS.isdisjoint(_names())
-
-
-def _is_large() -> bool:
-    """Such a body is left unread until its turn."""
-    return "Transfer-Encoding" in request.headers or (request.content_length or 0) > _LARGE_BODY
-
-
-def _names() -> list[str]:
-    return [*request.args, *re.findall(r'"(\w+)"\s*:', request.get_data(as_text=True))]
+    def to_write(self) -> AbstractContextManager[None]:
+        return self._writes.entered()

@@ -2,55 +2,40 @@
 
 import threading
 from collections import OrderedDict
-from collections.abc import Callable
 from importlib.metadata import version
 
 import msgspec
 from flask import Response, request
 from xxhash import xxh3_128_hexdigest
 
-from sumlens.store.catalog import AnyCollection
-from sumlens.store.consistency import read_consistently
-
 _MOST_BYTES = 16 << 20
 _ENTRY_BYTES = 1000  # its key and headers, which outweigh a short answer
 _VERSION = version("sumlens")
 
 
-class Answers:
+def etag_of(asked: object, state: str) -> str:
+    return xxh3_128_hexdigest(msgspec.json.encode([_VERSION, request.path, asked, state]))
+
+
+class ResponseCache:
     def __init__(self) -> None:
         self._kept: OrderedDict[str, tuple[bytes, list[tuple[str, str]]]] = OrderedDict()
         self._size = 0
         self._lock = threading.Lock()
 
-    def respond(
-        self, collection: AnyCollection, asked: object, compute: Callable[[AnyCollection], Response]
-    ) -> Response:
-        state = collection.state()
-        if state is None:
-            return compute(collection)
-        tag = xxh3_128_hexdigest(msgspec.json.encode([_VERSION, request.path, asked, state]))
+    def get(self, tag: str) -> Response | None:
         if request.method != "POST" and request.if_none_match.contains_weak(tag):
             return _tagged(Response(status=304), tag)
-        if not request.cache_control.no_cache and (kept := self._get(tag)):
-            return _tagged(kept, tag)
-        response, unchanged = read_consistently(collection, state, compute)
-        if not unchanged:
-            response.headers["Cache-Control"] = "no-store"
-            return response
-        self._put(tag, response)
-        return _tagged(response, tag)
-
-    def _get(self, tag: str) -> Response | None:
         with self._lock:
-            if tag not in self._kept:
+            if request.cache_control.no_cache or tag not in self._kept:
                 return None
             self._kept.move_to_end(tag)
             body, headers = self._kept[tag]
         return Response(body, 200, headers)
 
-    def _put(self, tag: str, response: Response) -> None:
-        body = response.get_data()
+    def put(self, tag: str, response: Response) -> None:
+        """Tag the response, and keep a copy."""
+        body = _tagged(response, tag).get_data()
         with self._lock:
             if tag not in self._kept and len(body) <= _MOST_BYTES // 8:
                 self._kept[tag] = body, list(response.headers)

@@ -25,7 +25,7 @@ def flags_for(*models: Model) -> list[click.Parameter]:
 
 
 def _flag(parameter: Parameter) -> click.Option:
-    name, kind, description, default, choices = parameter
+    name, kind, description, default, choices, _ = parameter
     long = "--" + _LONG.get(name, name).replace("_", "-")
     names = [*filter(None, [_SHORT.get(name)]), long, name]
     if kind == "flag":
@@ -34,7 +34,7 @@ def _flag(parameter: Parameter) -> click.Option:
         return click.Option(
             names, type=click.File("rb"), callback=_contents, help=f"{description} A JSON file."
         )
-    if default not in (None, ""):
+    if default not in (None, "", []):
         description += f"  [default: {default}]"
     if kind == "list":
         description += "  [repeatable]"

@@ -6,7 +6,6 @@ from typing import Any
 
 import click
 
-from sumlens.api import ask_collection
 from sumlens.cli.flags import files_of_flags, flags_for, given_values
 from sumlens.cli.output import (
     describe_subset,
@@ -28,12 +27,7 @@ from sumlens.indexer.report import Report
 from sumlens.indexer.sources.walking import read_sources
 from sumlens.model.parameters import parameters_of, parse
 from sumlens.model.spreadsheet import to_csv
-from sumlens.runner import (
-    AnyView,
-    ask_items,
-    collection_models,
-    document_models,
-)
+from sumlens.runner import AnyView, ask_by_name, ask_items, collection_models, document_models
 from sumlens.sumgram_api import expand_stopwords
 from sumlens.views import Registration
 
@@ -82,7 +76,7 @@ def command_for(registration: Registration) -> click.Command:
             )
         report = Report()
         if collection:
-            result = ask_collection(view, collection, values)
+            result = ask_by_name(view, collection, values)
         else:
             sides = [read_sources(side, read_options) for side in _sides(view, sources)]
             result = ask_items(view, sides, values, report, read_options.labels())

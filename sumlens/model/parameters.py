@@ -1,18 +1,27 @@
 """Turn a request's parameters into typed models, with errors that say how to fix them."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
-from functools import cache
-from typing import Any, Literal, NamedTuple
+from functools import cache, reduce
+from operator import or_
+from types import GenericAlias, UnionType
+from typing import Annotated, Any, Literal, NamedTuple, Union, get_args, get_origin
 
 import msgspec
-from msgspec import inspect
 
 from sumlens.errors import InvalidInput
 
 Model = type[msgspec.Struct]
 Kind = Literal["flag", "number", "list", "text", "object"]
+# The first that a parameter's type allows; with none of them, it is text.
+_KINDS: dict[Any, Kind] = {
+    Sequence: "list",
+    bool: "flag",
+    Mapping: "object",
+    int: "number",
+    float: "number",
+}
 _TRUTH = {"": True, "true": True, "1": True, "false": False, "0": False}
 
 
@@ -22,40 +31,44 @@ class Parameter(NamedTuple):
     description: str
     default: Any
     choices: tuple[str, ...]
+    annotation: Any
 
 
 @cache
 def parameters_of(model: Model) -> dict[str, Parameter]:
-    info = inspect.type_info(model)
-    assert isinstance(info, inspect.StructType)
-    return {field.encode_name: _parameter(field) for field in info.fields}
+    return {field.encode_name: _parameter(field) for field in msgspec.structs.fields(model)}
 
 
-def _parameter(field: inspect.Field) -> Parameter:
-    types = list(_alternatives(field.type))
-    kind: Kind = "text"
-    if any(isinstance(each, inspect.ListType) for each in types):
-        kind = "list"
-    elif any(isinstance(each, inspect.BoolType) for each in types):
-        kind = "flag"
-    elif any(isinstance(each, inspect.StructType | inspect.DictType) for each in types):
-        kind = "object"
-    elif any(isinstance(each, inspect.IntType | inspect.FloatType) for each in types):
-        kind = "number"
-    schema = getattr(field.type, "extra_json_schema", None) or {}
-    choices = tuple(str(v) for t in types if isinstance(t, inspect.LiteralType) for v in t.values)
+def _parameter(field: msgspec.structs.FieldInfo) -> Parameter:
+    annotation = _accepted(field.type)
+    types = get_args(annotation) if get_origin(annotation) in (Union, UnionType) else [annotation]
+    origins = [get_origin(each) or each for each in types]
+    kind = next((kind for origin, kind in _KINDS.items() if origin in origins), "text")
+    description = "".join(
+        meta.description or "" for meta in getattr(field.type, "__metadata__", ())
+    )
+    choices = tuple(str(v) for each in types if get_origin(each) is Literal for v in get_args(each))
     default = None if field.default is msgspec.NODEFAULT else field.default
-    return Parameter(field.encode_name, kind, schema.get("description", ""), default, choices)
+    if callable(field.default_factory):
+        default = field.default_factory()
+    return Parameter(field.encode_name, kind, description, default, choices, annotation)
 
 
-def _alternatives(info: inspect.Type) -> Iterator[inspect.Type]:
-    if isinstance(info, inspect.Metadata):
-        yield from _alternatives(info.type)
-    elif isinstance(info, inspect.UnionType):
-        for inner in info.types:
-            yield from _alternatives(inner)
-    else:
-        yield info
+def _accepted(declared: Any) -> Any:
+    """What a caller may pass: list[str] is a Sequence[str | int], but no list[str | int]."""
+    origin, parts = get_origin(declared), get_args(declared)
+    if origin is Annotated:
+        return _accepted(parts[0])
+    if origin in (Union, UnionType):
+        return reduce(or_, map(_accepted, parts))
+    if origin in (list, dict):
+        return GenericAlias(Sequence if origin is list else Mapping, tuple(map(_accepted, parts)))
+    return declared | Mapping[str, Any] if hasattr(declared, "__struct_fields__") else declared
+
+
+def take(values: dict[str, Any], *models: Model) -> list[Any]:
+    """Move these models' parameters out of the values, into an instance of each."""
+    return parse({n: values.pop(n) for n in all_parameters(models) if n in values}, *models)
 
 
 def parse(values: Mapping[str, Any], *models: Model) -> list[Any]:

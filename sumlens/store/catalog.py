@@ -43,6 +43,13 @@ def open_any(cluster: Cluster, name: str, to_rebuild: bool = False) -> AnyCollec
     return open_attached(cluster, name) or open_collection(cluster, name, to_rebuild)
 
 
+def with_known_state(collection: AnyCollection) -> AnyCollection:
+    """Take its state, once for a request: caches are keyed by it, and answers checked by it."""
+    if isinstance(collection, Collection):
+        collection.known_state = collection.state()
+    return collection
+
+
 def subset_of(
     collection: AnyCollection, selection: Selection, versus: Selection | None = None
 ) -> IndexedSubset | AttachedSubset:
@@ -67,7 +74,7 @@ def describe(collection: AnyCollection) -> CollectionInfo:
 
 
 def all_collections(cluster: Cluster) -> list[CollectionInfo]:
-    """Those that this release can read."""
+    """Those that this release can read, or can rebuild from an older format."""
     names = set(attached_names())
     try:
         names.update(collection_names(cluster))
@@ -77,7 +84,7 @@ def all_collections(cluster: Cluster) -> list[CollectionInfo]:
     infos = []
     for name in sorted(names):
         with suppress(NotFound, Conflict, InvalidInput):
-            infos.append(describe(open_any(cluster, name)))
+            infos.append(describe(open_any(cluster, name, to_rebuild=True)))
     return infos
 
 

@@ -1,4 +1,4 @@
-"""The views of a subset. A line here gives one its routes, command and Python function."""
+"""The views. A line here, then `make stub`, gives one its routes, command and function."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, NamedTuple

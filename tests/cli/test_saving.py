@@ -47,6 +47,14 @@ def news(new_name):
     return name
 
 
+@pytest.fixture(autouse=True)
+def interruptible():
+    """A shell starts its background jobs with Ctrl-C ignored."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
 def lose_the_node():
     raise Unavailable("The node is gone.", "Start it.")
 

@@ -71,7 +71,7 @@ def test_every_route_is_described(client):
 
 
 @pytest.mark.parametrize(
-    "path", ["/docs", "/docs/start.js", "/docs/swagger-ui-bundle.js", "/docs/swagger-ui.css"]
+    "path", ["/docs", "/static/docs.js", "/docs/swagger-ui-bundle.js", "/docs/swagger-ui.css"]
 )
 def test_the_docs_are_served_from_here(client, path):
     with client.get(path) as response:

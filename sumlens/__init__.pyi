@@ -1,0 +1,239 @@
+# Written by `make stub` from the views' options. Do not edit it.
+from collections.abc import Iterable, Mapping, Sequence
+from os import PathLike
+from typing import Any, Literal
+
+from sumlens.errors import SumlensError as SumlensError
+from sumlens.indexer.report import Report
+from sumlens.sumgram_api import get_top_sumgrams as get_top_sumgrams
+from sumlens.text.new_texts import NewText
+from sumlens.views.breakdown import Breakdown
+from sumlens.views.collocations import Collocations
+from sumlens.views.compare import Comparison
+from sumlens.views.digest import Digest
+from sumlens.views.digest.learning import DigestModel
+from sumlens.views.keyphrases import Keyphrases
+from sumlens.views.summary.models import Summary
+from sumlens.views.topics.models import Topics
+
+def index(
+    collection: str,
+    *sources: str | PathLike[str],
+    documents: Iterable[str | Mapping[str, Any]] = (),
+    shards: int = 1,
+    replicas: int | None = None,
+    sync: bool = False,
+    text_field: str = "",
+    id_field: str = "",
+    title_field: str = "",
+    date_field: str = "",
+    url_field: str = "",
+    date_order: Literal["day-first", "month-first"] | None = None,
+    encoding: str = "",
+    set: Sequence[str] = [],
+    max_file_depth: int = 0,
+) -> Report:
+    """Add sources and `documents` to a collection, creating it if need be."""
+
+def summarize(
+    documents: Iterable[str | Mapping[str, Any]] | None = None,
+    *,
+    collection: str | None = None,
+    sample_size: int | None = None,
+    top_sumgram_count: int = 10,
+    base_ngram: int = 2,
+    max_ngram: int = 10,
+    min_df: int | float | None = None,
+    shift: int = 0,
+    rank: Literal["frequent", "distinctive"] = "frequent",
+    raw: bool = False,
+    exhaustive: bool = False,
+    add_stopwords: Sequence[str] = [],
+    no_default_stopwords: bool = False,
+    no_pos_glue_split_ngrams: bool = False,
+    no_mvg_window_glue_split_ngrams: bool = False,
+    pos_glue_split_ngrams_coeff: float = 0.5,
+    mvg_window_min_proper_noun_rate: float = 0.5,
+    rm_subset_top_ngrams_coeff: float = 0.5,
+    collocations_pattern: str = "",
+    sentences_rank_count: int = 10,
+    docs_rank_count: int = 10,
+    parent_sentences_count: int = 3,
+    postings_count: int = 100,
+    no_rank_docs: bool = False,
+    no_rank_sentences: bool = False,
+    no_parent_sentences: bool = False,
+    include_postings: bool = False,
+    title: str = "",
+    captures: Literal["newest", "all"] | None = None,
+    q: str = "",
+    filter: Sequence[str]
+    | Mapping[str, Sequence[str | int | float | bool] | str | int | float | bool] = [],
+    from_: str = "",
+    to: str = "",
+    phrase: Sequence[str] | str = [],
+    ids: Sequence[str | int] | None = None,
+    query: Mapping[str, Any] | None = None,
+    token_pattern: str = "",
+    sentence_pattern: str = "",
+    sentence_tokenizer: Literal["ssplit", "regex"] | None = None,
+) -> Summary:
+    """Top phrases and sentences."""
+
+def digest(
+    documents: Iterable[str | Mapping[str, Any]] | None = None,
+    *,
+    collection: str | None = None,
+    sample_size: int | None = None,
+    words: int = 100,
+    method: Literal["coverage", "frequency", "cluster", "graph", "learned"] = "coverage",
+    model: DigestModel | Mapping[str, Any] | None = None,
+    q: str = "",
+    captures: Literal["newest", "all"] | None = None,
+    filter: Sequence[str]
+    | Mapping[str, Sequence[str | int | float | bool] | str | int | float | bool] = [],
+    from_: str = "",
+    to: str = "",
+    phrase: Sequence[str] | str = [],
+    ids: Sequence[str | int] | None = None,
+    query: Mapping[str, Any] | None = None,
+    token_pattern: str = "",
+    sentence_pattern: str = "",
+    sentence_tokenizer: Literal["ssplit", "regex"] | None = None,
+) -> Digest:
+    """A few whole sentences that cover the rest."""
+
+def keyphrases(
+    documents: Iterable[str | Mapping[str, Any]] | None = None,
+    *,
+    collection: str | None = None,
+    sample_size: int | None = None,
+    top: int = 20,
+    method: Literal["salience", "textrank", "positionrank"] = "salience",
+    captures: Literal["newest", "all"] | None = None,
+    q: str = "",
+    filter: Sequence[str]
+    | Mapping[str, Sequence[str | int | float | bool] | str | int | float | bool] = [],
+    from_: str = "",
+    to: str = "",
+    phrase: Sequence[str] | str = [],
+    ids: Sequence[str | int] | None = None,
+    query: Mapping[str, Any] | None = None,
+    token_pattern: str = "",
+    sentence_pattern: str = "",
+    sentence_tokenizer: Literal["ssplit", "regex"] | None = None,
+) -> Keyphrases:
+    """The noun phrases that matter most."""
+
+def collocations(
+    documents: Iterable[str | Mapping[str, Any]] | None = None,
+    *,
+    collection: str | None = None,
+    sample_size: int | None = None,
+    top: int = 20,
+    measure: Literal[
+        "npmi", "pmi", "t", "chi_squared", "likelihood_ratio", "dice", "jaccard", "frequency"
+    ] = "npmi",
+    min_count: int | None = None,
+    threshold: float | None = None,
+    max_ngram: int = 3,
+    connectors: Sequence[str] | None = None,
+    pattern: str = "",
+    apply: Sequence[NewText | Mapping[str, Any] | str] = [],
+    captures: Literal["newest", "all"] | None = None,
+    q: str = "",
+    filter: Sequence[str]
+    | Mapping[str, Sequence[str | int | float | bool] | str | int | float | bool] = [],
+    from_: str = "",
+    to: str = "",
+    phrase: Sequence[str] | str = [],
+    ids: Sequence[str | int] | None = None,
+    query: Mapping[str, Any] | None = None,
+    token_pattern: str = "",
+    sentence_pattern: str = "",
+    sentence_tokenizer: Literal["ssplit", "regex"] | None = None,
+) -> Collocations:
+    """Words that belong together."""
+
+def topics(
+    documents: Iterable[str | Mapping[str, Any]] | None = None,
+    *,
+    collection: str | None = None,
+    sample_size: int | None = None,
+    count: int | Literal["auto"] = 8,
+    top: int = 15,
+    seed: int = 0,
+    assignments_count: int = 5000,
+    apply: Sequence[NewText | Mapping[str, Any] | str] = [],
+    captures: Literal["newest", "all"] | None = None,
+    q: str = "",
+    filter: Sequence[str]
+    | Mapping[str, Sequence[str | int | float | bool] | str | int | float | bool] = [],
+    from_: str = "",
+    to: str = "",
+    phrase: Sequence[str] | str = [],
+    ids: Sequence[str | int] | None = None,
+    query: Mapping[str, Any] | None = None,
+    token_pattern: str = "",
+    sentence_pattern: str = "",
+    sentence_tokenizer: Literal["ssplit", "regex"] | None = None,
+) -> Topics:
+    """Themes, and each document's share of them."""
+
+def breakdown(
+    documents: Iterable[str | Mapping[str, Any]] | None = None,
+    *,
+    collection: str | None = None,
+    sample_size: int | None = None,
+    by: str = "year",
+    groups: int = 8,
+    top: int = 5,
+    rank: Literal["frequent", "distinctive"] = "frequent",
+    add_stopwords: Sequence[str] = [],
+    captures: Literal["newest", "all"] | None = None,
+    q: str = "",
+    filter: Sequence[str]
+    | Mapping[str, Sequence[str | int | float | bool] | str | int | float | bool] = [],
+    from_: str = "",
+    to: str = "",
+    phrase: Sequence[str] | str = [],
+    ids: Sequence[str | int] | None = None,
+    query: Mapping[str, Any] | None = None,
+    token_pattern: str = "",
+    sentence_pattern: str = "",
+    sentence_tokenizer: Literal["ssplit", "regex"] | None = None,
+) -> Breakdown:
+    """The phrases of each site, month or the like."""
+
+def compare(
+    documents: Iterable[str | Mapping[str, Any]] | None = None,
+    other_documents: Iterable[str | Mapping[str, Any]] | None = None,
+    *,
+    collection: str | None = None,
+    sample_size: int | None = None,
+    top: int = 10,
+    base_ngram: int = 2,
+    add_stopwords: Sequence[str] = [],
+    captures: Literal["newest", "all"] | None = None,
+    q: str = "",
+    filter: Sequence[str]
+    | Mapping[str, Sequence[str | int | float | bool] | str | int | float | bool] = [],
+    from_: str = "",
+    to: str = "",
+    phrase: Sequence[str] | str = [],
+    ids: Sequence[str | int] | None = None,
+    query: Mapping[str, Any] | None = None,
+    other_captures: Literal["newest", "all"] | None = None,
+    other_q: str = "",
+    other_filter: Sequence[str]
+    | Mapping[str, Sequence[str | int | float | bool] | str | int | float | bool] = [],
+    other_from: str = "",
+    other_to: str = "",
+    other_phrase: Sequence[str] | str = [],
+    other_ids: Sequence[str | int] | None = None,
+    other_query: Mapping[str, Any] | None = None,
+    token_pattern: str = "",
+    sentence_pattern: str = "",
+    sentence_tokenizer: Literal["ssplit", "regex"] | None = None,
+) -> Comparison:
+    """What sets two subsets apart, and what they share."""
