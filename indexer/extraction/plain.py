@@ -25,6 +25,6 @@ def decode(raw: Raw) -> str | None:
 
 def extract_text(raw: Raw) -> Record | Skipped:
     text, notes = (decode(raw), []) if raw.charset else decode_noting(raw.content)
-    if text is None or text.startswith("%PDF-"):
+    if text is None:
         return NOT_TEXT
     return {"text": text, NOTE: notes[0].remark if notes else None}

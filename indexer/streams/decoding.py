@@ -102,6 +102,8 @@ def whole_encoding(head: bytes, given: str = "") -> str | None:
 
 
 def is_binary(head: bytes) -> bool:
+    if head.startswith(b"%PDF-"):  # its first pages may hold no control character
+        return True
     return bool(_CONTROL.search(head)) and not _detect(head, (*_WHOLE, "utf-8", *_LEGACY))
 
 

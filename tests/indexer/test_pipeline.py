@@ -40,6 +40,7 @@ def test_folders_gzip_and_json_lines(name, tmp_path):
     (tmp_path / "empty.txt").touch()
     (tmp_path / ".hidden").write_text("Hidden.")
     (tmp_path / "image.png").write_bytes(b"\x89PNG\r\n\x1a\n" + bytes(200))
+    (tmp_path / "scraped.txt").write_text("%PDF-1.5 1 0 obj <</Type/Catalog>> endobj")
     (tmp_path / "loop").symlink_to(tmp_path)
     report = sumlens.index(name, tmp_path)
     assert tally(report) == (6, 0, 0, 0)
@@ -47,7 +48,7 @@ def test_folders_gzip_and_json_lines(name, tmp_path):
         "empty": 1,
         "hidden file or folder": 1,
         "link or special file": 1,
-        "not text": 1,
+        "not text": 2,
     }
     expected = "Line one.|Line two.|Packed file.|Packed line.|Same name.|Top file."
     assert texts(name) == expected.split("|")
