@@ -16,9 +16,13 @@ class CollectionEndpoint(NamedTuple):
     csv: bool = True
 
 
-def _browsing(route: str, options: Any, result: Any, run: Any, tables: Any = None) -> CollectionEndpoint:
+def _browsing(
+    route: str, options: Any, result: Any, run: Any, tables: Any = None
+) -> CollectionEndpoint:
     """It lists or counts in OpenSearch, so it has no form for posted documents."""
-    return CollectionEndpoint(route, run.__doc__, View(options, result, run, tables), csv=bool(tables))
+    return CollectionEndpoint(
+        route, run.__doc__, View(options, result, run, tables), csv=bool(tables)
+    )
 
 
 DOCUMENTS = _browsing(

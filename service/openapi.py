@@ -30,8 +30,6 @@ _NAME = {
     "schema": {"type": "string", "pattern": f"^{NAME_PATTERN}$"},
 }
 _DOC_ID = _NAME | {"name": "doc_id", "schema": {"type": "string"}}
-
-
 _PLAIN = [
     ("/v1/collections", "get", "All collections.", Collections),
     (_COLLECTION, "get", "One collection's size, dates and fields.", CollectionInfo),
@@ -52,12 +50,13 @@ def document() -> Json:
     for path, verb, summary, result in _PLAIN:
         paths[path][verb] = _operation(path, verb, summary, result)
     for route, summary, view, _, csv in COLLECTION_ENDPOINTS:
-        path, models = f"{_COLLECTION}/{route}", (*collection_models(view), *[Export] * csv)
+        path = f"{_COLLECTION}/{route}"
+        models: list[Model] = [*collection_models(view), *[Export] * csv]
         for verb in ("get", "post"):
             paths[path][verb] = _operation(path, verb, summary, view.result, *models)
     _add_writing(paths[f"{_COLLECTION}/documents"]["post"])
     for route, summary, view, *_ in VIEW_ENDPOINTS:
-        path, models = f"/v1/{route}", (*posted_models(view), Export)
+        path, models = f"/v1/{route}", [*posted_models(view), Export]
         paths[path]["post"] = _operation(path, "post", summary, view.result, *models)
     return {
         "openapi": "3.1.0",
@@ -79,7 +78,7 @@ def document() -> Json:
 @cache
 def _schemas() -> tuple[dict[type, Json], Json]:
     """A reference to each type, and what they refer to. Made together, so that no names clash."""
-    types = [Problem, Export, Report, *(result for *_, result in _PLAIN)]
+    types: list[type] = [Problem, Export, Report, *(result for *_, result in _PLAIN)]
     for each in COLLECTION_ENDPOINTS:
         types += [each.view.result, *collection_models(each.view), *posted_models(each.view)]
     references, components = msgspec.json.schema_components(types, ref_template=_REFERENCE)

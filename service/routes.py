@@ -15,7 +15,12 @@ from sumlens.indexer.storage.removing import remove_document
 from sumlens.indexer.tables.records import read_records
 from sumlens.model.parameters import parse, take
 from sumlens.service import exchange
-from sumlens.service.endpoints import COLLECTION_ENDPOINTS, DOCUMENTS, VIEW_ENDPOINTS, CollectionEndpoint
+from sumlens.service.endpoints import (
+    COLLECTION_ENDPOINTS,
+    DOCUMENTS,
+    VIEW_ENDPOINTS,
+    CollectionEndpoint,
+)
 from sumlens.service.exchange import Export, json_response, read_values
 from sumlens.service.middleware.access import Access
 from sumlens.service.middleware.admission import Admission

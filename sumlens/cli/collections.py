@@ -16,7 +16,6 @@ from sumlens.connection import connect
 from sumlens.indexer.readers.formats import is_known
 from sumlens.indexer.storage.removing import remove_document
 from sumlens.indexer.streams.source import suffix_of
-from sumlens.mappings import FORMAT
 from sumlens.model.selection import Selection
 from sumlens.model.table import Table
 from sumlens.store.catalog import CollectionInfo, all_collections, describe, open_any
@@ -42,9 +41,6 @@ def list_(as_json: bool) -> None:
         print_infos(infos)
     else:
         tell("There are no collections yet. Make one with `sumlens index NAME SOURCE`.")
-    for info in infos:
-        if not info.attached and info.format < FORMAT:
-            tell(f"{info.name} has an older format. Run `sumlens reindex {info.name}`.")
 
 
 @collections.command()
@@ -126,3 +122,6 @@ def print_infos(infos: list[CollectionInfo]) -> None:
         for i in infos
     ]
     print_tables([Table("Collections", ("Name", "Documents", "From", "To", "Fields"), rows)])
+    for info in infos:
+        if info.note:
+            tell(info.note)

@@ -43,7 +43,7 @@ def _parameter(field: msgspec.structs.FieldInfo) -> Parameter:
     annotation = _accepted(field.type)
     types = get_args(annotation) if get_origin(annotation) in (Union, UnionType) else [annotation]
     origins = [get_origin(each) or each for each in types]
-    kind = next((kind for origin, kind in _KINDS.items() if origin in origins), "text")
+    kind: Kind = next((kind for origin, kind in _KINDS.items() if origin in origins), "text")
     description = "".join(
         meta.description or "" for meta in getattr(field.type, "__metadata__", ())
     )

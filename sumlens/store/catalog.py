@@ -5,6 +5,7 @@ from contextlib import suppress
 import msgspec
 
 from sumlens.errors import Conflict, InvalidInput, NotFound
+from sumlens.mappings import FORMAT
 from sumlens.model.selection import Selection
 from sumlens.store.client.cluster import Cluster, Refused
 from sumlens.store.collections.attached_index import Roles
@@ -36,6 +37,7 @@ class CollectionInfo(msgspec.Struct, omit_defaults=True):
     format: int
     replay: str | None = None
     attached: str | None = None  # the index that it reads
+    note: str | None = None  # what must be done before it can be searched
 
 
 def open_any(cluster: Cluster, name: str, to_rebuild: bool = False) -> AnyCollection:
@@ -61,8 +63,9 @@ def subset_of(
 def describe(collection: AnyCollection) -> CollectionInfo:
     everything = subset_of(collection, Selection(captures="all"))
     first, last = day_span(everything) or (None, None)
+    name, older = collection.name, isinstance(collection, Collection) and collection.format < FORMAT
     return CollectionInfo(
-        collection.name,
+        name,
         everything.size(),
         sorted(collection.layout.facets),
         first,
@@ -70,6 +73,7 @@ def describe(collection: AnyCollection) -> CollectionInfo:
         collection.format,
         collection.replay,
         None if isinstance(collection, Collection) else collection.attachment.roles.index,
+        f"{name} has an older format. Run `sumlens reindex {name}`." if older else None,
     )
 
 

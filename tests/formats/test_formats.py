@@ -130,6 +130,24 @@ def test_an_older_format_can_be_exported_and_deleted(cluster, name):
     assert cluster.request("GET", f"/sumlens-{name}.*/_alias") == {}
 
 
+def test_an_older_format_is_listed_with_what_it_needs(cluster, client, name):
+    restored(FOLDERS[0], records_in(FOLDERS[0], "rows.jsonl"), cluster, name, migrated=False)
+
+    def listed():
+        (info,) = (
+            c for c in client.get("/v1/collections").json["collections"] if c["name"] == name
+        )
+        return info["documents"], info["format"], info.get("note")
+
+    note = f"{name} has an older format. Run `sumlens reindex {name}`."
+    assert listed() == (12, 1, note)
+    printed = run("collections", "list")
+    assert name in printed.stdout
+    assert note in printed.stderr
+    assert run("reindex", name).exit_code == 0
+    assert listed() == (12, FORMAT, None)
+
+
 def meaning(record):
     """The order of a blob's forms depends on its batch, and a fingerprint on what was given."""
     corpus = corpus_of([{"fields": {"tokens": [record["tokens"]]}}])

@@ -6,6 +6,7 @@ import re
 import shutil
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -43,6 +44,11 @@ def sumlens(request, environment, wheel):
     run(environment / "pip", "install", wheel if request.param == "wheel" else GIT_URL)
     yield environment / "sumlens"
     run(environment / "sumlens", "node", "stop")
+
+
+def test_the_wheel_has_the_types(wheel):
+    with zipfile.ZipFile(wheel) as archive:
+        assert {"sumlens/py.typed", "sumlens/__init__.pyi"} <= set(archive.namelist())
 
 
 def test_it_indexes_serves_and_shows_the_explorer(sumlens):

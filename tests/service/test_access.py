@@ -198,3 +198,12 @@ def test_a_limited_token_learns_no_other_name_by_deleting(client, news, name):
 )
 def test_odd_names_are_refused_with_their_cause(arguments, cause):
     assert cause in CliRunner().invoke(main, arguments).stderr
+
+
+@pytest.mark.parametrize("padding", [0, 1 << 20], ids=["small", "large"])
+def test_only_the_top_of_a_body_tells_a_write_from_a_search(client, news, padding):
+    def post(body):
+        return client.post(f"{news}/documents", data=body + " " * padding).status_code
+
+    assert post('{"query": {"match": {"text": "documents"}}}') == 200
+    assert post('{"\\u0064ocuments": ["Added."]}') == post('{"documents": ["Added."]}') == 403
