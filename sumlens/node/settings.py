@@ -4,6 +4,7 @@ import hashlib
 import json
 import os
 import re
+from contextlib import suppress
 from importlib.resources import files
 from pathlib import Path
 
@@ -38,10 +39,8 @@ def heap_megabytes() -> int:
 def _memory_bytes() -> int:
     limits = [psutil.virtual_memory().total]
     for name in CONTAINER_LIMITS:
-        try:
+        with suppress(OSError, ValueError):
             limits.append(int(Path(name).read_text()))
-        except (OSError, ValueError):
-            continue
     return min(limits)
 
 

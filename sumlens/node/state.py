@@ -5,6 +5,8 @@ import sys
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
+import msgspec
+
 from sumlens.home import write_private
 from sumlens.node.folders import Folders
 from sumlens.node.secret import USER
@@ -66,17 +68,8 @@ def read_state(folders: Folders) -> State | None:
     """Return None if the record is missing, damaged, or was copied here from another home."""
     try:
         fields = json.loads(folders.state.read_bytes())
-        if fields["root"] != str(folders.root):
-            return None
-        return State(
-            str(fields["marker"]),
-            str(fields["version"]),
-            int(fields["pid"]),
-            int(fields["port"]),
-            bool(fields["ready"]),
-            str(fields.get("secret", "")),
-        )
-    except (OSError, ValueError, TypeError, KeyError):
+        return msgspec.convert(fields, State) if fields["root"] == str(folders.root) else None
+    except (OSError, ValueError, TypeError, KeyError, msgspec.ValidationError):
         return None
 
 
