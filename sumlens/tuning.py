@@ -12,7 +12,7 @@ def tune_process() -> None:
     # Looking for cycles among the libraries' objects takes a sixth of a short command's time.
     gc.set_threshold(10_000)
     atexit.register(gc.freeze)
-    # glibc returns each large block to the system; faulting it back in is a sixth of a summary.
+    # glibc returns each large block to the system; faulting it back in is a tenth of a summary.
     if platform.libc_ver()[0] == "glibc":
         mallopt = ctypes.CDLL(None).mallopt
         mallopt(_MMAP_THRESHOLD, 4 << 20)  # above a summary's arrays, below a topic model's

@@ -1,6 +1,5 @@
 """Extract text from a batch of items at a time, but not from bytes that the ledger knows."""
 
-from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future
 from contextlib import ExitStack
@@ -17,6 +16,7 @@ from sumlens.indexer.storage.document_store import DocumentStore
 from sumlens.indexer.storage.ledger_entries import Extracted, extraction_key
 from sumlens.indexer.support.seen import Seen
 from sumlens.indexer.tables.records import RecordReader
+from sumlens.iterating import in_batches
 from sumlens.model.document import size_of
 
 if TYPE_CHECKING:
@@ -48,13 +48,12 @@ class BatchExtractor(ExitStack):
 
     def batches(self, items: Iterable[Item]) -> Iterator[Batch]:
         """In order. The next one is being extracted while one is used."""
-        started: deque[Batch] = deque(maxlen=2)
-        for batch in _batches(items):
-            self._start(batch, started[-1] if started else Batch([]))
-            started.append(batch)
-            if len(started) == 2:
-                yield started[0]
-        yield started[-1]
+        previous = Batch([])
+        for batch in map(Batch, in_batches(items, _size, _BATCH_ITEMS, _BATCH_BYTES)):
+            self._start(batch, previous)
+            yield previous
+            previous = batch
+        yield previous
 
     def extract_again(self, raw: Raw, batch: Batch, key: str) -> None:
         batch.extractions[key] = self._extractor.submit(raw)
@@ -108,14 +107,8 @@ class BatchExtractor(ExitStack):
         return bool(entry.skipped) or entry.doc_id in stored or entry.doc_id in self._run_ids
 
 
-def _batches(items: Iterable[Item]) -> Iterator[Batch]:
-    batch, size = Batch([]), 0
-    for item in items:
-        batch.items.append(item)
-        held = item.content if isinstance(item, Capture) else item
-        if isinstance(held, Raw | Read):
-            size += len(held.content) if isinstance(held, Raw) else size_of(held.document)
-        if size >= _BATCH_BYTES or len(batch.items) >= _BATCH_ITEMS:
-            yield batch
-            batch, size = Batch([]), 0
-    yield batch
+def _size(item: Item) -> int:
+    held = item.content if isinstance(item, Capture) else item
+    if isinstance(held, Read):
+        return size_of(held.document)
+    return len(held.content) if isinstance(held, Raw) else 0

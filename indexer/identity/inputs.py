@@ -1,9 +1,7 @@
 """Group a run's items into inputs: the rows of one file, pipe or request."""
 
-import tempfile
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from pickle import dump, load  # of this process's own temporary file
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -12,6 +10,7 @@ from xxhash import xxh3_128, xxh3_128_hexdigest
 from sumlens.indexer.items import Raw, Read
 from sumlens.indexer.streams.origin import Origin, SourceName
 from sumlens.indexer.tables.dates import read_date
+from sumlens.iterating import spooled
 from sumlens.model.document import Document, fingerprint, size_of
 
 # Ids depend on these limits, so they are part of the storage format.
@@ -67,17 +66,7 @@ class Input:
 
     def read_ahead(self) -> None:
         """Complete the digest, and keep the rows on disk."""
-        spool, count = tempfile.TemporaryFile(), 0  # noqa: SIM115 - closed once it is read
-        for row in self.rest or ():
-            dump(row, spool)
-            count += 1
-
-        def rows() -> Iterator[HashedRow]:
-            with spool:
-                spool.seek(0)
-                yield from (load(spool) for _ in range(count))
-
-        self.rest = rows()
+        self.rest = spooled(self.rest or ())
 
     def _hashed(self, rows: Iterator[HashedRow]) -> Iterator[HashedRow]:
         for row in rows:

@@ -7,7 +7,8 @@ rows apart, and the same file gets the same ids anywhere. The registry keeps the
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import groupby, islice
+from itertools import groupby
+from operator import attrgetter
 
 from xxhash import xxh3_128_hexdigest
 
@@ -30,6 +31,7 @@ from sumlens.indexer.storage.ledger_entries import ledger_key
 from sumlens.indexer.streams.origin import SourceName, shortened
 from sumlens.indexer.support.seen import DiskMap, Seen
 from sumlens.indexer.tables.records import labelled
+from sumlens.iterating import in_batches
 from sumlens.model.document import Document
 
 _ID_LENGTH = 20  # format 1 had 16
@@ -92,7 +94,7 @@ class Namer:
             if not (reading := self._begin(each)):
                 continue
             named += self._rows(reading, each.head)
-            while some := _some(each.rest):
+            for some in in_batches(each.rest or (), attrgetter("size"), HEAD_ROWS, HEAD_CHARACTERS):
                 self._keep(reading)
                 self._registry.save()
                 yield from named
@@ -261,15 +263,6 @@ def _input_name(item: Read | Raw | Capture | Skipped) -> str | None:
         return None
     is_file = isinstance(item, Skipped) or item.known.get("id") == item.source.origin.doc_id
     return item.source if is_file else None
-
-
-def _some(rows: Iterator[HashedRow] | None) -> list[HashedRow]:
-    some, size = [], 0
-    for row in islice(rows or (), HEAD_ROWS):
-        some.append(row)
-        if (size := size + row.size) >= HEAD_CHARACTERS:
-            break
-    return some
 
 
 def _telling_prefixes(each: Input) -> list[str]:

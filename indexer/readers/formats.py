@@ -79,16 +79,14 @@ def is_known(suffix: str) -> bool:
 
 def reader_name(source: Source) -> str:
     if _COMPRESSION.match(source.head):
-        name = "archives:read_compressed"
-    else:
-        sniffed = (
-            name for head in _heads(source) for start, name in _BY_HEAD.items() if start.match(head)
-        )
-        plain = "text:read_lines" if source.suffix == "-" else "text:read_text"
-        if source.suffix == "-" and source.options.text_field:
-            plain = "delimited:read_delimited"
-        name = _BY_SUFFIX.get(source.suffix) or next(sniffed, plain)
-    return name
+        return "archives:read_compressed"
+    sniffed = (
+        name for head in _heads(source) for start, name in _BY_HEAD.items() if start.match(head)
+    )
+    plain = "text:read_lines" if source.suffix == "-" else "text:read_text"
+    if source.suffix == "-" and source.options.text_field:
+        plain = "delimited:read_delimited"
+    return _BY_SUFFIX.get(source.suffix) or next(sniffed, plain)
 
 
 def _heads(source: Source) -> Iterator[bytes]:

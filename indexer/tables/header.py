@@ -18,6 +18,7 @@ from sumlens.indexer.tables.columns import (
 )
 from sumlens.indexer.tables.rows import Entry
 from sumlens.indexer.tables.surveys import survey_header
+from sumlens.iterating import in_batches, until_error
 
 TOP_ROWS = 30  # the header is among them
 MOST_COLUMNS = 16_384  # as in Excel
@@ -68,7 +69,12 @@ def find_header(top: Sequence[Sequence[Any]], options: ReadOptions) -> Header:
 
 def rows_of_grid(source: Source, grid: Iterator[Line | Failure], aligned: bool) -> Iterator[Entry]:
     """Raises `NoColumns`. Unless cells are `aligned`, one too many means that all may be astray."""
-    top, lines = _top(line for line in grid if isinstance(line, Failure) or filled(line.cells))
+    with until_error(e for e in grid if isinstance(e, Failure) or filled(e.cells)) as lines:
+        yield from _rows(source, lines, aligned)
+
+
+def _rows(source: Source, lines: Iterator[Line | Failure], aligned: bool) -> Iterator[Entry]:
+    top = next(in_batches(lines, _characters, TOP_ROWS, _TOP_CHARACTERS), [])
     good = [line for line in top if isinstance(line, Line)]
     if not good:
         yield from (line for line in chain(top, lines) if isinstance(line, Failure))
@@ -112,21 +118,5 @@ def column_names(cells: Sequence[Any]) -> list[str]:
     return list(names)
 
 
-def _top(lines: Iterator[Line | Failure]) -> tuple[list[Line | Failure], Iterator[Line | Failure]]:
-    """The first lines and the rest. Damage among the first is raised by the rest."""
-    top: list[Line | Failure] = []
-    characters = 0
-    try:
-        for line in lines:
-            top.append(line)
-            characters += sum(map(len, filled(line.cells))) if isinstance(line, Line) else 0
-            if len(top) == TOP_ROWS or characters > _TOP_CHARACTERS:
-                break
-    except Exception as error:  # noqa: BLE001 - raised again once the good rows are given
-        return top, _raising(error)
-    return top, lines
-
-
-def _raising(error: Exception) -> Iterator[Line]:
-    yield from ()
-    raise error
+def _characters(line: Line | Failure) -> int:
+    return sum(map(len, filled(line.cells))) if isinstance(line, Line) else 0

@@ -1,7 +1,5 @@
 """Turn all the rows of one file into documents, with what only the whole file can tell."""
 
-import pickle
-import tempfile
 from collections.abc import Iterable, Iterator
 from functools import lru_cache, partial
 from itertools import chain
@@ -25,6 +23,7 @@ from sumlens.indexer.tables.dates import Order, possible_orders
 from sumlens.indexer.tables.nesting import dotted_names, unnested
 from sumlens.indexer.tables.platforms import is_notice, records_in
 from sumlens.indexer.tables.records import BadRecord, RecordReader, Row, fields_of
+from sumlens.iterating import in_batches, spooled, until_error
 
 Entry = Row | Failure | Skipped | Noted
 _MOST_WITHOUT_TEXT = 1000
@@ -116,47 +115,33 @@ def _with_date_column(entries: Iterator[Entry]) -> Iterator[Entry]:
     """
     verdicts: dict[str, bool] = {}
     dated: list[str] = []
-    for batch in _batches(entries):
-        rows = [entry for entry in batch if isinstance(entry, Row)]
-        if not dated and any("date" in row.columns for row in rows):
-            yield from batch
-            yield from entries
-            return
-        if not dated:
-            verdicts |= hold_dates(
-                (name, value)
-                for row in rows
-                for name, value in row.fields.items()
-                if name not in verdicts and name not in row.columns.values()
-            )
-            dated = best_dates(verdicts)
-        for entry in batch:
-            if len(dated) == 1 and isinstance(entry, Row):
-                yield entry._replace(columns={"date": dated[0]} | entry.columns)
-            else:
-                yield entry
+    with until_error(entries) as good:
+        for batch in in_batches(good, _characters, _BATCH_ROWS, _BATCH_CHARACTERS):
+            rows = [entry for entry in batch if isinstance(entry, Row)]
+            if not dated and any("date" in row.columns for row in rows):
+                yield from chain(batch, good)
+                return
+            if not dated:
+                verdicts |= hold_dates(
+                    (name, value)
+                    for row in rows
+                    for name, value in row.fields.items()
+                    if name not in verdicts and name not in row.columns.values()
+                )
+                dated = best_dates(verdicts)
+            for entry in batch:
+                if len(dated) == 1 and isinstance(entry, Row):
+                    yield entry._replace(columns={"date": dated[0]} | entry.columns)
+                else:
+                    yield entry
     if len(dated) == 1:
         yield Noted(f"table dated by its column {listed(dated)} (--date-field names another)")
     elif dated:
         yield Noted(f"undated table with dates in {listed(dated)} (choose one with --date-field)")
 
 
-def _batches(entries: Iterator[Entry]) -> Iterator[list[Entry]]:
-    batch: list[Entry] = []
-    characters = 0
-    try:
-        for entry in entries:
-            batch.append(entry)
-            if isinstance(entry, Row):
-                characters += len(str(entry.fields.get(entry.columns["text"])))
-            named = isinstance(entry, Row) and "date" in entry.columns
-            if named or len(batch) == _BATCH_ROWS or characters > _BATCH_CHARACTERS:
-                yield batch
-                batch, characters = [], 0
-    except Exception:
-        yield batch  # what came before the damage is kept
-        raise
-    yield batch
+def _characters(entry: Entry) -> int:
+    return len(str(entry.fields.get(entry.columns["text"]))) if isinstance(entry, Row) else 0
 
 
 def _with_order(entries: Iterator[Entry]) -> Iterator[tuple[Entry, Order | None]]:
@@ -175,24 +160,12 @@ def _with_order(entries: Iterator[Entry]) -> Iterator[tuple[Entry, Order | None]
             proved.update(orders)
         return len(orders) == 2
 
-    for first in entries:
-        if in_doubt(first):
-            break
-        yield first, None
-    else:
-        return
-    with tempfile.TemporaryFile() as waiting:
-        count, damage = 0, None
-        try:
-            for entry in chain([first], entries):
-                in_doubt(entry)
-                waiting.write(pickle.dumps(entry))
-                count += 1
-        except Exception as error:  # noqa: BLE001 - raised again once the good rows are given
-            damage = error
-        order = proved.pop() if len(proved) == 1 else None
-        waiting.seek(0)
-        for _ in range(count):
-            yield pickle.load(waiting), order
-        if damage:
-            raise damage
+    with until_error(entries) as good:
+        checked = ((entry, in_doubt(entry)) for entry in good)
+        for first, doubted in checked:
+            if doubted:
+                waiting = spooled(chain([first], (entry for entry, _ in checked)))
+                order = proved.pop() if len(proved) == 1 else None
+                yield from ((entry, order) for entry in waiting)
+            else:
+                yield first, None

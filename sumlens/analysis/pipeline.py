@@ -16,6 +16,7 @@ from sumlens.analysis.sentences import END_MARKS, sentence_starts
 from sumlens.analysis.splitting import BUILT_IN, Splitter
 from sumlens.analysis.stopwords import also_nouns, headlines, stop_tokens
 from sumlens.analysis.tagging import tagger
+from sumlens.iterating import in_batches
 
 T = TypeVar("T")
 
@@ -36,16 +37,7 @@ class Text(Protocol):
 
 def batches(items: Iterable[T], characters: Callable[[T], int]) -> Iterator[list[T]]:
     """Groups large enough to share the work on each distinct form, and small in memory."""
-    batch: list[T] = []
-    size = 0
-    for item in items:
-        batch.append(item)
-        size += characters(item)
-        if size >= BATCH_CHARACTERS or len(batch) >= BATCH_DOCUMENTS:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
+    return in_batches(items, characters, BATCH_DOCUMENTS, BATCH_CHARACTERS)
 
 
 def analyze_documents(

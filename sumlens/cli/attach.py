@@ -2,8 +2,8 @@
 
 import click
 
-from sumlens.cli.collections import print_infos
-from sumlens.cli.output import json_option, print_json
+from sumlens.cli.collections import print_info
+from sumlens.cli.output import json_option
 from sumlens.connection import connect
 from sumlens.store import catalog
 from sumlens.store.collections.attached_index import Roles
@@ -17,19 +17,7 @@ from sumlens.store.collections.attached_index import Roles
 @click.option("--url-field", default="", help="Default: url or link.")
 @click.option("--date-field", default="", help="Default: the only date field, or a usual name.")
 @json_option
-def attach(
-    collection: str,
-    index: str,
-    text_field: str,
-    title_field: str,
-    url_field: str,
-    date_field: str,
-    as_json: bool,
-) -> None:
+def attach(collection: str, index: str, as_json: bool, **fields: str) -> None:
     """Make COLLECTION of an index that Sumlens did not build. The index is only ever read."""
-    roles = Roles(index, text_field, title_field, url_field, date_field)
-    info = catalog.describe(catalog.attach(connect(), collection, roles))
-    if as_json:
-        print_json(info)
-    else:
-        print_infos([info])
+    roles = Roles(index, **{flag.removesuffix("_field"): name for flag, name in fields.items()})
+    print_info(catalog.describe(catalog.attach(connect(), collection, roles)), as_json)

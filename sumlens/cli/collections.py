@@ -38,7 +38,7 @@ def list_(as_json: bool) -> None:
     if as_json:
         print_json({"collections": infos})
     elif infos:
-        print_infos(infos)
+        _print_table(infos)
     else:
         tell("There are no collections yet. Make one with `sumlens index NAME SOURCE`.")
 
@@ -48,11 +48,7 @@ def list_(as_json: bool) -> None:
 @json_option
 def show(name: str, as_json: bool) -> None:
     """One collection's size, dates and fields."""
-    info = describe(open_any(connect(), name))
-    if as_json:
-        print_json(info)
-    else:
-        print_infos([info])
+    print_info(describe(open_any(connect(), name)), as_json)
 
 
 @collections.command()
@@ -116,7 +112,14 @@ def delete(name: str, yes: bool) -> None:
     tell(f"Deleted {name}.")
 
 
-def print_infos(infos: list[CollectionInfo]) -> None:
+def print_info(info: CollectionInfo, as_json: bool) -> None:
+    if as_json:
+        print_json(info)
+    else:
+        _print_table([info])
+
+
+def _print_table(infos: list[CollectionInfo]) -> None:
     rows = [
         (i.name, i.documents, i.first_date or "", i.last_date or "", ", ".join(i.fields))
         for i in infos
