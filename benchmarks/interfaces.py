@@ -133,7 +133,8 @@ def warm(job: Callable[..., object], *given: object) -> float:
 def view(table: Table, each: Registration) -> None:
     own = OPTIONS.get(each.route, {})
     chosen = own | SIDES if each.route == "compare" else own
-    peer_name, peer = PEERS[each.route]
+    peer_name, peer = PEERS.get(each.route, ("", None))
+    timed_peer = (lambda case: peer_seconds(peer, case.whole)) if peer else None
 
     def posted(case: Case) -> Times:
         sides = zip(
@@ -156,7 +157,7 @@ def view(table: Table, each: Registration) -> None:
         f"{each.command}(documents)": lambda c: in_python(each.command, own, *c.files(each)),
     }
     for job, ours in jobs.items():
-        table.add(job, ours, peer_name, lambda case: peer_seconds(peer, case.whole))
+        table.add(job, ours, peer_name, timed_peer)
 
 
 @cache

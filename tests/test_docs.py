@@ -9,8 +9,10 @@ import json
 import os
 import re
 import shlex
+import sys
 from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
+from types import ModuleType
 from uuid import uuid4
 
 import click
@@ -23,13 +25,16 @@ from warcs import by_record, page, response
 import sumlens
 from sumlens.cli import main
 from sumlens.indexer import pipeline
-from sumlens.indexer.pipeline import write_batches
+from sumlens.indexer.readers import formats
+from sumlens.indexer.support.workers import Pool
 from sumlens.service.app import create_app
 from sumlens.store.collections import collection
+from sumlens.views import VIEWS, Registration
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 TUTORIAL = ROOT / "docs/tutorial.md"
+CONTRIBUTING = (ROOT / "CONTRIBUTING.md").read_text("utf-8")
 MANUAL = "\n".join(path.read_text("utf-8") for path in PAGES)
 SERVICE = "http://127.0.0.1:8080"
 NOT_RUN = {
@@ -108,8 +113,9 @@ def write_stand_ins():
     book.save("reviews.xlsx")
 
 
-def write_in_this_process(into, batches, in_workers):
-    return write_batches(into, batches, in_workers=False)
+class PoolOfThreads(Pool):
+    def call(self, task):
+        return task()
 
 
 @contextmanager
@@ -120,7 +126,7 @@ def own_collections(cluster):
         patch.setattr(collection, "PREFIX", prefix)
         assert collection.alias_of("news") == f"{prefix}news"
         # A worker process would not know the prefix, and would write to the real collection.
-        patch.setattr(pipeline, "write_batches", write_in_this_process)
+        patch.setattr(pipeline, "Pool", PoolOfThreads)
         try:
             yield
         finally:
@@ -245,6 +251,46 @@ def test_links_lead_somewhere(path):
         target = path.parent / file if file else path
         assert target.exists(), file
         assert not anchor or anchor in anchors_of(target), f"{file}#{anchor}"
+
+
+@pytest.mark.parametrize("page", ["CONTRIBUTING.md", "docs/architecture.md"])
+def test_the_code_that_is_named_exists(page):
+    text = (ROOT / page).read_text("utf-8")
+    named = set(re.findall(r"`(\w+/[\w./]*)`", text))
+    to_write = set(re.findall(r"Save it as `(.*?)`", text))
+    assert len(named) > 10
+    assert {path for path in named if not (ROOT / path).exists()} == to_write
+    for name, path in re.findall(r"`(\w+)`\s+in\s+`([\w/]+\.py)`", text):
+        source = (ROOT / path).read_text("utf-8")
+        assert re.search(rf"^(def |class )?{name}\b", source, re.M), f"{name} in {path}"
+
+
+def follow_recipe(heading, monkeypatch):
+    """Loads the module of that section of CONTRIBUTING.md, and gives the line that registers it."""
+    section = CONTRIBUTING.partition(f"## {heading}\n")[2]
+    path = re.search(r"Save it as `(?:sumlens/)?(.*?)\.py`", section)[1]
+    code, line, *_ = re.findall(r"```(?:python|text)\n(.*?)```", section, re.S)
+    module = ModuleType("sumlens." + path.replace("/", "."))
+    monkeypatch.setitem(sys.modules, module.__name__, module)
+    exec(code, vars(module))
+    return line.strip()
+
+
+def test_the_recipe_for_a_view_works(monkeypatch):
+    (added,) = eval(follow_recipe("Add a view", monkeypatch), {"Registration": Registration})
+    monkeypatch.setitem(VIEWS, added.command, added)
+    reviews = str(ROOT / "examples/reviews.csv")
+    printed = run(None, "sumlens", "length", reviews, "--digits", "2", "--json")
+    assert json.loads(printed)["mean_tokens"] == 13.17  # 79 words and full stops in 6 reviews
+
+
+def test_the_recipe_for_a_reader_works(monkeypatch, tmp_path):
+    ((suffix, reader),) = eval("{" + follow_recipe("Add a reader", monkeypatch) + "}").items()
+    monkeypatch.setitem(formats._BY_SUFFIX, suffix, reader)
+    notes = tmp_path / "day.notes"
+    notes.write_text("crew: The flood wall held.\ncrew: A flood wall is due.\n")
+    printed = run(None, "sumlens", "breakdown", str(notes), "--by", "author", "--csv")
+    assert printed.splitlines()[1:] == ["crew,2,flood wall,2"]
 
 
 def test_examples_are_found():
