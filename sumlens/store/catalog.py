@@ -5,6 +5,7 @@ from contextlib import suppress
 import msgspec
 
 from sumlens.errors import Conflict, InvalidInput, NotFound
+from sumlens.mappings import FORMAT
 from sumlens.model.selection import Selection
 from sumlens.store.client.cluster import Cluster, Refused
 from sumlens.store.collections.attached_index import Roles
@@ -36,11 +37,19 @@ class CollectionInfo(msgspec.Struct, omit_defaults=True):
     format: int
     replay: str | None = None
     attached: str | None = None  # the index that it reads
+    note: str | None = None  # what must be done before it can be searched
 
 
 def open_any(cluster: Cluster, name: str, to_rebuild: bool = False) -> AnyCollection:
     alias_of(name)
     return open_attached(cluster, name) or open_collection(cluster, name, to_rebuild)
+
+
+def with_known_state(collection: AnyCollection) -> AnyCollection:
+    """Take its state, once for a request: caches are keyed by it, and answers checked by it."""
+    if isinstance(collection, Collection):
+        collection.known_state = collection.state()
+    return collection
 
 
 def subset_of(
@@ -54,8 +63,9 @@ def subset_of(
 def describe(collection: AnyCollection) -> CollectionInfo:
     everything = subset_of(collection, Selection(captures="all"))
     first, last = day_span(everything) or (None, None)
+    name, older = collection.name, isinstance(collection, Collection) and collection.format < FORMAT
     return CollectionInfo(
-        collection.name,
+        name,
         everything.size(),
         sorted(collection.layout.facets),
         first,
@@ -63,11 +73,12 @@ def describe(collection: AnyCollection) -> CollectionInfo:
         collection.format,
         collection.replay,
         None if isinstance(collection, Collection) else collection.attachment.roles.index,
+        f"{name} has an older format. Run `sumlens reindex {name}`." if older else None,
     )
 
 
 def all_collections(cluster: Cluster) -> list[CollectionInfo]:
-    """Those that this release can read."""
+    """Those that this release can read, or can rebuild from an older format."""
     names = set(attached_names())
     try:
         names.update(collection_names(cluster))
@@ -77,7 +88,7 @@ def all_collections(cluster: Cluster) -> list[CollectionInfo]:
     infos = []
     for name in sorted(names):
         with suppress(NotFound, Conflict, InvalidInput):
-            infos.append(describe(open_any(cluster, name)))
+            infos.append(describe(open_any(cluster, name, to_rebuild=True)))
     return infos
 
 
