@@ -5,6 +5,7 @@ from collections.abc import Callable, Container, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import chain, count
+from typing import NamedTuple
 
 import numpy as np
 from xxhash import xxh3_64_intdigest
@@ -44,6 +45,14 @@ class Flag:
     END_MARK = 128
 
 
+class Places(NamedTuple):
+    """By sentence: where it stands in its whole document."""
+
+    number: Ints
+    to_end: Ints  # 1 for the last
+    document_tokens: Ints
+
+
 @dataclass(eq=False)
 class Corpus:
     """A *form* is a token as written; a *word* is a form folded for matching.
@@ -59,7 +68,7 @@ class Corpus:
     form_ids: Ints  # by token, as are tags and flags
     tags: Bytes
     flags: Bytes
-    excerpted: Ints | None = None  # by sentence of an excerpt: its place in the whole document
+    excerpted: Places | None = None
 
     def __len__(self) -> int:
         return len(self.form_ids)
@@ -133,7 +142,13 @@ class Corpus:
     @property
     def source_sentences(self) -> Ints:
         """The same, but in an excerpt counting the sentences left out too."""
-        return self.sentence_numbers if self.excerpted is None else self.excerpted
+        return self.places.number
+
+    @cached_property
+    def places(self) -> Places:
+        return self.excerpted or Places(
+            self.sentence_numbers, self.sentences_to_end, gaps(self.doc_starts)[self.sentence_docs]
+        )
 
     @property
     def sentences_to_end(self) -> Ints:
@@ -178,6 +193,13 @@ class Corpus:
         listed = np.zeros(len(self.forms), bool)
         listed[[place for place in self._vocabulary.marks if self.forms[place] in forms]] = True
         return listed
+
+    @property
+    def is_handle(self) -> Mask:
+        """The tokens that name an account: "@ann"."""
+        listed = np.zeros(len(self.forms), bool)
+        listed[[place for place in self._vocabulary.unusual if self.forms[place][0] == "@"]] = True
+        return listed.take(self.form_ids) & self.is_word
 
     def among(self, words: Iterable[str]) -> Mask:
         """The tokens that are one of these words."""
@@ -228,7 +250,7 @@ class Corpus:
         tokens = np.flatnonzero(sentences.take(self.sentence_of))
         docs, lengths = np.unique(self.doc_of[tokens], return_counts=True)
         part = self._part(docs.tolist(), lengths, tokens)
-        part.excerpted = self.source_sentences[sentences]
+        part.excerpted = Places(*(column[sentences] for column in self.places))
         return part
 
     def _part(self, docs: Sequence[int], lengths: Ints, tokens: Ints) -> "Corpus":
@@ -278,7 +300,8 @@ class _Vocabulary:
         ends = np.flatnonzero(np.frombuffer(lowered, np.uint8) == ord(" "))
         unusual = np.flatnonzero(np.frombuffer(lowered.translate(_UNUSUAL_BYTES), bool))
         long = np.flatnonzero(gaps(np.append(-1, ends)) > LONGEST_WORD)
-        for place in {*np.searchsorted(ends, unusual).tolist(), *long.tolist()}:
+        self.unusual = {*np.searchsorted(ends, unusual).tolist(), *long.tolist()}  # form ids
+        for place in self.unusual:
             form = forms[place]
             folded[place] = _fold_often(form) if len(form) <= LONGEST_WORD else ""
         index: dict[str, int] = defaultdict(count(1).__next__, {"": PUNCTUATION})

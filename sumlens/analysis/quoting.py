@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sumlens.analysis.arrays import offsets
+from sumlens.analysis.arrays import Ints, offsets
 from sumlens.analysis.corpus import Corpus, Flag
 from sumlens.analysis.matching import Spans
 
@@ -17,9 +17,14 @@ class Quote(NamedTuple):
     matches: list[tuple[int, int]]  # start and end, in Unicode code points
 
 
-def quote(corpus: Corpus, spans: Spans, sentence: int) -> Quote:
-    """Of an overlong sentence, only the part around its first span."""
+def quote(corpus: Corpus, spans: Spans, sentence: int, starts: Ints | None = None) -> Quote:
+    """Of an overlong sentence, only the part around its first span.
+
+    `starts` gives each sentence's first token to show, if that is not always its very first.
+    """
     first, stop = corpus.sentence_starts[sentence : sentence + 2].tolist()
+    if starts is not None:
+        first = int(starts[sentence])
     inside = spans.where((spans.start >= first) & (spans.start < stop))
     if stop - first > _LONGEST or len(text := corpus.text(first, stop)) > _LONGEST:
         first_word = first + corpus.is_word[first:stop].argmax()

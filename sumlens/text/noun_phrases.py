@@ -4,7 +4,7 @@ from functools import cache, partial
 
 import numpy as np
 
-from sumlens.analysis.arrays import Mask, after, before
+from sumlens.analysis.arrays import Ints, Mask, after, among_hashes, before, mix
 from sumlens.analysis.corpus import Corpus, Flag
 from sumlens.analysis.matching import Spans
 from sumlens.analysis.tagging.tagger import COARSE, PENN
@@ -57,10 +57,43 @@ def _untagged_tails(corpus: Corpus) -> Mask:
     return tails
 
 
+def _nouns(corpus: Corpus) -> Mask:
+    """With those that the tagger takes for verbs: "long wait times", "a church shooting"."""
+    noun = tagged(corpus, "NOUN", "PROPN")
+    noun = noun | tagged(corpus, "VB") & before(tagged(corpus, "JJ")) & after(noun)
+    gerunds = np.flatnonzero(tagged(corpus, "VBG") & before(noun))
+    noun[gerunds] = _attested(corpus, gerunds - 1, np.flatnonzero(noun & after(noun)))
+    return noun
+
+
+def _participles(corpus: Corpus, noun: Mask) -> Mask:
+    """Those that modify a noun, as they do unless a subject or an auxiliary makes verbs of them."""
+    free = ~before(tagged(corpus, "AUX", "PRON", "ADV")) | before(tagged(corpus, "PRP$"))
+    present = tagged(corpus, "VBG") & free
+    determined = present & before(tagged(corpus, "DET", "ADJ", "POS", "PRP$"))
+    modifies = determined | tagged(corpus, "VBN") & free
+    modifies |= present & before(tagged(corpus, "VERB", "CCONJ"))
+    # "in developing countries" has the tags of "by raising taxes". Other uses tell them apart.
+    unsure = np.flatnonzero(present & ~modifies & after(noun))
+    listed = corpus.listed(lambda lexicon: lexicon.participles)[unsure]
+    modifies[unsure] = listed | _attested(corpus, unsure, np.flatnonzero(determined & after(noun)))
+    return modifies
+
+
+def _attested(corpus: Corpus, pairs: Ints, known: Ints) -> Mask:
+    """Whether each pair of words is a known one too. A pair is given by its first token."""
+    hashes = corpus.word_hashes
+    asked, seen = (
+        mix(hashes[corpus.word_ids[first]], hashes[corpus.word_ids[first + 1]])
+        for first in (pairs, known)
+    )
+    return among_hashes(asked, seen)
+
+
 class NounPhrases:
     def __init__(self, corpus: Corpus, content: Mask) -> None:
         untagged = corpus.tags == 0
-        noun = tagged(corpus, "NOUN", "PROPN") & content
+        noun = _nouns(corpus) & content
         number = corpus.has(Flag.NUMBER) | tagged(corpus, "NUM")
         # "Black Lives Matter": where capitals carry meaning, they make a name of any word.
         named = corpus.flags & (Flag.CAPITAL | Flag.HEADLINE | Flag.SENTENCE) == Flag.CAPITAL
@@ -68,11 +101,7 @@ class NounPhrases:
         if (untagged & content).any():
             plain, tails = untagged & ~_untagged_verbs(corpus), untagged & _untagged_tails(corpus)
         head = (noun | named | plain) & content
-        # A participle modifies a noun unless a subject or an auxiliary makes a verb of it.
-        participle = tagged(corpus, "VBG", "VBN") & ~before(tagged(corpus, "AUX", "PRON", "ADV"))
-        participle &= before(tagged(corpus, "DET", "ADJ", "POS", "PRP$", "VERB", "CCONJ")) | tagged(
-            corpus, "VBN"
-        )
+        participle = _participles(corpus, noun)
         modifier = content & (tagged(corpus, "ADJ") | participle)
         connector = corpus.listed(lambda lexicon: lexicon.connectors)
 
@@ -81,9 +110,12 @@ class NounPhrases:
         label = corpus.has(Flag.NUMBER) & corpus.among(_YEARS) | named
         self._opens = np.where(number, label, head | modifier) & ~measure
         vague = corpus.listed(lambda lexicon: lexicon.vague) & ~named
+        vague &= ~before(tagged(corpus, "NN") | participle & tagged(corpus, "VBG"))  # "parking lot"
         self._closes = np.where(number, named | before(named), head & ~vague & ~tails)
         inside = head | modifier | number | connector
         inside |= before(named) & after(named) & corpus.is_word & ~tagged(corpus, "VERB", "AUX")
+        handle = corpus.is_handle  # it says who is spoken to, and is no part of what is said
+        inside &= ~(handle | before(handle))
         self._outsiders = np.cumsum(~inside, dtype=np.int32)
 
     def hold(self, spans: Spans) -> Mask:

@@ -6,10 +6,16 @@ import numpy as np
 
 from sumlens.analysis.arrays import Hashes, Ints, Mask, after, run_sums
 from sumlens.analysis.corpus import Corpus, Flag
+from sumlens.text.lead_ins import LeadIns, lead_ins
 from sumlens.text.noun_phrases import tagged
 
 STORY_WORDS = 150  # a short news item; notices and captions have fewer
 _FEWEST_WORDS = 5  # shorter lines are mostly headings and menus
+_EDGE_SENTENCES = 3  # bylines and credits stand this near a document's start or end
+_POST_TOKENS = 120  # few answers, reviews or posts are longer
+_REMARK_WORDS = 8  # so many, people may choose alike without copying
+_TITLE_TOKENS = 4  # quotation marks that close so soon hold a name, not speech
+_CREDIT_WORDS = 8  # a photographer and an agency
 _FEWEST_SLIDES = 4  # a text may well open three sentences with a year
 _LABEL_MARKS = frozenset(": | - – — -- _ > ( • *".split())  # "PARIS (Wire) - ", "UPDATE:"
 _QUOTES = frozenset("\" “ ” `` '' « » „ 「 」".split())
@@ -24,6 +30,46 @@ class Prose:
 
     def count(self, tokens: Mask) -> Ints:
         return run_sums(tokens, self.corpus.sentence_starts)
+
+    @cached_property
+    def lead_ins(self) -> LeadIns:
+        return lead_ins(self.corpus)
+
+    @cached_property
+    def at_edge(self) -> Mask:
+        places = self.corpus.places
+        return np.logical_or(places.number < _EDGE_SENTENCES, places.to_end <= _EDGE_SENTENCES)
+
+    @cached_property
+    def in_post(self) -> Mask:
+        """Its document is one short paragraph, such as a person types into a form."""
+        corpus = self.corpus
+        paragraphs = np.bincount(corpus.sentence_docs, self._opens_paragraph)[corpus.sentence_docs]
+        return np.logical_and(corpus.places.document_tokens <= _POST_TOKENS, paragraphs <= 1)
+
+    @cached_property
+    def remarks(self) -> Mask:
+        """A few words of a post, which others may have said too: "Poor customer service."."""
+        return np.logical_and(self.in_post, self.word_counts <= _REMARK_WORDS)
+
+    @cached_property
+    def expected(self) -> Mask:
+        """Running prose, or any line of a document that is not mostly prose."""
+        docs = self.corpus.sentence_docs
+        in_prose = np.bincount(docs, self.word_counts * self.running)
+        prosaic = in_prose >= 0.5 * np.bincount(docs, self.word_counts)
+        prosaic |= in_prose >= STORY_WORDS  # a gallery's credits may outweigh its text
+        in_story = prosaic[docs]
+        if 2 * in_prose.sum() >= self.word_counts.sum():
+            # An excerpt may have only the caption of a story.
+            kept = np.diff(self.corpus.doc_starts)[docs]
+            in_story |= self.corpus.places.document_tokens - kept >= STORY_WORDS
+        expected: Mask = self.running | ~in_story | self.remarks
+        return expected
+
+    @cached_property
+    def _opens_paragraph(self) -> Mask:
+        return (self.corpus.flags[self.first] & Flag.PARAGRAPH).astype(bool)
 
     @cached_property
     def wordy(self) -> Mask:
@@ -48,11 +94,12 @@ class Prose:
     def running(self) -> Mask:
         """A whole sentence, with a finite verb where there are tags to tell."""
         finite = tagged(self.corpus, "VBD", "VBZ", "VBP", "MD", "VBN", "VB", "")
-        return np.logical_and(self.wordy & self.ended, self.count(finite) > 0)
+        whole = self.wordy & self.ended & ~self.lead_ins.labelled
+        return np.logical_and(whole, self.count(finite) > 0)
 
     def awkwardness(self, readable_words: int = 36) -> Ints:
         """Zero for a sentence that reads well alone; more for one to use only if need be."""
-        corpus, first = self.corpus, self.first
+        corpus, first = self.corpus, self.lead_ins.text_start
         lower_start = corpus.is_word[first] & (corpus.flags[first] & Flag.CAPITAL == 0)
         lower_start &= corpus.flags[first] & Flag.NUMBER == 0
         leans_back = tagged(corpus, "CCONJ", "PRON")[first]  # "But", "He"
@@ -63,7 +110,8 @@ class Prose:
         torn = np.bincount(corpus.sentence_of[quotes], minlength=len(first)) % 2 == 1
         long = self.word_counts > readable_words
         poor = lower_start | long | self._captions()
-        marks: Ints = 4 * ~self.running + 2 * poor + (leans_back | labelled | torn)
+        aside = ~self.running | self._credited() | (self.lead_ins.greeting_end > first)
+        marks: Ints = 4 * aside + 2 * poor + (leans_back | labelled | torn)
         return marks
 
     def _captions(self) -> Mask:
@@ -82,6 +130,14 @@ class Prose:
         captions: Mask = (dated | depicts) & present | (self._copies(corpus.sentence_hashes) > 1)
         return captions | self._counts_slides()
 
+    def _credited(self) -> Mask:
+        """A few names follow it and end its paragraph, as a caption's credit does."""
+        corpus = self.corpus
+        names = self.count(corpus.has(Flag.CAPITAL) | corpus.has(Flag.STOP)) >= self.word_counts
+        credit = names & (self.word_counts > 0) & (self.word_counts <= _CREDIT_WORDS) & ~self.ended
+        credit &= ~self._opens_paragraph & ~self.in_post
+        return after(credit & (np.diff(corpus.source_sentences, prepend=0) == 1))
+
     def _counts_slides(self) -> Mask:
         """It opens as others in its document do, but for a number: "Photo 3 of 12"."""
         opening = np.minimum(self.first[:, None] + np.arange(4), self.last[:, None])
@@ -97,5 +153,11 @@ class Prose:
         return copies[kind_of]
 
     def quoted(self, sentences: Ints) -> Mask:
-        edges = np.array([self.first[sentences], self.last[sentences]])
-        return np.logical_or(*self.corpus.written_as(edges, _QUOTES))  # type: ignore[no-any-return]
+        """It opens or ends with someone's words."""
+        first, last = self.first[sentences, None], self.last[sentences, None]
+        inward = np.arange(_TITLE_TOKENS + 1)
+        edges = np.array([np.minimum(first + inward, last), np.maximum(last - inward, first)])
+        marks = self.corpus.written_as(edges, _QUOTES)
+        opens, ends = marks[..., 0] & ~marks[..., 2:].any(axis=2)
+        quoted: Mask = opens | ends
+        return quoted

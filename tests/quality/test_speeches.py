@@ -39,7 +39,7 @@ def test_the_distinctive_phrases_of_recent_democrats(speeches):
         collection=speeches, rank="distinctive", filter=["party:Democratic"], from_="1993"
     )
     shown = {phrase.display for phrase in summary.top_sumgrams}
-    assert {"middle class", "health care", "clean energy", "climate change"} <= shown
+    assert {"middle class", "health care", "clean energy", "working families"} <= shown
 
 
 def test_the_keyphrases_of_the_war_years(speeches):

@@ -5,7 +5,7 @@ from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
 
-from sumlens.analysis.tokenizer import fold
+from sumlens.analysis.tokenizer import fold, words_of
 
 UNDETERMINED = "und"
 
@@ -22,6 +22,13 @@ class Lexicon(NamedTuple):
     measures: frozenset[str] = frozenset()  # "a number of", "kind of"
     vague: frozenset[str] = frozenset()  # nouns that name nothing: "thing"
     offices: frozenset[str] = frozenset()  # they stand before a person's name: "senator"
+    participles: frozenset[str] = frozenset()  # before a noun they describe it: "developing"
+    labels: frozenset[str] = frozenset()  # a page puts them before its text: "CLOSE", "FILE PHOTO"
+    greetings: frozenset[str] = frozenset()  # they open an address to listeners: "dear"
+    audiences: frozenset[str] = frozenset()  # they end one, as offices do: "colleagues"
+    personal: frozenset[str] = frozenset()  # pronouns between a writer and readers: "your"
+    pitches: frozenset[str] = frozenset()  # phrases in which a site speaks of itself: "sign up"
+    credits: frozenset[str] = frozenset()  # phrases about a text's writers: "is the author of"
 
 
 def reads_as_english(language: str) -> bool:
@@ -36,7 +43,14 @@ def lexicon(language: str) -> Lexicon:
     lists = tomllib.loads(text)
     for kind in ("stopwords", "connectors"):
         lists[kind] = lists.get(kind, "") + " &"
-    return Lexicon(**{kind: frozenset(map(fold, words.split())) for kind, words in lists.items()})
+    return Lexicon(**{kind: _entries(listed) for kind, listed in lists.items()})
+
+
+def _entries(listed: str | list[str]) -> frozenset[str]:
+    """Words are listed in one string, and phrases in an array."""
+    if isinstance(listed, str):
+        return frozenset(map(fold, listed.split()))
+    return frozenset(" ".join(words_of(phrase)) for phrase in listed)
 
 
 @cache

@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from sumlens.analysis.arrays import Mask
+from sumlens.analysis.arrays import Floats, Mask, ranges
 from sumlens.analysis.corpus import Corpus
 from sumlens.analysis.matching import Spans
 from sumlens.text.boilerplate.labels import SIGNS, Rule, Uses
+from sumlens.text.boilerplate.notices import Notices, notices
 from sumlens.text.boilerplate.templates import Marks, Templates, inserted
 from sumlens.text.prose import Prose
 
@@ -18,16 +19,35 @@ _FREE_SHARE = 0.15  # the same at the head of an insert, where real names stand 
 class Boilerplate:
     def __init__(self, corpus: Corpus) -> None:
         self.corpus = corpus
-        self.prose = Prose(corpus)
-        self._templates = Templates(self.prose)
-        self.tokens = _covered(corpus, self._templates.marks)
-        self.sentences = self.prose.count(self.tokens) > 0
+        self.prose = prose = Prose(corpus)
+        self._prose = {corpus: prose}
+        self._templates = Templates(prose)
+        self._notices = notices(prose)
+        in_sentences = _covered(corpus, self._templates.marks, self._notices)
+        self.sentences = prose.count(in_sentences) > 0
+        self._near_insert = inserted(self._templates.marks.inserts, len(corpus), spared=0)
+        self.tokens = in_sentences
+        opening = prose.lead_ins.greeting_end - prose.first
+        self.tokens[ranges(prose.first, opening)] = True
+
+    def prose_of(self, corpus: Corpus) -> Prose:
+        if corpus not in self._prose:
+            self._prose[corpus] = Prose(corpus)
+        return self._prose[corpus]
 
     def sentences_of(self, prose: Prose) -> Mask:
-        """The sentences of any corpus that hold a template of this one."""
+        """The sentences of any corpus that hold a notice, or a template of this one."""
         if prose.corpus is self.corpus:
             return self.sentences
-        return prose.count(_covered(prose.corpus, self._templates.marks_in(prose))) > 0
+        marks = self._templates.marks_in(prose)
+        return prose.count(_covered(prose.corpus, marks, notices(prose))) > 0
+
+    def own_share(self, spans: Spans) -> Floats:
+        """By owner: the share of its documents that have it in their own text."""
+        own = ~(self.tokens[spans.end - 1] | self._near_insert[spans.end - 1])
+        own &= self.prose.expected[self.corpus.sentence_of[spans.start]]
+        shares: Floats = self._holders(spans.where(own)) / np.maximum(self._holders(spans), 1)
+        return shares
 
     def hides(self, spans: Spans) -> Mask:
         """By owner: whether the phrase comes from templates, captions and the like."""
@@ -46,7 +66,8 @@ class Boilerplate:
         corpus = self.corpus
         clean = spans.where(~self.tokens[spans.end - 1])
         # Copies of one story say nothing about how a phrase's surroundings vary.
-        varied = clean.where(corpus.first_of_its_kind[corpus.sentence_of[clean.start]])
+        sentences = corpus.sentence_of[clean.start]
+        varied = clean.where(corpus.first_of_its_kind[sentences] & ~self.prose.remarks[sentences])
         uses, witnesses = Uses(self.prose, self._templates.masked, varied), self._holders(varied)
         return self._in_templates(spans, clean) | {
             rule: (witnesses >= fewest) & holds(uses) for rule, holds, fewest in SIGNS
@@ -56,20 +77,27 @@ class Boilerplate:
         """Few documents have it outside templates. The kind that holds it most names the rule."""
         marks, holders = self._templates.marks, self._holders(spans)
         hidden = self._holders(clean) < _CLEAN_SHARE * holders
-        near_insert = inserted(marks.inserts, len(self.corpus), spared=0)
-        free = self._holders(clean.where(~near_insert[clean.end - 1]))
+        free = self._holders(clean.where(~self._near_insert[clean.end - 1]))
         hidden |= (free < _FREE_SHARE * holders) & bool(len(marks.inserts))
         sentences = self.corpus.sentence_of[spans.start]
-        places = marks.repeated[sentences], marks.framed[sentences], near_insert[spans.end - 1]
-        kind = np.argmax(list(map(spans.share, places)), axis=0)
-        rules: tuple[Rule, ...] = "repeated sentence", "byline", "teaser"
-        return {rule: hidden & (kind == place) for place, rule in enumerate(rules)}
+        lead_ins = self.prose.lead_ins
+        places: dict[Rule, Mask] = {
+            "repeated sentence": marks.repeated[sentences],
+            "byline": marks.framed[sentences],
+            "teaser": self._near_insert[spans.end - 1],
+            "pitch": self._notices.pitches[sentences],
+            "credit": self._notices.credits[sentences],
+            "lead-in": spans.end <= lead_ins.text_start[sentences],
+            "greeting": spans.end <= lead_ins.greeting_end[sentences],
+        }
+        kind = np.argmax(list(map(spans.share, places.values())), axis=0)
+        return {rule: hidden & (kind == place) for place, rule in enumerate(places)}
 
     def _holders(self, spans: Spans) -> np.ndarray:
         return spans.votes(self.corpus.doc_of)
 
 
-def _covered(corpus: Corpus, marks: Marks) -> Mask:
+def _covered(corpus: Corpus, marks: Marks, found: Notices) -> Mask:
     """By token."""
-    whole = marks.repeated | marks.framed
+    whole = marks.repeated | marks.framed | found.pitches | found.credits
     return whole.take(corpus.sentence_of) | inserted(marks.inserts, len(corpus))

@@ -13,13 +13,18 @@ from sumlens.analysis.arrays import Hashes, Ints, Mask
 from sumlens.analysis.corpus import Flag
 from sumlens.analysis.matching import Spans
 from sumlens.text.boilerplate.templates import PASSAGE
-from sumlens.text.prose import STORY_WORDS, Prose
+from sumlens.text.noun_phrases import tagged
+from sumlens.text.prose import Prose
 from sumlens.text.voting import tally
 
 Rule = Literal[
     "repeated sentence",
     "byline",
     "teaser",
+    "pitch",
+    "credit",
+    "lead-in",
+    "greeting",
     "outside prose",
     "stands alone",
     "label in capitals",
@@ -61,6 +66,13 @@ class Uses:
         tokens = np.minimum(spans.end[:, None] + np.arange(_FORMULA_TOKENS), stop[:, None] - 1)
         return tokens, stop - spans.end
 
+    @cached_property
+    def named_in_prose(self) -> Mask:
+        """Prose has set phrases around names too: "the West Bank and East Jerusalem"."""
+        proper = tagged(self.corpus, "PROPN")
+        named: Mask = proper[self.spans.start] & proper[self.spans.end - 1]
+        return named & self.prose.running[self.sentence] & ~self.prose.at_edge[self.sentence]
+
     def is_mark(self, tokens: Ints) -> Mask:
         """Punctuation other than the commas and quotes that names often stand between."""
         return ~self.corpus.is_word[tokens] & ~self.corpus.written_as(tokens, _SOFT_MARKS)
@@ -70,7 +82,15 @@ class Uses:
 
     def usually_alike(self, stretches: Spans, voting: Mask | None = None) -> Mask:
         """By phrase: these stretches mostly have the same words, numbers and dates aside."""
-        voters = self.corpus.sentence_of
+        # By sentence alone, the captions of one gallery would outvote every other document.
+        by_sentence = self._alike(stretches, self.corpus.sentence_of, voting)
+        kept = by_sentence[stretches.owner]
+        if not kept.any():
+            return by_sentence
+        voting = None if voting is None else voting[kept]
+        return by_sentence & self._alike(stretches.where(kept), self.corpus.doc_of, voting)
+
+    def _alike(self, stretches: Spans, voters: Ints, voting: Mask | None) -> Mask:
         counted = tally(stretches, self._masked.take, voters, voting)
         commonest = np.zeros(stretches.owner_count, np.int64)
         np.maximum.at(commonest, stretches.owner[counted.firsts], counted.votes)
@@ -79,11 +99,7 @@ class Uses:
 
 def outside_prose(uses: Uses) -> Mask:
     """Documents of prose have it only in their captions, credits and menus: "Photo: Ann Lee"."""
-    corpus, prose, spans = uses.corpus, uses.prose, uses.spans
-    in_prose = np.bincount(corpus.sentence_docs, prose.word_counts * prose.running)
-    prosaic = in_prose >= 0.5 * np.bincount(corpus.sentence_docs, prose.word_counts)
-    prosaic |= in_prose >= STORY_WORDS  # a gallery's credits may outweigh its text
-    used = prose.running[uses.sentence] | ~prosaic[corpus.doc_of[spans.start]]
+    corpus, spans, used = uses.corpus, uses.spans, uses.prose.expected[uses.sentence]
     return spans.where(used).votes(corpus.doc_of) < _PROSE_SHARE * spans.votes(corpus.doc_of)
 
 
@@ -94,7 +110,7 @@ def stands_alone(uses: Uses) -> Mask:
 
 
 def fixed_opening(uses: Uses) -> Mask:
-    """It ends the same opening words each time: "Share this story Police closed the road"."""
+    """It ends the same opening words each time: "Print this page Police closed the road"."""
     next_opens = uses.corpus.flags[uses.right] & (Flag.CAPITAL | Flag.HEADLINE) == Flag.CAPITAL
     ends = uses.usually(uses.closed | next_opens)
     openings = uses.spans._replace(start=np.maximum(uses.first, uses.spans.start - PASSAGE))
@@ -111,7 +127,7 @@ def fixed_neighbours(uses: Uses) -> Mask:
     # Short notices written to a formula, such as recalls, have nothing else to say.
     length = np.diff(corpus.doc_starts)[corpus.doc_of[spans.start]]
     main = uses.prose.running[uses.sentence] & (uses.last - uses.first >= _MAIN_SHARE * length)
-    return uses.usually_alike(frames) & ~uses.usually(main)
+    return uses.usually_alike(frames) & ~uses.usually(main) & ~uses.usually(uses.named_in_prose)
 
 
 def label_in_capitals(uses: Uses) -> Mask:
@@ -140,6 +156,9 @@ def heads_a_formula(uses: Uses) -> Mask:
     tokens, remaining = uses.following
     length = (np.cumsum(is_word[tokens], axis=1) < _FORMULA_WORDS).sum(axis=1) + 1
     marked = ~is_word[tokens[:, 0]] & (length <= remaining)
+    marked &= uses.corpus.is_content[
+        tokens[np.arange(len(tokens)), np.minimum(length, _FORMULA_TOKENS) - 1]
+    ]
     return uses.usually_alike(spans._replace(end=spans.end + length * marked), marked)
 
 

@@ -8,20 +8,30 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sumlens.analysis.arrays import Floats, Hashes, Ints, Mask, after, before, distinct, offsets
+from sumlens.analysis.arrays import (
+    Floats,
+    Hashes,
+    Ints,
+    Mask,
+    after,
+    among_hashes,
+    before,
+    distinct,
+    offsets,
+)
 from sumlens.analysis.corpus import Corpus, Flag
 from sumlens.text.prose import STORY_WORDS, Prose
 
 PASSAGE = 14  # tokens: longer than any name or idiom, so only copying repeats so many
 
 _NUMBER = np.uint64(1)  # stands in for the hash of any number or date
-_EDGE_SENTENCES = 3  # bylines and credits stand this near a document's start or end
 _SENTENCE_DOCUMENTS = 2  # a whole sentence does not recur by chance
 _FRAME_DOCUMENTS = 3  # with its names masked it may, once
 _INSERT_DOCUMENTS = 4  # and a part of one is often a quotation that several report
 _INSERTING_SHARE = 0.5  # of the documents: where inserts are the rule, two copies prove one
 _OWN_SHARE = 0.25  # of a document, that sets it apart from others with the same sentence
 _OWN_SHARE_BESIDE_STORY = 0.6  # more, as sites reprint a story inside much text of their own
+_UNANIMOUS_SHARE = 0.8  # of the documents: people do not agree so well, even in a few words
 _TOPICAL_SHARE = 0.5  # of a sentence's words: if its documents use so many elsewhere, it is theirs
 
 
@@ -55,7 +65,7 @@ class Templates:
         return self._marks(*_signatures(prose, masked), _passage_hashes(prose.corpus, masked))
 
     def _marks(self, exact: Hashes, frame: Hashes, passages: Hashes) -> Marks:
-        inserts = np.flatnonzero(_among(passages, self._inserts))
+        inserts = np.flatnonzero(among_hashes(passages, self._inserts))
         return Marks(np.isin(exact, self._sentences), np.isin(frame, self._frames), inserts)
 
 
@@ -81,10 +91,8 @@ def _signatures(prose: Prose, masked: Hashes) -> tuple[Hashes, Hashes]:
     name |= before(name) & after(name) & ~opens & ~corpus.is_content
     # Sums ignore the order of words, which never tells a template from another sentence.
     exact, frame = (np.add.reduceat(v, prose.first) for v in (masked, masked * ~name))
-    following = corpus.sentences_to_end
-    at_edge = (corpus.sentence_numbers < _EDGE_SENTENCES) | (following <= _EDGE_SENTENCES)
     has_frame = prose.count(corpus.is_word & ~name) >= 2
-    return exact, np.where(has_frame & (at_edge | ~prose.running), frame, np.uint64(0))
+    return exact, np.where(has_frame & (prose.at_edge | ~prose.running), frame, np.uint64(0))
 
 
 def _passage_hashes(corpus: Corpus, masked: Hashes) -> Hashes:
@@ -96,22 +104,13 @@ def _passage_hashes(corpus: Corpus, masked: Hashes) -> Hashes:
     return hashes
 
 
-def _among(hashes: Hashes, wanted: Hashes) -> Mask:
-    """`np.isin`, behind a sieve that spares it nearly every hash."""
-    sieve = np.zeros(1 << 16, bool)
-    sieve[wanted.astype(np.uint16)] = True
-    found = sieve.take(hashes.astype(np.uint16))
-    found[found] = np.isin(hashes[found], wanted)
-    return found
-
-
 def _recurring_passages(prose: Prose, passages: Hashes, fewest: int) -> Hashes:
     """Long passages that recur inside sentences that differ, as teasers for links do."""
     corpus = prose.corpus
     ordered = np.sort(passages)
     step = fewest - 1
     common = distinct(ordered[step:][ordered[step:] == ordered[:-step]])
-    places = np.flatnonzero(_among(passages, common[common > 0]))
+    places = np.flatnonzero(among_hashes(passages, common[common > 0]))
     places = places[corpus.first_of_its_kind[corpus.sentence_of[places]]]
     places = places[~prose.quoted(corpus.sentence_of[places])]
     holdings = distinct(np.searchsorted(common, passages[places]) << 32 | corpus.doc_of[places])
@@ -128,6 +127,8 @@ def _recurring_sentences(prose: Prose, hashes: Hashes, fewest: int) -> Hashes:
     spread = holders[kind_of]  # by sentence: the documents that have it
     repeated = np.flatnonzero(spread >= fewest)
     repeated = repeated[~(prose.quoted(repeated) & prose.running[repeated])]  # news, if famous
+    common = spread[repeated] >= _UNANIMOUS_SHARE * len(prose.corpus.doc_ids)
+    repeated = repeated[common | ~prose.remarks[repeated]]
     if not len(repeated):
         return kinds[:0]
 

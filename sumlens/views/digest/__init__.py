@@ -59,7 +59,7 @@ def digest(subset: Subset, options: DigestOptions) -> Digest:
     corpus = evidence.corpus
     pool = Pool(corpus, options.words, evidence.stopwords.tokens(corpus), evidence.passages)
     chosen = _chosen(pool, options)
-    sentences = [_described(evidence, sentence) for sentence in chosen]
+    sentences = [_described(evidence, pool, sentence) for sentence in chosen]
     sentences.sort(key=lambda s: (s.date is None, s.date, s.sent_indx, s.doc_id))
     return Digest(
         subset=evidence.info(),
@@ -82,11 +82,12 @@ def _chosen(pool: Pool, options: DigestOptions) -> list[int]:
     return chosen
 
 
-def _described(evidence: Evidence, sentence: int) -> DigestSentence:
+def _described(evidence: Evidence, pool: Pool, sentence: int) -> DigestSentence:
     corpus = evidence.corpus
     doc, number = int(corpus.sentence_docs[sentence]), int(corpus.source_sentences[sentence])
     date = min(evidence.days(doc), default=None)
-    return DigestSentence(corpus.sentence(sentence), corpus.doc_ids[doc], number, date)
+    text = corpus.text(pool.prose.lead_ins.text_start[sentence], pool.prose.last[sentence] + 1)
+    return DigestSentence(text, corpus.doc_ids[doc], number, date)
 
 
 def _notes(pool: Pool, evidence: Evidence) -> list[str]:

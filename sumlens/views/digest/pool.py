@@ -13,6 +13,7 @@ from sumlens.analysis.arrays import (
     distinct,
     group_hashes,
     mix,
+    ranges,
     run_heads,
     sums_by,
 )
@@ -168,7 +169,10 @@ class Pool:
 def _lengths(prose: Prose) -> Ints:
     """By sentence: its words as a reader counts them, which is by spaces if its script has them."""
     corpus = prose.corpus
-    spaced = prose.count(corpus.has(Flag.SPACE) | corpus.has(Flag.SENTENCE))
+    opens_word = corpus.has(Flag.SPACE)
+    opens_word[prose.lead_ins.text_start] = True
+    opens_word[ranges(prose.first, prose.lead_ins.text_start - prose.first)] = False
+    spaced = prose.count(opens_word)
     if not UNSPACED.search("".join(corpus.forms)):
         return spaced
     unspaced = prose.count(corpus.forms_where(UNSPACED.search)) > 0

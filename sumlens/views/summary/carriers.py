@@ -62,7 +62,10 @@ def rank_sentences(
         document_merits(evidence, phrases) if evidence.passages else document_scores(words, points)
     )
     doc_ranks = ranks_of(words.corpus, scores)
-    return described(words, chosen, list(points), doc_ranks, evidence.subset.segmenter)
+    starts = None
+    if not options.raw:
+        starts = finder.hiding.boilerplate.prose_of(words.corpus).lead_ins.text_start
+    return described(words, chosen, list(points), doc_ranks, evidence.subset.segmenter, starts)
 
 
 def _points(phrases: list[Candidate]) -> dict[Phrase, int]:

@@ -34,15 +34,17 @@ def describe(candidates: list[Candidate], finder: PhraseFinder, ranking: ByCount
     spans = evidence.find(phrases)
     spelling = dict(zip(phrases, usual_spellings(corpus, spans), strict=True))
     tags = {phrases[owner]: usual for owner, usual in usual_tags(corpus, spans).items()}
-    preferred = None
+    preferred = starts = None
     if not options.raw:
         boilerplate = finder.hiding.boilerplate
         preferred = boilerplate.prose.running & ~boilerplate.sentences
+        starts = boilerplate.prose.lead_ins.text_start
     parents = parent_sentences(
         corpus,
         spans.of_owners(np.arange(len(shown))),
         0 if options.no_parent_sentences else options.parent_sentences_count,
         preferred,
+        starts,
     )
     total = evidence.subset.extent.documents
     if evidence.counts_occurrences:

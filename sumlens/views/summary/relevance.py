@@ -136,6 +136,8 @@ class ByRelevance(ByCount):
         if not evidence.passages and not evidence.counts_occurrences:  # a sample only estimates
             exact = np.array([c.count for c in counted]) / evidence.subset.extent.documents
             worth, share = worth * exact / share, exact
+        own = np.maximum(self._hiding.boilerplate.own_share(spans), 1e-6)
+        worth, share = worth * own, share * own  # uses in credits and templates mark no subject
         holders = held_share(self._background, [self._held[words] for words in phrases])
         uses = np.array([self._usual[candidate.base][1] for candidate in counted])
         scores = (worth * log_lift(self._evidence, share, holders, uses)).round(9).tolist()

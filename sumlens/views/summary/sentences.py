@@ -32,7 +32,7 @@ def typical_sentences(
 ) -> list[int]:
     """In the order of their overlap. Without `boilerplate`, this is the raw method: any will do."""
     corpus = words.corpus
-    prose = boilerplate.prose if boilerplate and boilerplate.corpus is corpus else Prose(corpus)
+    prose = boilerplate.prose_of(corpus) if boilerplate else Prose(corpus)
     scores = document_scores(words, points)
     doc_ranks = ranks_of(corpus, scores)[corpus.sentence_docs]
     overlap = _average_overlap(words, list(points))
@@ -51,12 +51,17 @@ def typical_sentences(
 
 
 def described(
-    words: Stream, sentences: list[int], phrases: list[Phrase], doc_ranks: Ints, segmenter: str
+    words: Stream,
+    sentences: list[int],
+    phrases: list[Phrase],
+    doc_ranks: Ints,
+    segmenter: str,
+    starts: Ints | None,
 ) -> list[RankedSentence]:
     corpus, shown, overlap = words.corpus, words.find(phrases), _average_overlap(words, phrases)
     return [
         RankedSentence(
-            *quote(corpus, shown, sentence),
+            *quote(corpus, shown, sentence, starts),
             float(overlap[sentence]),
             corpus.doc_ids[corpus.sentence_docs[sentence]],
             int(doc_ranks[corpus.sentence_docs[sentence]]),
@@ -152,7 +157,7 @@ class Unrepeated:
 
 
 def parent_sentences(
-    corpus: Corpus, spans: Spans, count: int, preferred: Mask | None
+    corpus: Corpus, spans: Spans, count: int, preferred: Mask | None, starts: Ints | None
 ) -> list[list[ParentSentence]]:
     """For each phrase, distinct sentences that hold it; the preferred ones first."""
     held_by = spans.votes(corpus.sentence_of)
@@ -164,7 +169,7 @@ def parent_sentences(
     return [
         [
             ParentSentence(
-                *quote(corpus, own, sentence),
+                *quote(corpus, own, sentence, starts),
                 corpus.doc_ids[corpus.sentence_docs[sentence]],
                 int(corpus.source_sentences[sentence]),
             )

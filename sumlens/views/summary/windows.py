@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sumlens.analysis.arrays import Ints
+from sumlens.analysis.arrays import Ints, Mask
 from sumlens.analysis.corpus import Phrase
 from sumlens.text.evidence import Evidence
 from sumlens.text.noun_phrases import NounPhrases
+from sumlens.text.prose import Prose
 from sumlens.text.voting import elect_words
 from sumlens.views.summary.candidate import Candidate
 from sumlens.views.summary.models import SummaryOptions
@@ -37,8 +38,13 @@ def glue_windows(
     """
     glued, grown = list(candidates), np.zeros((len(candidates), 2), np.int64)
     growing = [] if options.no_mvg_window_glue_split_ngrams else list(range(len(glued)))
+    # A copied sentence votes once, but people who give one short answer each do.
+    voters = evidence.corpus.first_of_its_kind | (
+        Prose(evidence.corpus).remarks if shape else False
+    )
     while growing:
-        window = Window([glued[at] for at in growing], grown[growing], evidence, options, shape)
+        some = [glued[at] for at in growing]
+        window = Window(some, grown[growing], evidence, options, shape, voters)
         longest = {growing[owner]: best for owner, best in window.longest_extensions().items()}
         for at, extension in longest.items():
             glued[at] = glued[at].glued(extension.words, "mvg_window")
@@ -55,6 +61,7 @@ class Window:
         evidence: Evidence,
         options: SummaryOptions,
         shape: NounPhrases | None,
+        voters: Mask,  # by sentence
     ) -> None:
         self.candidates, self.evidence, self.options, self.shape = (
             candidates,
@@ -64,7 +71,8 @@ class Window:
         )
         self.corpus = corpus = evidence.corpus
         self.spans = evidence.find([candidate.words for candidate in candidates])
-        voting = corpus.first_of_its_kind[corpus.sentence_of[self.spans.start]]
+        self.voters = voters
+        voting = voters[corpus.sentence_of[self.spans.start]]
         self.sentences = self.spans.where(voting).votes(corpus.sentence_of)
         self.reach = (options.max_ngram - options.base_ngram) // 2
         self.grown = grown
@@ -97,7 +105,7 @@ class Window:
         fits = wider.end - wider.start <= self.options.max_ngram
         wider = wider.where(fits & (wider.start >= 0) & (wider.end <= len(corpus)))
         wider = wider.where(corpus.run_of[wider.start] == corpus.run_of[wider.end - 1])
-        voting = corpus.first_of_its_kind[corpus.sentence_of[wider.start]]
+        voting = self.voters[corpus.sentence_of[wider.start]]
         needed = np.ceil(self.sentences * self.options.mvg_window_min_proper_noun_rate - 1e-9)
         least = np.maximum(needed.astype(np.int64), _LEAST_SENTENCES)
         winners, agreeing = elect_words(corpus, wider, corpus.sentence_of, voting, least)

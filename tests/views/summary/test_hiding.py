@@ -211,7 +211,7 @@ def test_a_caption_yields_to_a_sentence_of_the_story():
 
 def test_a_phrase_does_not_stop_short_of_a_plural_of_time():
     shown = sumlens.summarize(["Long waiting times"] * 3 + ["Too expensive"]).top_sumgrams
-    assert [gram.ngram for gram in shown] == ["waiting times"]
+    assert [gram.ngram for gram in shown] == ["long waiting times"]
 
 
 def test_escapes_and_line_breaks_of_html_are_no_phrases():
