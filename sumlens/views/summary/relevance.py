@@ -12,7 +12,16 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from msgspec.structs import replace
 
-from sumlens.analysis.arrays import Floats, Hashes, Ints, group_hashes, offsets, run_heads, sums_by
+from sumlens.analysis.arrays import (
+    Floats,
+    Hashes,
+    Ints,
+    gaps,
+    group_hashes,
+    offsets,
+    run_heads,
+    sums_by,
+)
 from sumlens.analysis.corpus import Corpus, Phrase
 from sumlens.analysis.matching import Spans, Stream, content_words
 from sumlens.limits import in_background
@@ -27,7 +36,9 @@ from sumlens.views.summary.rankings import USUAL_ROWS, ByCount
 # An opening says what its document is about, above all where the search comes up in it.
 _LEAD, _SEARCH_LEAD = 3, 30
 _ABOUTNESS_POWER = 0.35  # gentle, or a few short hits would choose everything
-_REPEAT_POWER = 0.4  # of a document's further uses
+# What further uses in a document add. A long one mentions many things once, so there they add more.
+_DOC_TOKENS, _REPEAT_POWERS = (1000, 5000), (0.4, 0.8)
+_SUBJECT_SHARE = 0.005  # of content words
 _CHANCE = 0.7
 _CUT_NAME, _GOES_ON = 0.1, 0.3  # what a use is worth inside a longer name, or before a noun
 _ONE_NAME, _ONE_WORD = 0.45, 0.18  # beside a phrase, which says more: "Crimea", "legalization"
@@ -148,8 +159,7 @@ class ByRelevance(ByCount):
         """Each next phrase is the best once the words already shown are discounted."""
         waiting, order = list(merged), list[Candidate]()
         shown: Counter[str] = Counter()
-        searched = self._search_stems
-        stems = {c.words: set(self._hiding.stems(c)) - searched for c in merged}
+        stems = {c.words: set(self._hiding.stems(c)) - self._subject for c in merged}
         while waiting:
             best, place = 0.0, 0
             for at, candidate in enumerate(waiting):
@@ -178,9 +188,16 @@ class ByRelevance(ByCount):
         return self._background.sample()
 
     @cached_property
-    def _search_stems(self) -> set[str]:
-        terms = self._evidence.subset.search_terms
-        return set(self._hiding.stem([word for term in terms for word in term.words]))
+    def _subject(self) -> set[str]:
+        """The stems that phrases may share: those searched for, or those used all over a subset."""
+        evidence = self._evidence
+        if evidence.passages:
+            words = [word for term in evidence.subset.search_terms for word in term.words]
+        else:
+            uses = self.source.stream.word_counts
+            common = np.flatnonzero(uses >= _SUBJECT_SHARE * uses.sum()).tolist()
+            words = [evidence.corpus.words[word] for word in common]
+        return set(self._hiding.stem(words))
 
     @cached_property
     def _doc_weights(self) -> Floats:
@@ -214,8 +231,9 @@ class ByRelevance(ByCount):
         uses = uses * np.where(cut_name, _CUT_NAME, np.where(goes_on, _GOES_ON, 1))
         ballots = np.flatnonzero(run_heads(spans.owner, evidence.voters[spans.start]))
         best, summed = np.maximum.reduceat(uses, ballots), np.add.reduceat(uses, ballots)
-        votes = best ** (1 - _REPEAT_POWER) * summed**_REPEAT_POWER
-        votes *= self._doc_weights[corpus.doc_of[spans.start[ballots]]]
+        docs = corpus.doc_of[spans.start[ballots]]
+        power = np.interp(gaps(corpus.doc_starts)[docs], _DOC_TOKENS, _REPEAT_POWERS)
+        votes = best ** (1 - power) * summed**power * self._doc_weights[docs]
         owners = spans.owner[ballots]
         # One document's opening is no trend, so its strongest vote is discounted.
         strongest = np.zeros(spans.owner_count)
