@@ -38,8 +38,9 @@ _LEAD, _SEARCH_LEAD = 3, 30
 _ABOUTNESS_POWER = 0.35  # gentle, or a few short hits would choose everything
 # What further uses in a document add. A long one mentions many things once, so there they add more.
 _DOC_TOKENS, _REPEAT_POWERS = (1000, 5000), (0.4, 0.8)
-_SUBJECT_SHARE = 0.005  # of content words
-_CHANCE = 0.7
+_SUBJECT_SHARE = 0.005  # of content words; in ordinary text, little but "said" is so common
+_TERM_LOG_LIFT = 2  # a word seven times as common as usual is a term of the subject
+_CHANCE = 0.7  # of the strongest vote
 _CUT_NAME, _GOES_ON = 0.1, 0.3  # what a use is worth inside a longer name, or before a noun
 _ONE_NAME, _ONE_WORD = 0.45, 0.18  # beside a phrase, which says more: "Crimea", "legalization"
 _HAS_SEARCH_WORD = 0.5  # such a phrase tells less that is new
@@ -75,6 +76,12 @@ def _rates_in(sample: Corpus, size: int) -> _Rates:
         columns = (np.append(each, 0)[order] / count for each in (table.votes, table.occurrences))
         by_size[size] = _Rates(hashes[order], *columns)
     return by_size[size]
+
+
+def _lift_weight(spans: Spans, lift: Floats) -> Floats:
+    """By owner. Only its lift tells a term from a common word: "software" from "people"."""
+    single = spans.share(spans.end - spans.start == 1) > 0
+    return lift * np.where(single, np.minimum(lift / _TERM_LOG_LIFT, 1), 1)
 
 
 class ByRelevance(ByCount):
@@ -126,9 +133,8 @@ class ByRelevance(ByCount):
     def _promise(self, spans: Spans, holders: Floats, uses: Floats) -> Floats:
         """By owner: its score, as far as the collection's sample tells."""
         unseen = 0.3 / (len(self._sample.doc_ids) + 1)
-        return self._worth(spans) * log_lift(
-            self._evidence, self._share(spans), holders + unseen, uses
-        )
+        lift = log_lift(self._evidence, self._share(spans), holders + unseen, uses)
+        return self._worth(spans) * _lift_weight(spans, lift)
 
     def foresee(self, phrases: list[Phrase]) -> None:
         self._ahead = in_background(self._count, phrases)
@@ -151,7 +157,8 @@ class ByRelevance(ByCount):
         worth, share = worth * own, share * own  # uses in credits and templates mark no subject
         holders = held_share(self._background, [self._held[words] for words in phrases])
         uses = np.array([self._usual[candidate.base][1] for candidate in counted])
-        scores = (worth * log_lift(self._evidence, share, holders, uses)).round(9).tolist()
+        lift = log_lift(evidence, share, holders, uses)
+        scores = (worth * _lift_weight(spans, lift)).round(9).tolist()
         scored = (replace(c, score=s) for c, s in zip(counted, scores, strict=True) if s > 0)
         return sorted(scored, key=lambda c: (-c.score, -c.salience, c.words))
 
