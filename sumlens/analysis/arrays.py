@@ -128,12 +128,3 @@ def kinds_of(hashes: Hashes) -> Ints:
 
 def sums_by(groups: Ints, values: Floats | Mask, count: int = 0) -> Floats:
     return np.bincount(groups, values, count).astype(np.float64, copy=False)
-
-
-def among_hashes(hashes: Hashes, wanted: Hashes) -> Mask:
-    """`np.isin`, behind a sieve that spares it nearly every hash."""
-    sieve = np.zeros(1 << 16, bool)
-    sieve[wanted.astype(np.uint16)] = True
-    found = sieve.take(hashes.astype(np.uint16))
-    found[found] = np.isin(hashes[found], wanted)
-    return found

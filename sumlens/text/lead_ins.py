@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sumlens.analysis.arrays import Ints, Mask
+from sumlens.analysis.arrays import Ints, Mask, after, each
 from sumlens.analysis.corpus import Corpus, Flag
 from sumlens.text.noun_phrases import tagged
 
@@ -42,10 +42,6 @@ class _Openings:
     def at(self, holds: Mask, column: Ints) -> Mask:
         return holds[np.arange(len(holds)), np.clip(column, 0, holds.shape[1] - 1)]
 
-    def in_capitals(self, column: Ints | int) -> Mask:
-        forms = self.corpus.form_ids[np.minimum(self.first + column, self.last)].tolist()
-        return np.array([self.corpus.forms[form][1:].isupper() for form in forms], bool)
-
     def text_at(self, column: Ints) -> Mask:
         """Whether a sentence could start there."""
         opens = self.at(self.capital | self.marks(*_OPENING_QUOTES), column)
@@ -54,9 +50,10 @@ class _Openings:
 
 def lead_ins(corpus: Corpus) -> LeadIns:
     first = corpus.sentence_starts[:-1]
-    labelled, label_lengths = _labels(corpus, first)
+    listed = corpus.listed(lambda lexicon: lexicon.labels)
+    labelled, label_lengths = _labels(corpus, first, listed)
     text_start = first + label_lengths
-    text_start += _datelines(corpus, text_start)
+    text_start += _datelines(corpus, text_start, listed)
     return LeadIns(labelled, text_start, text_start + _greetings(corpus, text_start))
 
 
@@ -66,39 +63,45 @@ def _run(holds: Mask) -> Ints:
     return lengths
 
 
+def _in_capitals(corpus: Corpus, tokens: Ints) -> Mask:
+    forms, places = np.unique(corpus.form_ids[tokens], return_inverse=True)
+    upper = each(lambda form: corpus.forms[form][1:].isupper(), forms.tolist())
+    return upper[places].reshape(tokens.shape)
+
+
 def _by_sentence(rows: _Openings, values: Ints | Mask) -> np.ndarray:
     spread = np.zeros(len(rows.corpus.sentence_docs), values.dtype)
     spread[rows.sentences] = values
     return spread
 
 
-def _labels(corpus: Corpus, first: Ints) -> tuple[Mask, Ints]:
+def _labels(corpus: Corpus, first: Ints, listed: Mask) -> tuple[Mask, Ints]:
     """Which have one, and its length: "CLOSE After talks", "Video: Storm", "Image caption Ann"."""
-    listed = corpus.listed(lambda lexicon: lexicon.labels)
     rows = _Openings(corpus, np.flatnonzero(listed[first]), first, _LABEL_TOKENS + 2)
     words = listed[rows.tokens] & rows.capital[:, :1]
-    shouts = rows.in_capitals(0)
-    # A label in capitals ends with them: "CLOSE This storm".
-    for column in range(1, _LABEL_TOKENS):
-        if (shouts & words[:, : column + 1].all(axis=1)).any():
-            words[:, column] &= ~shouts | rows.in_capitals(column)
+    shouts = _in_capitals(corpus, rows.first)
+    upper = np.zeros_like(words)
+    upper[shouts] = _in_capitals(corpus, rows.tokens[shouts])
+    words[shouts] &= upper[shouts]  # a label in capitals ends with them: "CLOSE This storm"
     length = _run(words[:, :_LABEL_TOKENS])
     colon = rows.at(rows.marks(":", "|"), length)
     content = corpus.is_content[rows.tokens]
     several = (length > 1) & content[:, 0] & rows.at(content, length - 1)
     several &= corpus.flags[rows.first] & Flag.HEADLINE == 0
     follows = rows.text_at(length + colon)
-    shouts &= follows & (colon | (length > 1) | ~rows.in_capitals(length))
+    shouts &= follows & (colon | (length > 1) | ~rows.at(upper, length))
     labelled = (length > 0) & (colon | shouts | several & (follows | ~rows.at(content, length)))
     return _by_sentence(rows, labelled), _by_sentence(rows, (length + colon) * (labelled & follows))
 
 
-def _datelines(corpus: Corpus, first: Ints) -> Ints:
+def _datelines(corpus: Corpus, first: Ints, listed: Mask) -> Ints:
     """The length of each: "PARIS (Wire) -", "Lyon, France (Wire)", "OSLO —", "[Applause]"."""
     early = (corpus.source_sentences < _DATELINE_SENTENCES) & (
         corpus.flags[corpus.sentence_starts[:-1]] & Flag.PARAGRAPH > 0
     )
-    asked = np.flatnonzero(early | corpus.written_as(first, {"["}))
+    # Square brackets may also hold words that an editor put into the sentence.
+    square = corpus.written_as(first, {"["})
+    asked = np.flatnonzero(np.where(square, after(listed)[first], early))
     rows = _Openings(corpus, asked, first, _DATELINE_TOKENS + 1)
     comma, dash = rows.marks(","), rows.marks(*_DASHES)
     columns = np.arange(rows.tokens.shape[1])
@@ -112,7 +115,7 @@ def _datelines(corpus: Corpus, first: Ints) -> Ints:
     names_follow = rows.at(tagged(corpus, "PROPN")[rows.tokens], end)
     is_place = (place <= _PLACE_WORDS) | (comma & in_place).any(axis=1) | ~names_follow
     found = bracketed & (dashed | is_place)
-    found[dashed] |= _Openings(corpus, asked[dashed], first, 1).in_capitals(0)
+    found[dashed] |= _in_capitals(corpus, rows.first[dashed])
     found &= rows.text_at(end + dashed) & (end + dashed <= _DATELINE_TOKENS)
     return _by_sentence(rows, (end + dashed) * found)
 
@@ -130,7 +133,10 @@ def _greetings(corpus: Corpus, first: Ints) -> Ints:
     hearer = corpus.listed(lambda lexicon: lexicon.offices | lexicon.audiences)[rows.tokens]
     address = _run(~pause)
     greets = (address <= _ADDRESS_TOKENS) & rows.at(nominal & pause, address)
-    greets &= rows.at(hearer, address - 1)
+    greets &= rows.at(hearer, address - 1) & ~rows.at(
+        rows.marks(".", "!"), address
+    )  # not "Good chair."
+    greets &= _run(~tagged(corpus, "POS")[rows.tokens]) >= address  # nor "Mr. Lee's spokesman,"
     # "My colleagues, who disagree," speaks of them, not to them.
     greets &= ~rows.at(tagged(corpus, "WP", "WDT")[rows.tokens], address + 1)
     length = np.max((pause & nominal) * np.arange(1, _GREETING_TOKENS + 1), axis=1)

@@ -4,7 +4,7 @@ from functools import cache, partial
 
 import numpy as np
 
-from sumlens.analysis.arrays import Ints, Mask, after, among_hashes, before, mix
+from sumlens.analysis.arrays import Ints, Mask, after, before
 from sumlens.analysis.corpus import Corpus, Flag
 from sumlens.analysis.matching import Spans
 from sumlens.analysis.tagging.tagger import COARSE, PENN
@@ -62,7 +62,7 @@ def _nouns(corpus: Corpus) -> Mask:
     noun = tagged(corpus, "NOUN", "PROPN")
     noun = noun | tagged(corpus, "VB") & before(tagged(corpus, "JJ")) & after(noun)
     gerunds = np.flatnonzero(tagged(corpus, "VBG") & before(noun))
-    noun[gerunds] = _attested(corpus, gerunds - 1, np.flatnonzero(noun & after(noun)))
+    noun[gerunds] = _attested(corpus, gerunds - 1, noun & after(noun))
     return noun
 
 
@@ -76,18 +76,18 @@ def _participles(corpus: Corpus, noun: Mask) -> Mask:
     # "in developing countries" has the tags of "by raising taxes". Other uses tell them apart.
     unsure = np.flatnonzero(present & ~modifies & after(noun))
     listed = corpus.listed(lambda lexicon: lexicon.participles)[unsure]
-    modifies[unsure] = listed | _attested(corpus, unsure, np.flatnonzero(determined & after(noun)))
+    modifies[unsure] = listed | _attested(corpus, unsure, determined & after(noun))
     return modifies
 
 
-def _attested(corpus: Corpus, pairs: Ints, known: Ints) -> Mask:
+def _attested(corpus: Corpus, pairs: Ints, known: Mask) -> Mask:
     """Whether each pair of words is a known one too. A pair is given by its first token."""
-    hashes = corpus.word_hashes
-    asked, seen = (
-        mix(hashes[corpus.word_ids[first]], hashes[corpus.word_ids[first + 1]])
-        for first in (pairs, known)
-    )
-    return among_hashes(asked, seen)
+    ids = corpus.word_ids
+    firsts, seconds = np.zeros((2, len(corpus.words)), bool)
+    firsts[ids[pairs]] = seconds[ids[pairs + 1]] = True
+    seen = np.flatnonzero(known)
+    seen = seen[firsts[ids[seen]] & seconds[ids[seen + 1]]]
+    return np.isin(ids[pairs] << 32 | ids[pairs + 1], ids[seen] << 32 | ids[seen + 1])
 
 
 class NounPhrases:

@@ -135,7 +135,7 @@ class Prose:
         corpus = self.corpus
         names = self.count(corpus.has(Flag.CAPITAL) | corpus.has(Flag.STOP)) >= self.word_counts
         credit = names & (self.word_counts > 0) & (self.word_counts <= _CREDIT_WORDS) & ~self.ended
-        credit &= ~self._opens_paragraph & ~self.in_post
+        credit &= ~self._opens_paragraph & ~self.in_post & ~corpus.written_as(self.last, {":"})
         return after(credit & (np.diff(corpus.source_sentences, prepend=0) == 1))
 
     def _counts_slides(self) -> Mask:

@@ -43,6 +43,7 @@ def test_a_label_or_dateline_is_no_part_of_the_sentence(lead_in):
         "Close Friends of the mayor bought the harbor bridge last year.",
         "Video of the harbor bridge shows rusty bolts under its deck.",
         "National Transport Board (NTB) Chair Ann Lee closed the harbor bridge.",
+        "[Mayor Ana] Ruiz closed the harbor bridge after a violent storm.",
         "RUIZ: The harbor bridge will open again before the winter.",
         "Ana Ruiz — Oslo's mayor — closed the harbor bridge.",
     ],
@@ -86,7 +87,13 @@ def test_a_greeting_caption_pitch_or_byline_yields_to_the_story(aside):
 
 
 @pytest.mark.parametrize(
-    "opening", ["", "Mr. Lee, a farmer, says:", "My colleagues, who saw it, say:"]
+    "opening",
+    [
+        "",
+        "Mr. Lee, a farmer, says:",
+        "Mr. Lee's spokesman, Bo, says:",
+        "My colleagues, who saw it, say:",
+    ],
 )
 def test_a_report_that_opens_like_a_greeting_does_not(opening):
     assert best_of(f"{opening} {NEWS}") == "other"

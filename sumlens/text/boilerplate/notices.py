@@ -3,14 +3,13 @@
 A search spans many sites, so each one's notices are too rare in it to be found as templates.
 """
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
 from sumlens.analysis.arrays import Mask
 from sumlens.analysis.corpus import Corpus
-from sumlens.analysis.languages.lexicon import Lexicon, lexicon
+from sumlens.analysis.languages.lexicon import lexicon
 from sumlens.analysis.matching import Stream
 from sumlens.text.noun_phrases import tagged
 from sumlens.text.prose import Prose
@@ -27,8 +26,7 @@ class Notices(NamedTuple):
 
 def notices(prose: Prose) -> Notices:
     corpus = prose.corpus
-    pitches = _sentences_with(corpus, lambda lexicon: lexicon.pitches) & ~prose.in_post
-    credits = _sentences_with(corpus, lambda lexicon: lexicon.credits) & ~prose.in_post
+    pitches, credits = (found & ~prose.in_post for found in _worded_so(corpus))
     if pitches.any():
         docs = corpus.sentence_docs
         pitches &= np.bincount(docs, pitches)[docs] <= _MOST_PITCHES
@@ -46,9 +44,21 @@ def _addresses_reader(prose: Prose) -> Mask:
     return addresses
 
 
-def _sentences_with(corpus: Corpus, kind: Callable[[Lexicon], frozenset[str]]) -> Mask:
-    listed = {phrase for language in set(corpus.languages) for phrase in kind(lexicon(language))}
-    phrases = [tuple(phrase.split()) for phrase in sorted(listed)]
-    found = np.zeros(len(corpus.sentence_docs), bool)
-    found[corpus.sentence_of[Stream.of(corpus, corpus.is_word).find(phrases).start]] = True
-    return found
+def _worded_so(corpus: Corpus) -> Notices:
+    """The sentences with a listed phrase of each kind."""
+    lexicons = list(map(lexicon, set(corpus.languages)))
+    listed = [
+        (kind, tuple(phrase.split()))
+        for each in lexicons
+        for kind, phrases in enumerate((each.pitches, each.credits))
+        for phrase in phrases
+    ]
+    found = np.zeros((2, len(corpus.sentence_docs)), bool)
+    if listed:
+        kinds, lengths = np.array([(kind, len(words)) for kind, words in listed]).T
+        # A stream of their words alone is far shorter, but lets a match skip others.
+        stream = Stream.of(corpus, corpus.among(word for _, words in listed for word in words))
+        spans = stream.find([words for _, words in listed])
+        spans = spans.where(spans.end - spans.start == lengths[spans.owner])
+        found[kinds[spans.owner], corpus.sentence_of[spans.start]] = True
+    return Notices(*found)

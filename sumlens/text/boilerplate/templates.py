@@ -14,7 +14,6 @@ from sumlens.analysis.arrays import (
     Ints,
     Mask,
     after,
-    among_hashes,
     before,
     distinct,
     offsets,
@@ -65,7 +64,7 @@ class Templates:
         return self._marks(*_signatures(prose, masked), _passage_hashes(prose.corpus, masked))
 
     def _marks(self, exact: Hashes, frame: Hashes, passages: Hashes) -> Marks:
-        inserts = np.flatnonzero(among_hashes(passages, self._inserts))
+        inserts = np.flatnonzero(_among(passages, self._inserts))
         return Marks(np.isin(exact, self._sentences), np.isin(frame, self._frames), inserts)
 
 
@@ -104,13 +103,22 @@ def _passage_hashes(corpus: Corpus, masked: Hashes) -> Hashes:
     return hashes
 
 
+def _among(hashes: Hashes, wanted: Hashes) -> Mask:
+    """`np.isin`, behind a sieve that spares it nearly every hash."""
+    sieve = np.zeros(1 << 16, bool)
+    sieve[wanted.astype(np.uint16)] = True
+    found = sieve.take(hashes.astype(np.uint16))
+    found[found] = np.isin(hashes[found], wanted)
+    return found
+
+
 def _recurring_passages(prose: Prose, passages: Hashes, fewest: int) -> Hashes:
     """Long passages that recur inside sentences that differ, as teasers for links do."""
     corpus = prose.corpus
     ordered = np.sort(passages)
     step = fewest - 1
     common = distinct(ordered[step:][ordered[step:] == ordered[:-step]])
-    places = np.flatnonzero(among_hashes(passages, common[common > 0]))
+    places = np.flatnonzero(_among(passages, common[common > 0]))
     places = places[corpus.first_of_its_kind[corpus.sentence_of[places]]]
     places = places[~prose.quoted(corpus.sentence_of[places])]
     holdings = distinct(np.searchsorted(common, passages[places]) << 32 | corpus.doc_of[places])
