@@ -6,20 +6,11 @@ import numpy as np
 
 from sumlens.analysis.arrays import Ints, Mask, after, before
 from sumlens.analysis.corpus import Corpus, Flag
+from sumlens.analysis.languages.lexicon import lexicon
 from sumlens.analysis.matching import Spans
 from sumlens.analysis.tagging.tagger import COARSE, PENN
 
 _YEARS = list(map(str, range(1500, 2100)))
-# Languages without a tagger: endings that hardly any word but a verb has.
-_VERB_ENDINGS = {
-    "es": "ó aron ieron aban",
-    "fr": "aient èrent",
-    "it": "ò arono avano",
-    "pl": "ował owała owali",
-    "pt": "ou aram eram avam",
-    "ru": "ться тся лся лась лось лись ает яет ует ают яют уют овал овала овали ил",
-    "uk": "тися ться вся лася лися ував увала ували",
-}
 
 
 def tagged(corpus: Corpus, *tags: str) -> Mask:
@@ -35,9 +26,10 @@ def _tag_table(tags: tuple[str, ...]) -> bytes:
 
 def _untagged_verbs(corpus: Corpus) -> Mask:
     verbs = corpus.listed(lambda lexicon: lexicon.reporting)
-    for language in _VERB_ENDINGS.keys() & set(corpus.languages):
-        is_verb = partial(_ends_in, tuple(_VERB_ENDINGS[language].split()))
-        verbs |= corpus.forms_where(is_verb) & corpus.written_in(language.__eq__)
+    for language in set(corpus.languages):
+        if endings := tuple(lexicon(language).verb_endings):
+            is_verb = partial(_ends_in, endings)
+            verbs |= corpus.forms_where(is_verb) & corpus.written_in(language.__eq__)
     return verbs
 
 

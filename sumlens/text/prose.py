@@ -103,6 +103,8 @@ class Prose:
         lower_start = corpus.is_word[first] & (corpus.flags[first] & Flag.CAPITAL == 0)
         lower_start &= corpus.flags[first] & Flag.NUMBER == 0
         leans_back = tagged(corpus, "CCONJ", "PRON")[first]  # "But", "He"
+        leans_back |= tagged(corpus, "ADV")[first] & ~corpus.is_content[first]  # "However"
+        leans_back |= corpus.written_as(first, _QUOTES)  # a speaker's answer to what came before
         opening = np.minimum(first[:, None] + np.arange(8), self.last[:, None])
         labelled = corpus.written_as(opening, _LABEL_MARKS).any(axis=1)
         # A piece of a longer quotation has only one of its marks.

@@ -1,3 +1,5 @@
+import pytest
+
 import sumlens
 
 REPORT = [
@@ -20,3 +22,10 @@ def test_slides_and_captions_come_last():
 def test_a_digest_quotes_no_encoded_data():
     text = f"The storm flooded the harbour {'QUJD' * 5000} district. {REPORT[1]}"
     assert [each.sentence for each in sumlens.digest([text]).sentences] == [REPORT[1]]
+
+
+@pytest.mark.parametrize("frame", ["However, the {}.", "“The {}.”"])
+def test_a_sentence_that_leans_on_the_one_before_comes_later(frame):
+    leaning = frame.format("storm flooded the harbour district and the sea wall")
+    ranked = sumlens.summarize([leaning, REPORT[1]], sentences_rank_count=1).ranked_sentences
+    assert [each.sentence for each in ranked] == [REPORT[1]]

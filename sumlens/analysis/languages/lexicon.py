@@ -22,6 +22,7 @@ class Lexicon(NamedTuple):
     measures: frozenset[str] = frozenset()  # "a number of", "kind of"
     vague: frozenset[str] = frozenset()  # nouns that name nothing: "thing"
     offices: frozenset[str] = frozenset()  # they stand before a person's name: "senator"
+    verb_endings: frozenset[str] = frozenset()  # hardly any word but a verb has them
     participles: frozenset[str] = frozenset()  # before a noun they describe it: "developing"
     labels: frozenset[str] = frozenset()  # a page puts them before its text: "CLOSE", "FILE PHOTO"
     greetings: frozenset[str] = frozenset()  # they open an address to listeners: "dear"
