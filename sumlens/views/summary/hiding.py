@@ -7,9 +7,8 @@ from math import log, log1p
 import numpy as np
 from msgspec.structs import replace
 
-from sumlens.analysis.arrays import Floats, Ints, Mask, before, each, offsets
+from sumlens.analysis.arrays import Floats, Ints, Mask, before, offsets
 from sumlens.analysis.corpus import Flag, Phrase
-from sumlens.analysis.languages.lexicon import lexicon
 from sumlens.analysis.matching import Spans
 from sumlens.analysis.stems import stemmer_for
 from sumlens.text.boilerplate import Boilerplate, Rule
@@ -65,7 +64,7 @@ class Hiding:
         spellings = self._weighed(spellings, spans)
         promises = promise(spellings, spans)
         spellings = [replace(c, promise=p) for c, p in zip(spellings, promises, strict=True)]
-        reasons = self._reasons(spellings, spans)
+        reasons = self._reasons(spans)
 
         def showable() -> list[Candidate]:
             pairs = zip(spellings, reasons, strict=True)
@@ -105,21 +104,29 @@ class Hiding:
         bare: Mask = self._substance_before[spans.end] == self._substance_before[spans.start]
         return bare
 
-    def _reasons(self, candidates: list[Candidate], spans: Spans) -> list[_Why | None]:
+    def _ends_in_date(self, spans: Spans) -> Mask:
+        """By span: "told CNN on Monday" and "rain Monday" do, but "Black Friday" is a name."""
+        corpus, last = self._evidence.corpus, spans.end - 1
+        dates = corpus.listed(lambda lexicon: lexicon.calendar) & tagged(corpus, "PROPN")
+        return dates[last] & (last > spans.start) & ~corpus.has(Flag.CAPITAL)[last - 1]
+
+    def _reasons(self, spans: Spans) -> list[_Why | None]:
         """By candidate: whether its own words hide it."""
         verdicts: list[tuple[Reason, Mask]] = [
             ("date or number", spans.share(self._bare(spans)) >= _MOSTLY)
         ]
         if self._check_grammar:
             whole = ~np.logical_or(*self.cuts(spans))
+            # An office that mostly comes with its holder's name is a piece of that name.
+            least = np.where(spans.share(self.offices[spans.end - 1]) > 0, _MOSTLY, _WHOLE_SHARE)
             verdicts += [
                 ("not a noun phrase", spans.share(self.shape.hold(spans)) < _MOSTLY),
-                ("fragment", spans.share(whole) < _WHOLE_SHARE),
+                ("fragment", spans.share(whole) < least),
             ]
-        verdicts.append(("date or number", each(_ends_in_date, words_of_each(candidates))))
+        verdicts.append(("date or number", spans.share(self._ends_in_date(spans)) >= _MOSTLY))
         return [
             next(((reason, None) for reason, holds in verdicts if holds[place]), None)
-            for place in range(len(candidates))
+            for place in range(spans.owner_count)
         ]
 
     def _weighed(self, candidates: list[Candidate], spans: Spans) -> list[Candidate]:
@@ -152,8 +159,3 @@ class Hiding:
         dwelling = sum(log1p(counts[index[word]]) for word in candidate.base) / len(candidate.base)
         stopwords = sum(not counts[index[word]] for word in candidate.words)
         return log(uses) + dwelling - stopwords
-
-
-def _ends_in_date(words: Phrase) -> bool:
-    """As in "told CNN on Monday", which is tagged just as a name is."""
-    return words[-2:-1] in (("on",), ("in",)) and words[-1] in lexicon("en").calendar

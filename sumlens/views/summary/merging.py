@@ -51,6 +51,11 @@ class _Spelling:
         return self.is_name and len(self.words) > 1 and not self.titled
 
     @property
+    def joins(self) -> bool:
+        """Whether it is two things and a preposition: "allegations of police brutality"."""
+        return not self.is_name and len(self.words) > len(self.stems)
+
+    @property
     def is_surname(self) -> bool:
         """Alone or with an office: "Clinton", "Mrs. Clinton"."""
         return self.is_name and (len(self.words) == 1 or self.words[-2] in lexicon("en").offices)
@@ -98,7 +103,7 @@ def merge(
         if row is None:
             overlapping = np.count_nonzero(covered[new.start] | covered[new.end - 1])
             nested = any(_nested(new.stems, other.stems) for other in near)
-            if not nested and overlapping >= _OVERLAPPING_SHARE * len(new.start):
+            if (new.joins or not nested) and overlapping >= _OVERLAPPING_SHARE * len(new.start):
                 continue
             row = new
             listed.add(named)
