@@ -25,7 +25,7 @@ from sumlens.analysis.tagging.features import Block, Keys, Table
 from sumlens.analysis.tagging.tagger import COARSE, PENN, Model
 from sumlens.analysis.tokenizer import split_chunk
 
-WEIGHTS = Path(__file__).parents[1] / "sumlens" / "analysis" / "tagging" / "tagger.npz"
+WEIGHTS = Path(__file__).parents[1] / "sumlens/analysis/languages/data/en/tagger.npz"
 FOLDS = 8
 HELD_OUT = 4000
 KEPT_WEIGHTS = 600_000

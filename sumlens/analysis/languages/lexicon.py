@@ -9,8 +9,8 @@ from sumlens.analysis.tokenizer import fold, words_of
 
 UNDETERMINED = "und"
 
-_FOLDER = files(__package__) / "lexicons"
-LANGUAGES = sorted(entry.name.removesuffix(".toml") for entry in _FOLDER.iterdir())
+DATA = files(__package__) / "data"  # a folder for each language, named by its code
+LANGUAGES = sorted(folder.name for folder in DATA.iterdir() if folder.is_dir())
 
 
 class Lexicon(NamedTuple):
@@ -40,7 +40,7 @@ def reads_as_english(language: str) -> bool:
 @cache
 def lexicon(language: str) -> Lexicon:
     name = "en" if reads_as_english(language) else language
-    text = (_FOLDER / f"{name}.toml").read_text("utf-8") if name in LANGUAGES else ""
+    text = (DATA / name / "lexicon.toml").read_text("utf-8") if name in LANGUAGES else ""
     lists = tomllib.loads(text)
     for kind in ("stopwords", "connectors"):
         lists[kind] = lists.get(kind, "") + " &"

@@ -6,13 +6,13 @@ is a few gathers. Scores are integers: a tag cannot depend on the order of a sum
 
 from collections.abc import Mapping, Sequence
 from functools import cache
-from importlib.resources import files
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sumlens.analysis.arrays import Bytes, Mask
+from sumlens.analysis.languages.lexicon import DATA
 from sumlens.analysis.tagging.features import (
     CERTAIN_BITS,
     FEATURE_BITS,
@@ -133,5 +133,5 @@ class Model:
 
 @cache
 def _built_in() -> Model:
-    with (files(__package__) / "tagger.npz").open("rb") as file, np.load(file) as arrays:
+    with (DATA / "en" / "tagger.npz").open("rb") as file, np.load(file) as arrays:
         return Model(arrays)
