@@ -2,7 +2,7 @@
 
 import { h, hint, notice } from "./dom.js";
 import { counted, number, percent } from "./format.js";
-import { INSPECTOR, adding, go, without } from "./state.js";
+import { INSPECTOR, adding, go, narrow, without } from "./state.js";
 
 // The address holds only a phrase's `ngram`; its spelling and history come from the last answer.
 const seen = new Map();
@@ -58,16 +58,22 @@ export function cloud(phrases, weight) {
 export const shareOf = (subset) => (phrase) =>
   subset.counted === "documents" && percent(phrase.term_freq / subset.documents);
 
-export const noDocuments = () =>
-  notice("No documents match", "Try fewer words, or remove a filter above.");
+const suggestion = ({ q, documents }) =>
+  h("button", { onclick: () => narrow({ q }) }, h("bdi", {}, q), ` (${counted(documents)})`);
 
-export const nothingFound = (subset, what) =>
-  subset.documents
+export const noDocuments = ({ suggestions = [] }) =>
+  notice("No documents match", suggestions.length
+    ? ["Search instead for:", h("br"), suggestions.map((each) => [suggestion(each), " "])]
+    : "Try fewer words, or remove a filter above.");
+
+export const nothingFound = (answer, what) =>
+  answer.subset.documents
     ? notice(`No ${what} found`, "These documents have too little in common. Try a wider selection.")
-    : noDocuments();
+    : noDocuments(answer);
 
 /** What a reader must know about how an answer was made. */
-export function caveats({ subset, notes = [] }, sampling) {
+export function caveats({ subset, notes = [], suggestions = [] }, sampling) {
+  if (suggestions.length) return null; // `noDocuments` offers them
   const sample = `a sample of ${number(subset.sampled)}`;
   const lines = [
     subset.sampled < subset.documents && sampling(sample),

@@ -190,6 +190,14 @@ def test_the_curl_command_is_one_quoted_address(page, visit, client, service, st
     assert (answer.status_code, answer.request.args["q"]) == (200, words)
 
 
+@pytest.mark.parametrize("view", ["phrases", "documents", "keyphrases"])
+def test_a_click_takes_a_suggested_search(page, visit, stories, view):
+    visit(stories, q="huricane", view=view, filter="site:a.example")
+    button(page, "hurricane (8 documents)").click()
+    expect(page.locator("h1")).to_contain_text("8 documents")
+    expect(page.get_by_label("Search the collection")).to_have_value("hurricane")
+
+
 def test_empty_and_wrong_requests_are_explained(page, visit, stories):
     for state, text in [
         ({"q": "zeppelin"}, "No documents match"),

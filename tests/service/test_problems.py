@@ -58,7 +58,7 @@ def test_a_bad_parameter(client, news, address, parameter, message):
         (b'{"documents": "text"}', "documents", "Expected `array`"),
         (b'{"documents": [{"body": "x"}]}', "documents", '#0 cannot be read. It has no "text"'),
         (b'{"documents": [{"id":1,"text":"a"},{"id":1,"text":"b"}]}', "documents", "repeats"),
-        (b'{"documents": [], "q": "rain"}', "q", "Only a collection has subsets"),
+        (b'{"documents": [], "to": "2020"}', "to", "Only a collection has subsets"),
     ],
 )
 def test_a_bad_body(client, body, parameter, message):

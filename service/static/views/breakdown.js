@@ -37,7 +37,7 @@ export function breakdown(collection) {
     });
     const tile = (group) => groupTile(group, by.value, state, fields);
     function paint(answer) {
-      if (!answer.total) return noDocuments();
+      if (!answer.total) return noDocuments(answer);
       if (!answer.groups.length) return notice("No groups", "None of these documents has a value.");
       return [
         hint("The largest groups, each with its own phrases and their numbers of documents."),

@@ -84,7 +84,7 @@ const turned = (phrase) => ({
 });
 
 function paint(answer, state, { fields }, named) {
-  if (!answer.subset.documents) return noDocuments();
+  if (!answer.subset.documents) return noDocuments(answer);
   const aside = (phrase) => `${percent(phrase.term_rate)} vs ${percent(phrase.other_rate)}`;
   const side = (tag, title, note, phrases, changes) =>
     h(tag, {},

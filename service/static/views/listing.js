@@ -8,7 +8,7 @@ import { pageOf } from "../state.js";
 
 export function listing() {
   const card = new Card("Documents", { tables: [] });
-  const paint = (answer) => (answer.total ? documentList(answer, "page", "h3") : noDocuments());
+  const paint = (answer) => (answer.total ? documentList(answer, "page", "h3") : noDocuments(answer));
   const update = (state) =>
     card.load(address(state, "documents", { size: 20, page: pageOf(state, "page") }), paint);
   return { element: card.element, cards: [card], update };

@@ -12,7 +12,7 @@ function scored(route, title, meaning) {
   function paint(answer) {
     const { subset } = answer;
     const phrases = answer.phrases.map((each) => ({ ...each, ngram: each.phrase }));
-    if (!phrases.length) return [nothingFound(subset, route), caveats(answer, exactCounts)];
+    if (!phrases.length) return [nothingFound(answer, route), caveats(answer, exactCounts)];
     return [
       hint(meaning),
       h("div.pair", {},

@@ -62,7 +62,7 @@ function paintPhrases(answer, state, rank) {
       ? h(distinctive ? "div.versus" : "div", {},
         h("p.legend", {}, legend),
         phraseBars(phrases, { aside, subset, hideable: true }))
-      : nothingFound(subset, "phrases"),
+      : nothingFound(answer, "phrases"),
     caveats(answer, exactCounts),
     hiddenPhrases(state, answer.suppressed),
   ];

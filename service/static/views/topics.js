@@ -24,7 +24,7 @@ export function topics() {
 
 function paint(answer) {
   const sampling = caveats(answer, (sample) => `Topics and their shares describe ${sample}.`);
-  if (!answer.topics.length) return [nothingFound(answer.subset, "topics"), sampling];
+  if (!answer.topics.length) return [nothingFound(answer, "topics"), sampling];
   return [
     hint("Groups of words that tend to appear in the same documents."),
     answer.timeline.length > 1 && shares(answer),

@@ -191,7 +191,7 @@ class _Rebuilder:
         holders, others = _COMPOUND[kind]
         rebuilt = _settings({key: body[key] for key in body.keys() - holders}, others)
         for key in body.keys() & holders:
-            if isinstance(body[key], list):
+            if isinstance(body[key], list) and kind in ("bool", "dis_max"):
                 rebuilt[key] = [self.query(each, depth + 1) for each in body[key]]
             else:
                 rebuilt[key] = self.query(body[key], depth + 1)

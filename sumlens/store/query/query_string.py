@@ -1,4 +1,4 @@
-"""Cut Lucene's query syntax into pieces, so that each field is known and no pattern gets by.
+"""Cut Lucene's query syntax into pieces, so that each field is known and no costly pattern gets by.
 
 OpenSearch still reads the operators, so the hits are those that the search UI shows.
 """
@@ -26,6 +26,7 @@ _PIECE = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _ESCAPE = re.compile(r"\\(.)", re.DOTALL)
+_MOST_WILDCARDS = 3  # the automaton for a word can double with each
 _OPERATORS = ("AND", "OR", "NOT", "&&", "||")
 _EDGES = {">": "gt", ">=": "gte", "<": "lt", "<=": "lte"}
 
@@ -80,12 +81,11 @@ def _words(found: re.Match[str]) -> Text | None:
         return Text(_plain(found["phrase"]), quoted=True)
     if not word or word in ("*", *_OPERATORS):
         return None
-    unescaped = _ESCAPE.sub("_", word)
-    if re.search(r"\?|\*.", unescaped):
-        fix = "Use * only at the end of a word, and write a question mark as \\?."
+    wildcards = [mark.start() for mark in re.finditer(r"[*?]", _ESCAPE.sub("__", word))]
+    if 0 in wildcards or len(wildcards) > _MOST_WILDCARDS:
+        fix = f"Start a word with a letter, and use * or ? at most {_MOST_WILDCARDS} times in it."
         _refuse(f"has the wildcard {word[:40]!r}", fix)
-    prefix = unescaped.endswith("*")
-    return Text(_plain(word[:-1] if prefix else word), prefix=prefix)
+    return Text(_plain(word[: min(wildcards, default=None)]), prefix=bool(wildcards))
 
 
 def _edges(found: re.Match[str]) -> dict[str, str]:

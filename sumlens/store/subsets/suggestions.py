@@ -16,6 +16,7 @@ _MOST_PARTS = 12  # each costs a few counts
 _SPELLINGS = 5
 _COMMONER = 20  # times, for a word that the collection has to be taken for a slip
 _WORD = re.compile(r"[^\W\d_]{3,}")
+_Near = dict[str, float]  # words, each with its likeness to a word of the search
 
 
 def suggest(subset: SearchedSubset) -> list[Suggestion]:
@@ -49,16 +50,17 @@ def _suggestions(subset: SearchedSubset) -> list[Suggestion]:
     return [Suggestion(q, found[q]) for q in chosen if found[q]]
 
 
-def _alternatives(search: AllOf, spellings: Mapping[str, list[str]]) -> Iterator[list[Search]]:
+def _alternatives(search: AllOf, spellings: Mapping[str, _Near]) -> Iterator[list[Search]]:
     """Those that change least come first."""
-    likeliest = {word: others[0] for word, others in spellings.items()}
+    likeliest = {word: next(iter(others)) for word, others in spellings.items()}
+    for nearest in (True, False):
+        yield [
+            _respelled(search, likeliest | {word: other})
+            for word, others in spellings.items()
+            for other, likeness in others.items()
+            if (likeness == max(others.values())) == nearest
+        ]
     respelled = [_respelled(part, likeliest) for part in search.parts]
-    yield [AllOf(tuple(respelled))] if spellings else []
-    yield [
-        _respelled(search, likeliest | {word: other})
-        for word, others in spellings.items()
-        for other in others[1:]
-    ]
     parts = [loose for part in respelled for loose in _unquoted(part)][:_MOST_PARTS]
     yield [AllOf(tuple(parts))] if parts != respelled else []
     places = range(len(parts))
@@ -88,7 +90,7 @@ def _respelled(search: Search, spellings: Mapping[str, str]) -> Search:
     return replace(search, parts=tuple(_respelled(part, spellings) for part in search.parts))
 
 
-def _spellings(search: Search, whole: SearchedSubset) -> dict[str, list[str]]:
+def _spellings(search: Search, whole: SearchedSubset) -> dict[str, _Near]:
     """For each word that looks like a slip: the words that may be meant, the likeliest first."""
     texts = (text.text for text in texts_of(search) if not text.prefix)
     words = list(dict.fromkeys(_WORD.findall(" ".join(texts))))[:_MOST_PARTS]
@@ -100,12 +102,13 @@ def _spellings(search: Search, whole: SearchedSubset) -> dict[str, list[str]]:
     for word, others in zip(words, near, strict=True):
         meant = [other for other in others if counts[other] > _COMMONER * counts[word]]
         if meant:
-            spellings[word] = sorted(meant, key=lambda w: (-others[w], -counts[w], w))
+            meant.sort(key=lambda other: (-others[other], -counts[other], other))
+            spellings[word] = {other: others[other] for other in meant}
     return spellings
 
 
-def _near_words(words: list[str], whole: SearchedSubset) -> list[dict[str, float]]:
-    """By word: those of the index within two edits, each with its likeness."""
+def _near_words(words: list[str], whole: SearchedSubset) -> list[_Near]:
+    """By word: those of the index within two edits."""
     # Any other mode would depend on which shards have the word.
     settings = {"suggest_mode": "always", "size": _SPELLINGS, "min_word_length": 3}
     fields = [field.path for field in whole.layout.searched]
