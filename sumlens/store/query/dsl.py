@@ -9,6 +9,7 @@ from fnmatch import fnmatchcase
 from typing import Any, NoReturn
 
 from sumlens.errors import InvalidInput
+from sumlens.model.periods import days_of
 from sumlens.store.client.cluster import Json
 from sumlens.store.query.layout import Field, Layout
 from sumlens.store.query.query_string import Piece, escaped, pieces_of
@@ -164,12 +165,10 @@ class _Rebuilder:
             return piece.sign + piece.text
         if piece.field is None:
             _refuse("has a range on no field", "Write it as date:[2020-01-01 TO 2020-12-31].")
-        # The syntax has no place for a format, and days are stored without a time.
-        edges = {
-            edge: _TIME.sub("", bound) if self._layout.own else bound
-            for edge, bound in piece.edges.items()
-        }
-        edges = self._range(piece.field, self._field(piece.field), edges)
+        field, edges = self._field(piece.field), piece.edges
+        if self._layout.own and field.kind == "date":
+            edges = {edge: _as_stored_day(edge, bound) for edge, bound in edges.items()}
+        edges = self._range(piece.field, field, edges)
         low, high = (edges.get(edge, edges.get(f"{edge}e", "*")) for edge in ("gt", "lt"))
         opening, closing = "{" if "gt" in edges else "[", "}" if "lt" in edges else "]"
         return f'{piece.sign}{opening}"{low}" TO "{high}"{closing}'.replace('"*"', "*")
@@ -219,6 +218,15 @@ class _Rebuilder:
         if not 0 < len(paths) <= MAX_CLAUSES:
             _refuse(f"searches {len(paths)} fields", f"Name from 1 to {MAX_CLAUSES}.")
         return paths
+
+
+def _as_stored_day(edge: str, bound: str) -> str:
+    """A query_string has no place for a format. A year or a month is taken whole."""
+    bound = _TIME.sub("", bound)
+    if bound.startswith("now") or "||" in bound:
+        return bound
+    first, last = days_of(bound, "query")
+    return last if edge in ("gt", "lte") else first
 
 
 def _whole_day(bound: str) -> str:

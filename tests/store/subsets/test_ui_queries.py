@@ -68,6 +68,19 @@ def test_their_hits_and_search_terms(ask, collection, query, found, terms):
     assert [" ".join(term.words) + "*" * term.prefix for term in sought] == terms
 
 
+@pytest.mark.parametrize("collection", ["one"], indirect=True)
+@pytest.mark.parametrize(
+    ("dates", "found"),
+    [
+        ("[2019 TO 2020]", "abcd"),
+        ("{2020-01 TO 2020-03]", "bc"),
+        ('["2020-03-05T12:00:00+01:00" TO now]', "cd"),
+    ],
+)
+def test_a_range_takes_whole_years_months_and_days(ask, dates, found):
+    assert "".join(sorted(ids(ask, lucene(f"date:{dates}")))) == found
+
+
 def test_their_functions_decide_the_best(ask):
     city = {"filter": {"term": {"desk.keyword": "city"}}, "weight": 9}
     assert ids(ask, scored(functions=[city]), best=1) == "b"
