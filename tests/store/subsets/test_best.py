@@ -12,7 +12,7 @@ from sumlens.model.subset import sample_key
 from sumlens.views import VIEWS
 
 DENSE = "The flood wall fell in the flood. Mayor Ann Reed saw the flood near gate {}."
-PASSING = "The city council read the ferry timetable on day {}. A flood was feared. Rain fell."
+PASSING = "In room {} the city council read the ferry timetable. A flood was feared. Rain fell."
 DRY = "The harbour master sold a ferry ticket at desk {}."
 RECORDS = [
     {"id": f"{kind}{n}", "text": text.format(n), "desk": "ab"[n % 2], "date": f"202{n % 3}-01-05"}
