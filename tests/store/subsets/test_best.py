@@ -40,7 +40,7 @@ def test_ties_break_alike_in_any_index(ask, search):
 @pytest.mark.parametrize("search", SEARCHES)
 def test_a_click_finds_the_shown_count(ask, search):
     shown = counts(ask("summary", best=10, rank="frequent", **search))
-    assert (shown["flood wall"], shown["ferry timetable"]) == (6, 4)
+    assert (shown["flood wall"], shown["city council"]) == (6, 4)
     for phrase, count in shown.items():
         clicked = search | {"phrase": [*search.get("phrase", []), phrase]}
         assert ask("documents", best=10, **clicked)["total"] == count
@@ -81,7 +81,7 @@ def test_documents_in_memory_give_the_same_hits(client, tmp_path):
     asked = {"rank": "frequent"} | TEN
     posted = client.post("/v1/summary", json={"documents": RECORDS} | asked).json
     assert posted["subset"]["documents"] == 10
-    assert counts(posted)["ferry timetable"] == 4
+    assert counts(posted)["city council"] == 4
     assert {each["doc_id"] for each in posted["ranked_docs"]} == BEST_TEN
     (path := tmp_path / "records.jsonl").write_text("\n".join(map(json.dumps, RECORDS)))
     flags = ["-q", "flood", "--best", "10", "--rank", "frequent", "--json"]
