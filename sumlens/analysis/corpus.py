@@ -216,6 +216,15 @@ class Corpus:
         """The tokens of documents whose language passes the test."""
         return each(test, self.languages).repeat(gaps(self.doc_starts))
 
+    def docs_where(self, trait: Callable[[Lexicon], bool]) -> Mask:
+        """By document: its language has the trait."""
+        having = {language for language in set(self.languages) if trait(lexicon(language))}
+        return each(having.__contains__, self.languages)
+
+    def where(self, trait: Callable[[Lexicon], bool]) -> Mask:
+        """The same by token."""
+        return self.docs_where(trait).repeat(gaps(self.doc_starts))
+
     def listed(self, kind: Callable[[Lexicon], frozenset[str]]) -> Mask:
         """The tokens of one word class, by the lexicon of each document's language."""
         if len(set(self.languages)) == 1:

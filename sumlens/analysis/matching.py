@@ -1,9 +1,9 @@
 """Find phrases and n-grams in a corpus, exactly."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise, starmap
+from itertools import chain, pairwise, starmap
 from typing import NamedTuple
 
 import numpy as np
@@ -22,6 +22,7 @@ from sumlens.analysis.arrays import (
     run_heads,
 )
 from sumlens.analysis.corpus import Corpus, Phrase
+from sumlens.analysis.languages.lexicon import Lexicon, lexicon
 from sumlens.limits import check_time
 
 _TRIED_AT_ONCE = 500_000  # places
@@ -150,6 +151,21 @@ def all_words(corpus: Corpus) -> Stream:
 
 def content_words(corpus: Corpus) -> Stream:
     return Stream.of(corpus, corpus.is_content)
+
+
+def listed_phrases(corpus: Corpus, kind: Callable[[Lexicon], frozenset[str]]) -> Mask:
+    """The tokens of one class of phrases, by the lexicon of each document's language."""
+    found, index = np.zeros(len(corpus), bool), corpus.word_index
+    for language in set(corpus.languages):
+        phrases = [tuple(phrase.split()) for phrase in kind(lexicon(language))]
+        if phrases := [words for words in phrases if all(map(index.get, words))]:
+            own = corpus.written_in(language.__eq__)
+            # A stream of their words alone is far shorter, but lets a match skip others.
+            spans = Stream.of(corpus, own & corpus.among(chain(*phrases))).find(phrases)
+            lengths = spans.end - spans.start
+            unbroken = lengths == np.array(list(map(len, phrases)))[spans.owner]
+            found[ranges(spans.start[unbroken], lengths[unbroken])] = True
+    return found
 
 
 def document_scores(words: Stream, points: Mapping[Phrase, int]) -> Ints:

@@ -11,7 +11,7 @@ from sumlens.analysis.chunks import number_chunks
 from sumlens.analysis.corpus import Corpus, Flag
 from sumlens.analysis.invisible import visible
 from sumlens.analysis.languages.detection import detect_language, language_code
-from sumlens.analysis.languages.lexicon import reads_as_english
+from sumlens.analysis.languages.lexicon import read_as
 from sumlens.analysis.sentences import END_MARKS, sentence_starts
 from sumlens.analysis.splitting import BUILT_IN, Splitter
 from sumlens.analysis.stopwords import also_nouns, headlines, stop_tokens
@@ -67,7 +67,7 @@ def with_all_tags(corpus: Corpus) -> Corpus:
 
 
 def _tag(corpus: Corpus, only: Mask | None) -> None:
-    chosen = corpus.written_in(reads_as_english)
+    chosen = corpus.written_in(lambda code: read_as(code) == "en")
     if only is not None:
         chosen &= (run_sums(only, corpus.sentence_starts) > 0).take(corpus.sentence_of)
         only = only[chosen]

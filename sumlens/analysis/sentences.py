@@ -4,18 +4,13 @@ import numpy as np
 
 from sumlens.analysis.arrays import Mask, after, before, run_sums
 from sumlens.analysis.corpus import Corpus, Flag
-from sumlens.analysis.tokenizer import TITLES
+from sumlens.analysis.languages.token_lists import BEFORE_NUMBERS, IN_CITATIONS, TITLES
 
 END_MARKS = frozenset(". ! ? … ... .... 。 ！ ？ ｡ ؟ ۔ । ։ ።".split())
 CLOSERS = frozenset("\" ” “ ’ ' '' ) ] » « › 」 』 ）".split())
 _NEED_NO_SPACE = frozenset("。！？｡")
 _CONTINUERS = frozenset(",;:，、")
 _BRACKETS = frozenset("([")
-# Abbreviations that are also words, so that the tokenizer leaves their periods apart.
-_BEFORE_NUMBERS = """no nos art arts fig figs tab eq ref refs sec sect ch chap para ed est ex tel
-    ext mar jun jul núm pág abs abb bd""".split()
-_IN_CITATIONS = "al seq cit ff sp".split()  # et al., et seq., op. cit.
-_DOTTED_ORDINALS = frozenset("de da no fi cs sk pl hu hr tr".split())
 
 
 def sentence_starts(corpus: Corpus, listed_stop: Mask) -> Mask:
@@ -38,12 +33,12 @@ def sentence_starts(corpus: Corpus, listed_stop: Mask) -> Mask:
     starts |= past_closers(corpus.marks(_NEED_NO_SPACE)) & opens
 
     bracket = corpus.marks(_BRACKETS)
-    numbered = before(period & before(corpus.among(_BEFORE_NUMBERS)))
+    numbered = before(period & before(corpus.among(BEFORE_NUMBERS)))
     numbered &= number | (bracket & after(number))
-    cited = past_closers(period & before(corpus.among(_IN_CITATIONS)))
+    cited = past_closers(period & before(corpus.among(IN_CITATIONS)))
     cited &= ~(capital | (~corpus.is_word & ~bracket & after(capital)))
     short = corpus.token_lengths <= 2
-    ordinal = number & short & (paragraph | corpus.written_in(_DOTTED_ORDINALS.__contains__))
+    ordinal = number & short & (paragraph | corpus.where(lambda lexicon: lexicon.dotted_ordinals))
     starts &= ~(numbered | cited | before(period & before(ordinal)))
 
     # "in the U.S. The next day": only a capitalised function word shows that a sentence ended.

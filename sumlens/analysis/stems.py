@@ -7,12 +7,12 @@ import Stemmer
 
 from sumlens.analysis.arrays import Hashes
 from sumlens.analysis.corpus import Corpus, text_hashes
-from sumlens.analysis.languages.lexicon import reads_as_english
+from sumlens.analysis.languages.lexicon import read_as
 
 
 def stemmer_for(corpus: Corpus) -> Callable[[Sequence[str]], list[str]]:
     """The Snowball stemmer of the commonest language. Without one, words are their own stems."""
-    counts = Counter("en" if reads_as_english(code) else code for code in corpus.languages)
+    counts = Counter(map(read_as, corpus.languages))
     language = max(sorted(counts), key=counts.__getitem__, default="en")
     try:
         return Stemmer.Stemmer(language, 0).stemWords  # type: ignore[no-any-return]

@@ -4,10 +4,9 @@ import numpy as np
 
 from sumlens.analysis.arrays import Mask, after, before, run_sums
 from sumlens.analysis.corpus import Corpus, Flag
-from sumlens.analysis.languages.lexicon import reads_as_english
+from sumlens.analysis.matching import listed_phrases
 from sumlens.analysis.tagging import tagger
 
-_ALSO_NOUNS = "will can may might mine being who".split()
 _NOUN_TAGS = np.isin(tagger.COARSE, ("NOUN", "PROPN"))
 
 
@@ -21,7 +20,7 @@ def headlines(corpus: Corpus) -> Mask:
 
 def also_nouns(corpus: Corpus) -> Mask:
     """The tokens that are stopwords unless their tags say otherwise."""
-    return corpus.among(_ALSO_NOUNS)
+    return corpus.listed(lambda lexicon: lexicon.also_nouns)
 
 
 def stop_tokens(corpus: Corpus, listed: Mask) -> Mask:
@@ -30,13 +29,12 @@ def stop_tokens(corpus: Corpus, listed: Mask) -> Mask:
     acronym = upper & (corpus.token_lengths <= 3) & ~_mostly(corpus, upper)
     noun = also_nouns(corpus) & _NOUN_TAGS.take(corpus.tags)
 
-    # Without tags, capitals show a name that starts with an article: "en El Salvador".
+    # Capitals show a name that starts with an article: "en El Salvador".
     capital = corpus.has(Flag.CAPITAL) & ~corpus.has(Flag.HEADLINE) & ~corpus.has(Flag.SENTENCE)
     in_name = capital & after(capital) & before(corpus.is_word)
-    # In German they do not: "Ihre Daten".
-    in_name &= corpus.written_in(lambda code: not reads_as_english(code) and code != "de")
-    et_al = corpus.among(["et"]) & after(corpus.among(["al"]) & ~corpus.has(Flag.SENTENCE))
-    return (listed & ~(acronym | noun | in_name)) | et_al | before(et_al)
+    in_name &= corpus.where(lambda lexicon: lexicon.articles_open_names)
+    in_phrase = listed_phrases(corpus, lambda lexicon: lexicon.stop_phrases)
+    return (listed & ~(acronym | noun | in_name)) | in_phrase
 
 
 def _in_capitals(form: str) -> bool:

@@ -10,6 +10,7 @@ from functools import lru_cache
 import regex
 
 from sumlens.analysis.invisible import visible
+from sumlens.analysis.languages.token_lists import ABBREVIATIONS, ELISIONS
 
 LONGEST_WORD = 60
 
@@ -28,7 +29,7 @@ _TOKEN = regex.compile(
       {_ADDRESS} | {_NO_WORD}
     | [{_UNSPACED_SCRIPTS}]+
     | (?<={_LETTER}\.?|^){_CLITIC}
-    | (?i:[cdjlmnst]|qu|jusqu|lorsqu|puisqu|un|[a-z]?all|[dn]ell|sull|quest|quell)
+    | (?=\p{{L}}+['’])(?i:{"|".join(sorted(ELISIONS))})
       (?!{_CLITIC})['’](?=\p{{L}})                    # an elided article: l'Union
     | [\p{{Sc}}\#@]?(?=[\p{{L}}\p{{N}}]){_LETTER}+
       (?:
@@ -49,18 +50,6 @@ _IS_WORD = regex.compile(
 ).match
 _DOTTED = regex.compile(rf"{_INITIAL}|(?:(?:{_INITIAL}){{1,2}}\.)+{_INITIAL}").fullmatch
 _PLAIN = str.maketrans("’‐‑", "'--", "\u200c\u200d\u0307")
-
-# Only those that are not also ordinary words: "no." or "sat." would swallow a sentence end.
-TITLES = frozenset(
-    """mr mrs ms messrs dr prof rev hon st ste mt ft gen lt col maj capt cmdr sgt cpl pvt adm brig
-    gov sen sens rep reps pres supt insp det atty vs sr sra srta dra lic ing mme mlle dott sig
-    hr bzw ca vgl nr cf viz e.g i.e z.b d.h""".split()
-)
-ABBREVIATIONS = TITLES | frozenset(
-    """jr inc corp co ltd bros dept univ assn ave blvd rd etc approx vol pp jan feb apr aug sep sept
-    oct nov dec ala ariz calif colo conn fla ga kan ky md mich minn mont neb nev okla tenn va vt
-    wis wyo usw ibid eqn eqs eds vols spp resp incl excl ggf evtl inkl""".split()
-)
 
 
 def split_chunk(chunk: str) -> list[str]:

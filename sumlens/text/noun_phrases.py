@@ -41,7 +41,7 @@ def _untagged_tails(corpus: Corpus) -> Mask:
     """Lower-case words that end no noun phrase: after a full name, and anywhere in German."""
     capital = corpus.has(Flag.CAPITAL) & corpus.is_content
     after_name = before(capital & before(capital) & ~corpus.has(Flag.HEADLINE))
-    german = corpus.written_in("de".__eq__)
+    german = corpus.where(lambda lexicon: lexicon.capitalizes_nouns)
     if german.any():  # unless it was typed without capitals
         inner = corpus.doc_of[capital & ~corpus.has(Flag.SENTENCE)]
         german &= (np.bincount(inner, minlength=len(corpus.doc_ids)) > 0)[corpus.doc_of]

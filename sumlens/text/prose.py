@@ -86,8 +86,8 @@ class Prose:
         unmarked = np.flatnonzero(~ended)
         last_forms = corpus.form_ids[self.last[unmarked]].tolist()
         ended[unmarked] = [corpus.forms[form][-1] == "." for form in last_forms]  # "in the U.S."
-        thai = np.array([language == "th" for language in corpus.languages], bool)
-        whole: Mask = ended | thai[corpus.sentence_docs]
+        marks_ends = corpus.docs_where(lambda lexicon: lexicon.writes_end_marks)
+        whole: Mask = ended | ~marks_ends[corpus.sentence_docs]
         return whole
 
     @cached_property

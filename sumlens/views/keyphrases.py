@@ -37,11 +37,6 @@ from sumlens.text.pagerank import pagerank
 from sumlens.text.voting import elect_words, tally, usual_spellings
 
 _LONGEST = 5
-# Adjectives that point to a thing or appraise it, but do not say what kind of thing it is.
-_ASIDES = """additional certain corresponding current different entire existing former general given
-good important main major many new novel other overall particular possible previous proposed recent
-resulting several significant similar simple specific various whole""".split()
-_COURTESIES = [title + dot for title in ("mr", "mrs", "ms", "dr") for dot in ("", ".")]
 
 
 class KeyphrasesOptions(Options, kw_only=True):
@@ -70,7 +65,8 @@ class _Terms:
     def __init__(self, corpus: Corpus, usable: Mask) -> None:
         self.corpus = corpus
         calendar = corpus.listed(lambda lexicon: lexicon.calendar | lexicon.reporting)
-        usable = usable & ~corpus.has(Flag.NUMBER) & ~corpus.among(_COURTESIES)
+        usable = usable & ~corpus.has(Flag.NUMBER)
+        usable &= ~corpus.listed(lambda lexicon: lexicon.courtesies)
         self.heads = usable & (tagged(corpus, "NOUN", "PROPN") | (corpus.tags == 0) & ~calendar)
         # A participle modifies a noun unless its subject or an auxiliary comes before it.
         verbal = before(tagged(corpus, "AUX", "PRON", "ADV", "PART"))
@@ -109,14 +105,19 @@ class _Terms:
         for _ in range(_LONGEST):
             inside = inside | (modifiers & after(inside & continues))
         name = self.heads & tagged(self.corpus, "PROPN")
-        within_name = self.corpus.among(["of"]) & before(name) & after(name)  # "Bank of England"
+        within_name = self.corpus.listed(lambda lexicon: lexicon.name_connectors)
+        within_name &= before(name) & after(name)
         return self.runs(inside | within_name)
 
     def _asides(self) -> Mask:
         """As in "various methods", but not "higher education", where the noun usually has it."""
         corpus = self.corpus
         named = corpus.has(Flag.CAPITAL) & ~corpus.has(Flag.SENTENCE) & ~corpus.has(Flag.HEADLINE)
-        asides = (corpus.among(_ASIDES) | tagged(corpus, "JJR", "JJS")) & ~named & after(self.mask)
+        asides = (
+            (corpus.listed(lambda lexicon: lexicon.asides) | tagged(corpus, "JJR", "JJS"))
+            & ~named
+            & after(self.mask)
+        )
         at = np.flatnonzero(asides)
         pairs = kinds_of(mix(self.hashes[at], self.hashes[at + 1]))
         asides[at] = np.bincount(pairs)[pairs] < np.maximum(self.uses[at + 1] / 2, 2)

@@ -1,21 +1,25 @@
-"""The closed word classes of each language."""
+"""The closed word classes of each language, and how it writes a phrase."""
 
 import tomllib
 from functools import cache
-from importlib.resources import files
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from sumlens.analysis.languages.folders import DATA, LANGUAGES, settings
 from sumlens.analysis.tokenizer import fold, words_of
 
 UNDETERMINED = "und"
-
-DATA = files(__package__) / "data"  # a folder for each language, named by its code
-LANGUAGES = sorted(folder.name for folder in DATA.iterdir() if folder.is_dir())
+_COMMON = tomllib.loads((DATA / "any.toml").read_text("utf-8"))
 
 
 class Lexicon(NamedTuple):
     stopwords: frozenset[str] = frozenset()
+    stop_phrases: frozenset[str] = frozenset()  # they do a stopword's job: "et al", "sin embargo"
+    also_nouns: frozenset[str] = frozenset()  # stopwords unless they are tagged as nouns: "will"
     connectors: frozenset[str] = frozenset()  # stopwords that may stand inside a noun phrase
+    name_connectors: frozenset[str] = frozenset()  # those that join one name: "Bank of England"
+    asides: frozenset[str] = frozenset()  # adjectives that name no kind of thing: "various"
+    courtesies: frozenset[str] = frozenset()  # titles that anyone has: "Mr."
+    cues: frozenset[str] = frozenset()  # phrases that announce a summary: "in conclusion"
     calendar: frozenset[str] = frozenset()  # months, weekdays and units of time
     relative: frozenset[str] = frozenset()  # "last", "two": with a calendar word, a bare date
     reporting: frozenset[str] = frozenset()  # verbs of saying
@@ -31,20 +35,25 @@ class Lexicon(NamedTuple):
     pitches: frozenset[str] = frozenset()  # phrases in which a site speaks of itself: "sign up"
     credits: frozenset[str] = frozenset()  # phrases about a text's writers: "is the author of"
 
+    capitalizes_nouns: bool = False
+    articles_open_names: bool = True  # a capital shows it: "en El Salvador", but not "Ihre Daten"
+    dotted_ordinals: bool = False  # "am 3. Mai"
+    writes_end_marks: bool = True
 
-def reads_as_english(language: str) -> bool:
-    """Text too short to tell, such as a bare name, is treated as English."""
-    return language in ("en", UNDETERMINED)
+
+def read_as(language: str) -> str:
+    """Whose data applies. Text too short to tell, such as a bare name, is treated as English."""
+    return "en" if language == UNDETERMINED else language
 
 
 @cache
 def lexicon(language: str) -> Lexicon:
-    name = "en" if reads_as_english(language) else language
-    text = (DATA / name / "lexicon.toml").read_text("utf-8") if name in LANGUAGES else ""
-    lists = tomllib.loads(text)
-    for kind in ("stopwords", "connectors"):
-        lists[kind] = lists.get(kind, "") + " &"
-    return Lexicon(**{kind: _entries(listed) for kind, listed in lists.items()})
+    fields: dict[str, Any] = {
+        kind: value if isinstance(value, bool) else _entries(value)
+        for kind, value in settings(read_as(language), "lexicon.toml").items()
+    }
+    common = {kind: _entries(listed) | fields.get(kind, set()) for kind, listed in _COMMON.items()}
+    return Lexicon(**fields | common)
 
 
 def _entries(listed: str | list[str]) -> frozenset[str]:
@@ -56,4 +65,7 @@ def _entries(listed: str | list[str]) -> frozenset[str]:
 
 @cache
 def stopwords_of_any_language() -> frozenset[str]:
-    return frozenset().union(*(lexicon(language).stopwords for language in LANGUAGES))
+    """Every word that may be a stopword somewhere."""
+    lexicons = list(map(lexicon, LANGUAGES))
+    in_phrases = (phrase.split() for each in lexicons for phrase in each.stop_phrases)
+    return frozenset().union(*(each.stopwords for each in lexicons), *in_phrases)

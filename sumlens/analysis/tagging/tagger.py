@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sumlens.analysis.arrays import Bytes, Mask
-from sumlens.analysis.languages.lexicon import DATA
+from sumlens.analysis.languages.folders import DATA
 from sumlens.analysis.tagging.features import (
     CERTAIN_BITS,
     FEATURE_BITS,

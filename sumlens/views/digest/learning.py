@@ -12,7 +12,7 @@ from msgspec import Meta
 
 from sumlens.analysis.arrays import Floats, Mask
 from sumlens.analysis.corpus import Flag, text_hashes
-from sumlens.analysis.matching import all_words
+from sumlens.analysis.matching import listed_phrases
 from sumlens.analysis.pipeline import analyze_documents
 from sumlens.analysis.stems import stemmer_for
 from sumlens.analysis.tokenizer import words_of
@@ -20,11 +20,6 @@ from sumlens.errors import InvalidInput
 from sumlens.model.document import Document
 from sumlens.views.digest.pool import Pool
 
-_CUES = [
-    tuple(cue.split())
-    for cue in """in summary, in conclusion, to sum up, in short, we conclude, we show, we propose,
-    we present, we find, this paper, this study, this report, results show, overall""".split(",")
-]
 _ANY_LENGTH = 1000
 Weight = Annotated[float, Meta(ge=-1e6, le=1e6)]
 
@@ -85,8 +80,7 @@ def _features(pool: Pool) -> Floats:
     words = np.maximum(prose.word_counts, 1)
     following = corpus.sentences_to_end
     named = corpus.has(Flag.CAPITAL) & ~corpus.has(Flag.SENTENCE) & corpus.is_content
-    cue = np.zeros(pool.total)
-    cue[corpus.sentence_of[all_words(corpus).find(_CUES).start]] = 1
+    cue = prose.count(listed_phrases(corpus, lambda lexicon: lexicon.cues)) > 0
     columns = (
         1 / np.sqrt(1 + corpus.source_sentences),
         1 / following,

@@ -4,15 +4,16 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from statistics import mode
 
 import numpy as np
 from msgspec.structs import replace
 
 from sumlens.analysis.arrays import Ints, Mask, ranges, run_heads
-from sumlens.analysis.corpus import Phrase
-from sumlens.analysis.languages.lexicon import lexicon
+from sumlens.analysis.corpus import Corpus, Phrase
+from sumlens.analysis.languages.lexicon import Lexicon, lexicon
+from sumlens.analysis.languages.token_lists import TITLES
 from sumlens.analysis.matching import in_order
-from sumlens.analysis.tokenizer import TITLES
 from sumlens.text.evidence import Evidence
 from sumlens.text.noun_phrases import tagged
 from sumlens.views.summary.candidate import Candidate, words_of_each
@@ -23,6 +24,7 @@ _OWN_SHARE, _OWN_DOCUMENTS = 0.25, 2
 _MOSTLY_ALONE = 3  # or if it is used so many times as often, which a few long documents can show
 _INTRODUCED_SHARE = 0.3  # of a surname's documents; the others may have an office, or another name
 _SAME_OFFICE = 0.1  # uses of "President Ana Ruiz" to each of "President Ruiz", to be sure of her
+_LANGUAGE_USES = 9  # enough to outvote a stray quotation
 _OVERLAPPING_SHARE = 0.5  # of a phrase's uses: from here it is mostly a piece of better ones
 
 
@@ -36,6 +38,7 @@ class _Spelling:
     whole: Mask  # by use
     is_name: bool
     titled: bool  # a name with an office
+    lexicon: Lexicon  # of the language that it is used in
     absorbed: list["_Spelling"] = field(default_factory=list)
 
     @property
@@ -58,7 +61,7 @@ class _Spelling:
     @property
     def is_surname(self) -> bool:
         """Alone or with an office: "Clinton", "Mrs. Clinton"."""
-        return self.is_name and (len(self.words) == 1 or self.words[-2] in lexicon("en").offices)
+        return self.is_name and (len(self.words) == 1 or self.words[-2] in self.lexicon.offices)
 
 
 class _Listed:
@@ -131,9 +134,15 @@ def _spellings(ranked: list[Candidate], evidence: Evidence, hiding: Hiding) -> l
             whole[at],
             names[at],
             bool(titled[at]),
+            lexicon(_usual_language(evidence.corpus, own.start)),
         )
         for at, (candidate, own) in enumerate(zip(ranked, spans.by_owner(), strict=True))
     ]
+
+
+def _usual_language(corpus: Corpus, tokens: Ints) -> str:
+    docs: list[int] = corpus.doc_of[tokens[:_LANGUAGE_USES]].tolist()
+    return mode(corpus.languages[doc] for doc in docs)
 
 
 def _without_pieces(ranked: list[_Spelling], evidence: Evidence, share: float) -> list[_Spelling]:
@@ -172,7 +181,7 @@ def _adds_an_office(longer: _Spelling, name: _Spelling) -> bool:
     added = longer.words[: -len(name.words)]
     if not (longer.titled and name.is_full_name and longer.words == added + name.words and added):
         return False
-    return added[-1] not in lexicon("en").connectors
+    return added[-1] not in longer.lexicon.connectors
 
 
 def _full_names(spellings: list[_Spelling], evidence: Evidence) -> dict[_Spelling, _Spelling]:
@@ -218,7 +227,7 @@ def _same_thing(one: _Spelling, other: _Spelling) -> bool:
     # "U.S. Supreme Court" is that court, but "Supreme Court justice" is a person.
     if one.stems[-1] != other.stems[-1] or not in_order(shorter.stems, longer.stems):
         return False
-    joiners = lexicon("en").connectors
+    joiners = longer.lexicon.connectors
     adds_joiner = len(joiners.intersection(longer.words)) > len(joiners.intersection(shorter.words))
     return not adds_joiner or _adds_an_office(longer, shorter)
 

@@ -20,8 +20,8 @@ from sumlens.analysis.arrays import (
     run_sums,
 )
 from sumlens.analysis.corpus import Corpus, Flag, span_hashes
+from sumlens.analysis.languages.token_lists import TITLES
 from sumlens.analysis.matching import Spans
-from sumlens.analysis.tokenizer import TITLES
 from sumlens.text.association import Associations, usual_connectors
 from sumlens.text.boilerplate import Boilerplate
 from sumlens.text.noun_phrases import NounPhrases, tagged
