@@ -77,7 +77,10 @@ def leading(corpus: Corpus) -> Floats:
 
 def _newslike(corpus: Corpus) -> Floats:
     """By document, up to 1: how likely it is to open with its subject, and not with courtesies."""
-    return np.minimum(_NEWS_TOKENS / np.maximum(gaps(corpus.doc_starts), 1), 1) ** 2
+    lengths = gaps(corpus.doc_starts)
+    usual = np.median(lengths) if len(lengths) else 0  # a short speech is still a speech
+    likelihoods: Floats = (_NEWS_TOKENS / np.maximum(lengths, max(usual, _NEWS_TOKENS))) ** 2
+    return likelihoods
 
 
 def _strengths(corpus: Corpus, matches: Spans) -> Floats:

@@ -40,6 +40,7 @@ _ABOUTNESS_POWER = 0.35  # gentle, or a few short hits would choose everything
 _DOC_TOKENS, _REPEAT_POWERS = (1000, 5000), (0.4, 0.8)
 _SUBJECT_SHARE = 0.005  # of content words; in ordinary text, little but "said" is so common
 _TERM_LOG_LIFT = 2  # a word seven times as common as usual is a term of the subject
+_DOUBT = 0.25  # among many documents, a few share many a phrase by chance
 _CHANCE = 0.7  # of the strongest vote
 _CUT_NAME, _GOES_ON = 0.1, 0.3  # what a use is worth inside a longer name, or before a noun
 _ONE_NAME, _ONE_WORD = 0.45, 0.18  # beside a phrase, which says more: "Crimea", "legalization"
@@ -246,7 +247,9 @@ class ByRelevance(ByCount):
         strongest = np.zeros(spans.owner_count)
         np.maximum.at(strongest, owners, votes)
         worth = sums_by(owners, votes, spans.owner_count) - _CHANCE * strongest
-        return worth * self._form(spans)
+        witnesses = np.bincount(owners, minlength=spans.owner_count)
+        doubt = _DOUBT * np.log1p(len(corpus.doc_ids))
+        return worth * witnesses / np.maximum(witnesses + doubt, 1) * self._form(spans)
 
     def _form(self, spans: Spans) -> Floats:
         """By owner: how much a phrase of its kind tells."""
