@@ -5,11 +5,10 @@ import re
 from collections import Counter, deque
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import partial
 from itertools import islice
 from typing import IO
 
-from sumlens.indexer.items import Failure, Item
+from sumlens.indexer.items import Item
 from sumlens.indexer.options import ReadOptions
 from sumlens.indexer.streams.decoding import DecodedText, head_text
 from sumlens.indexer.streams.source import Source, Unreadable
@@ -22,8 +21,6 @@ LONGEST_ROW = 2 * MAX_TEXT_CHARACTERS
 _MOST_LINES = 500_000  # of one row
 _ONE_COLUMN = "\x1f"  # splits nothing, so that commas in a lone column stay in its text
 _DECLARED = re.compile(r'(?i)"?sep=(.)"?[,;\t]*(\n|$)')
-_UNCLOSED = 'It has a quote that is not closed. Close it, and write a quote inside a cell as "".'
-_TORN = "It seems to be a part of the row above, whose quote is not closed. Mend that one."
 
 csv.field_size_limit(max(csv.field_size_limit(), LONGEST_ROW))
 
@@ -39,7 +36,7 @@ def read_delimited(source: Source) -> Iterator[Item]:
         if declared:
             next(lines)
         try:
-            grid = _grid(source.name, lines, separator)
+            grid = _grid(lines, separator)
             yield from read_rows(source, rows_of_grid(source, grid, aligned=False))
         except NoColumns as error:
             raise Unreadable(error) from None
@@ -64,10 +61,10 @@ def _separator(head: str, options: ReadOptions) -> str:
 
 
 class _Lines:
-    """Feeds the parser, and can give the lines of a broken row again."""
+    """Feeds the parser, and stops a row that would fill the memory."""
 
     def __init__(self, text: IO[str]) -> None:
-        self._pieces = iter(partial(text.readline, LONGEST_ROW), "")
+        self._text = text
         self._again: deque[str] = deque()
         self.row: list[str] = []
         self.characters = 0
@@ -77,12 +74,11 @@ class _Lines:
         return self
 
     def __next__(self) -> str:
-        line = self._again.popleft() if self._again else next(self._pieces)
+        line = self._again.popleft() if self._again else self._text.readline(LONGEST_ROW)
+        if not line:
+            raise StopIteration
         self.row.append(line)
         self.characters += len(line)
-        while len(line) == LONGEST_ROW and not line.endswith("\n"):
-            line = next(self._pieces, "")
-            self.row[-1] = self.row[-1][:-1] + "\n"
         if self.characters >= LONGEST_ROW or len(self.row) > _MOST_LINES:
             raise csv.Error
         return line
@@ -91,57 +87,44 @@ class _Lines:
         self.number += len(self.row)
         self.row, self.characters = [], 0
 
-    def keep_first(self) -> None:
+    def keep_first(self) -> str:
+        """The row's other lines will be given again."""
         self._again.extendleft(reversed(self.row[1:]))
         del self.row[1:]
+        return self.row[0]
 
 
-def _grid(name: str, lines: _Lines, separator: str) -> Iterator[Line | Failure]:
+def _grid(lines: _Lines, separator: str) -> Iterator[Line]:
+    """It ends at a row with broken quotes, since nothing tells where the next one starts."""
     rows = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     widths: Counter[int] = Counter()
-    width, torn = 0, False
+    width = 0
     while True:
         lines.start_row()
-        place = f"line {lines.number}"
         try:
-            cells = next(rows, None)
-            if separator == "\t" and _are_rows(lines.row, width):
-                raise csv.Error
-        except csv.Error:
-            lines.keep_first()  # an open quote must not swallow the rows after it
-            if len(lines.row[0]) >= LONGEST_ROW:
-                yield Failure(name, place, f"It is over {LONGEST_ROW:,} characters. Split it.")
-                continue
-            if (cells := _loosely(lines.row[0], separator)) is None:
-                torn = True
-                yield Failure(name, place, _UNCLOSED)
-                continue
-        if cells is None:
+            cells, broken = next(rows), False
+        except StopIteration:
             return
-        if torn and filled(cells):
-            closes = "".join(lines.row).count('"') % 2
-            rest = closes or len(cells) != width
-            torn = bool(rest and not closes)
-            if rest:
-                yield Failure(name, place, _TORN)
-                continue
+        except csv.Error:
+            broken = True
+            with suppress(csv.Error):  # the next line shows whether a cell goes on
+                next((line for line in lines if not line.isspace()), None)
+        if separator == "\t" and (broken or len(lines.row) > 1) and _are_rows(lines.row, width):
+            cells = lines.keep_first().removesuffix("\n").split("\t")
+        elif broken:
+            raise Unreadable(
+                f"It is not read from line {lines.number} on. That row has a quote that is not "
+                f"closed or not doubled, or over {LONGEST_ROW:,} characters. Put quotes around "
+                'the cell, and write a quote inside it as "".'
+            )
         if cells:
             widths[len(cells)] += 1
             width = max(width, len(cells), key=lambda usual: (widths[usual], usual))
-        yield Line(place, cells)
+        yield Line(f"line {lines.number}", cells)
 
 
 def _are_rows(lines: list[str], width: int) -> bool:
-    """Whether stray quotes have joined several whole lines of TSV."""
-    written = [line for line in lines if not line.isspace()]
+    """Whether each is a whole row of TSV, which needs no quotes, so that any are part of a text."""
+    written = (line for line in lines if not line.isspace())
     whole = (line.count("\t") + 1 == width and not line.startswith("\t") for line in written)
-    return len(written) > 1 and width > 1 and all(whole)
-
-
-def _loosely(line: str, separator: str) -> list[str] | None:
-    """A line whose quotes break the rules, if they are paired or it is TSV, which needs none."""
-    if separator in ("\t", _ONE_COLUMN):
-        return line.removesuffix("\n").split(separator)
-    if line.count('"') % 2:
-        return None
-    return next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+    return width > 1 and len(lines[0]) < LONGEST_ROW and all(whole)

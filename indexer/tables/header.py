@@ -67,33 +67,27 @@ def find_header(top: Sequence[Sequence[Any]], options: ReadOptions) -> Header:
     return best
 
 
-def rows_of_grid(source: Source, grid: Iterator[Line | Failure], aligned: bool) -> Iterator[Entry]:
+def rows_of_grid(source: Source, grid: Iterator[Line], aligned: bool) -> Iterator[Entry]:
     """Raises `NoColumns`. Unless cells are `aligned`, one too many means that all may be astray."""
-    with until_error(e for e in grid if isinstance(e, Failure) or filled(e.cells)) as lines:
+    with until_error(line for line in grid if filled(line.cells)) as lines:
         yield from _rows(source, lines, aligned)
 
 
-def _rows(source: Source, lines: Iterator[Line | Failure], aligned: bool) -> Iterator[Entry]:
+def _rows(source: Source, lines: Iterator[Line], aligned: bool) -> Iterator[Entry]:
     top = next(in_batches(lines, _characters, TOP_ROWS, _TOP_CHARACTERS), [])
-    good = [line for line in top if isinstance(line, Line)]
-    if not good:
-        yield from (line for line in chain(top, lines) if isinstance(line, Failure))
+    if not top:
         return
-    rows = [line.cells for line in good]
+    rows = [line.cells for line in top]
     survey = survey_header(rows, flagged(source.options).values())
     first = survey.at if survey else find_header(rows, source.options).at
-    header = good[first : first + (survey.rows if survey else 1)]
-    header_cells = [line.cells for line in header]
-    at = top.index(header[0])
-    for line in top[:at]:
-        yield line if isinstance(line, Failure) else Noted("row above the header left out")
+    end = first + (survey.rows if survey else 1)
+    header = rows[first:end]
+    yield from [Noted("row above the header left out")] * first
     yield from [Noted("further header row of a survey left out")] * (len(header) - 1)
-    names = column_names(survey.names if survey else header[0].cells)
+    names = column_names(survey.names if survey else header[0])
     columns = find_columns(names, source.options)
-    for line in chain((line for line in top[at:] if line not in header), lines):
-        if isinstance(line, Failure):
-            yield line
-        elif len(names) > 1 and line.cells in header_cells:  # of files that were joined
+    for line in chain(top[end:], lines):
+        if len(names) > 1 and line.cells in header:  # of files that were joined
             yield Skipped("repeated header")
         elif not aligned and filled(line.cells[len(names) :]):
             reason = (
@@ -118,5 +112,5 @@ def column_names(cells: Sequence[Any]) -> list[str]:
     return list(names)
 
 
-def _characters(line: Line | Failure) -> int:
-    return sum(map(len, filled(line.cells))) if isinstance(line, Line) else 0
+def _characters(line: Line) -> int:
+    return sum(map(len, filled(line.cells)))

@@ -127,21 +127,19 @@ def test_a_table_as_people_save_it(read, content):
     assert (documents, report.failed) == (DOCUMENTS, [])
 
 
-def test_a_broken_row_costs_only_itself(read):
-    content = f'id,text\n1,"Open\n2,Fine.\n3,a,b\n4,"Two\nlines."\n5,{"x" * 200_000}\n6,"Cut'
+def test_a_row_with_too_many_cells_costs_only_itself(read):
+    content = f'id,text\n2,Fine.\n3,a,b\n4,"Two\nlines."\n5,{"x" * 200_000}\n6,5" of snow'
     documents, report = read("a.csv", content)
-    assert [(each.id, len(each.text)) for each in documents] == [("2", 5), ("4", 10), ("5", 200000)]
-    assert [(place, reason[:27]) for place, reason in failures(report)] == [
-        ("line 2", "It has a quote that is not "),
-        ("line 4", "It has 3 cells, but the hea"),
-        ("line 8", "It has a quote that is not "),
+    assert [len(each.text) for each in documents] == [5, 10, 200_000, 10]
+    assert [(place, reason[:14]) for place, reason in failures(report)] == [
+        ("line 3", "It has 3 cells")
     ]
 
 
-def test_tsv_and_a_lone_column_need_no_quotes(read):
-    texts = ['"No" is, he said, it.', '"Open, still', "Plain, too."]
-    for content in ("\n".join(["text", *texts]), "\n1\t".join(["n\ttext", *texts])):
-        assert [document.text for document in read("a.tsv", content)[0]] == texts
+def test_tsv_needs_no_quotes(read):
+    texts = ['"No" is, he said, it.', '"Open, still', "Plain, too.", '"Last" one']
+    documents, report = read("a.tsv", "\n1\t".join(["n\ttext", *texts]))
+    assert ([document.text for document in documents], report.failed) == (texts, [])
 
 
 @pytest.mark.parametrize(
@@ -175,13 +173,36 @@ def test_stray_quotes_join_no_lines_of_tsv(read):
     assert [each.text for each in read("a.tsv", content)[0]] == texts
 
 
-def test_the_rest_of_a_broken_row_is_no_document(read):
-    content = (
-        'id,text,stars\n1,"He said "great" and left.\nTwice.\nThen, again",5\n2,Fine,4\n3,Short'
-    )
-    documents, report = read("a.csv", content)
-    assert [each.text for each in documents] == ["Fine", "Short"]
-    assert [place for place, _ in failures(report)] == ["line 2", "line 3", "line 4"]
+@pytest.mark.parametrize("separator", ",;\t")
+@pytest.mark.parametrize("names", ["text", "text n", "n text", "n text stars"])
+@pytest.mark.parametrize(
+    "cell",
+    [
+        '"He said "great" and left.\nTwice.\nThen, again"',
+        '"He said "great and left.\n\nTwice."',
+        '"Fine.\nOne, two; three\nHe said "great", twice\nFour, five, six; seven; eight"',
+        '"Never closed\nand, so; on',
+    ],
+)
+def test_reading_stops_at_broken_quotes_and_gives_no_fragment(read, separator, names, cell):
+    rows = [
+        separator.join(text if name == "text" else "1" for name in names.split())
+        for text in ('"Two\nlines."', "Plain.", cell, "After.")
+    ]
+    documents, report = read("a.csv", "\n".join([names.replace(" ", separator), *rows]))
+    assert [each.text for each in documents] == ["Two\nlines.", "Plain."]
+    (failure,) = report.failed
+    assert failure.source.endswith("a.csv")
+    assert failure.reason.startswith("It is not read from line 5 on. That row has a quote")
+
+
+@pytest.mark.parametrize("separator", ",\t")
+def test_reading_stops_at_a_row_that_would_fill_the_memory(read, monkeypatch, separator):
+    monkeypatch.setattr("sumlens.indexer.readers.delimited.LONGEST_ROW", 50)
+    rows = [["n", "text"], [1, "Fine."], [2, "x" * 50 + separator + "y"], [3, "After."]]
+    documents, report = read("a.csv", delimited(rows, separator).replace('"', ""))
+    assert [each.text for each in documents] == ["Fine."]
+    assert "from line 3 on" in report.failed[0].reason
 
 
 def test_no_column_is_lost(read):
