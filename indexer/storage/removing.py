@@ -1,6 +1,7 @@
 """Remove documents from a collection."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 
 import msgspec
 from filelock import Timeout
@@ -26,18 +27,16 @@ def remove_documents(collection: Collection, doc_ids: Sequence[str]) -> None:
 def remove_document(collection: Collection, doc_id: str) -> None:
     """If it was a web page's newest version, the one before it becomes that."""
     store = CollectionStore(collection)
-    document = _stored(store, doc_id)
-    if not document.page:
-        _delete(collection, doc_id)
-        return
+    page = _stored(store, doc_id).page
     try:
-        with store.lock().acquire(timeout=LOCK_SECONDS):
-            versions = store.versions([document.page])
+        with store.lock().acquire(timeout=LOCK_SECONDS) if page else nullcontext():
+            versions = store.versions([page]) if page else []
             others = [(each.captures[-1], each.id) for each in versions if each.id != doc_id]
             if others:  # first, so that a crash in between hides no page
                 newest = _stored(store, max(others)[1])
                 write_documents(collection, [msgspec.structs.replace(newest, superseded=False)])
-            _delete(collection, doc_id)
+            delete_many(collection.cluster, collection.alias, [doc_id])
+            collection.refresh()
     except Timeout:
         raise Conflict(
             f"Web captures are being added to {collection.name!r}, so none can be removed now.",
@@ -51,8 +50,3 @@ def _stored(store: CollectionStore, doc_id: str) -> Document:
     if document is None:
         raise NotFound(f"There is no document {doc_id[:200]!r}.", "Check its id.", "id")
     return document
-
-
-def _delete(collection: Collection, doc_id: str) -> None:
-    delete_many(collection.cluster, collection.alias, [doc_id])
-    collection.refresh()

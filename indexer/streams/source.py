@@ -14,7 +14,7 @@ from pathlib import PurePosixPath
 from typing import IO, Any
 
 from sumlens.indexer.options import ReadOptions
-from sumlens.indexer.streams.origin import Origin, SourceName, shortened
+from sumlens.indexer.streams.origin import SourceName, shortened
 
 MAX_PACKING = 4  # compressed files and archives inside one another
 MAX_EXPANSION = 200  # times a file's own size, beyond the allowance
@@ -69,11 +69,6 @@ class Source:
     expansion: Expansion
     options: ReadOptions
     nesting: int = 0
-
-    def __post_init__(self) -> None:
-        if "://" in self.name and not isinstance(self.name, SourceName):  # a download
-            origin = Origin(self.name, self.doc_id, self.options.text_field)
-            object.__setattr__(self, "name", SourceName(self.name).at(origin))
 
     def inner(self, stream: IO[bytes], member: str | None, suffix: str) -> "Source":
         """A member of this archive or, without one, this file unpacked."""

@@ -1,10 +1,10 @@
 """ETags and a cache, both keyed by the state of the collection, so neither can outlive a change."""
 
 import threading
-from collections import OrderedDict
 from importlib.metadata import version
 
 import msgspec
+from cachetools import LRUCache
 from flask import Response, request
 from xxhash import xxh3_128_hexdigest
 
@@ -19,8 +19,8 @@ def etag_of(asked: object, state: str) -> str:
 
 class ResponseCache:
     def __init__(self) -> None:
-        self._kept: OrderedDict[str, tuple[bytes, list[tuple[str, str]]]] = OrderedDict()
-        self._size = 0
+        self._kept: LRUCache[str, tuple[bytes, list[tuple[str, str]]]]
+        self._kept = LRUCache(_MOST_BYTES, lambda kept: len(kept[0]) + _ENTRY_BYTES)
         self._lock = threading.Lock()
 
     def get(self, tag: str) -> Response | None:
@@ -29,20 +29,15 @@ class ResponseCache:
         with self._lock:
             if request.cache_control.no_cache or tag not in self._kept:
                 return None
-            self._kept.move_to_end(tag)
             body, headers = self._kept[tag]
         return Response(body, 200, headers)
 
     def put(self, tag: str, response: Response) -> None:
         """Tag the response, and keep a copy."""
         body = _tagged(response, tag).get_data()
-        with self._lock:
-            if tag not in self._kept and len(body) <= _MOST_BYTES // 8:
+        if len(body) <= _MOST_BYTES // 8:
+            with self._lock:
                 self._kept[tag] = body, list(response.headers)
-                self._size += len(body) + _ENTRY_BYTES
-            while self._size > _MOST_BYTES:
-                _, (oldest, _) = self._kept.popitem(last=False)
-                self._size -= len(oldest) + _ENTRY_BYTES
 
 
 def _tagged(response: Response, tag: str) -> Response:

@@ -1,21 +1,19 @@
 """Waits for a starting node to listen and to recover its indexes."""
 
-import json
 import time
-from contextlib import closing
-from http.client import HTTPConnection, HTTPException
-from typing import Any
 
 import psutil
+import urllib3
 
 from sumlens.errors import Unavailable
 from sumlens.node.folders import Folders
 from sumlens.node.process import failed_start, has_ended
-from sumlens.node.secret import authorization
+from sumlens.node.state import USER
 
 START_SECONDS = 600
 # A shard waits briefly between the steps of its recovery, so one idle look proves nothing.
 IDLE_LOOKS = 5
+_HEALTH = "/_cluster/health?wait_for_status=yellow&timeout=1s&level=indices"
 
 
 def wait_until_recovered(
@@ -23,16 +21,19 @@ def wait_until_recovered(
 ) -> tuple[int, list[str]]:
     """Return the HTTP port, and the indexes that OpenSearch has given up recovering."""
     deadline = time.monotonic() + START_SECONDS
+    headers = urllib3.make_headers(basic_auth=f"{USER}:{secret}")
     idle_looks = 0
     while time.monotonic() < deadline:
         if has_ended(node):
             raise failed_start(folders)
         try:
             port = int(folders.ports.read_text().split()[0].rpartition(":")[2])
-            health = _health(port, secret)
+            # urllib3, unlike urllib, ignores proxy variables.
+            with urllib3.HTTPConnectionPool("127.0.0.1", port, timeout=10, retries=False) as pool:
+                health = pool.request("GET", _HEALTH, headers=headers).json()
             if health["status"] != "red":
                 return port, []
-        except (OSError, HTTPException, ValueError, LookupError):
+        except (OSError, urllib3.exceptions.HTTPError, ValueError, LookupError):
             time.sleep(0.05)
             continue
         red = sorted(name for name, index in health["indices"].items() if index["status"] == "red")
@@ -44,14 +45,3 @@ def wait_until_recovered(
         f"The local node is not ready after {START_SECONDS} s.",
         f"Read {folders.log}; then try again to wait longer, or run `sumlens node stop`.",
     )
-
-
-def _health(port: int, secret: str) -> Any:
-    # http.client, unlike urllib, ignores proxy variables.
-    with closing(HTTPConnection("127.0.0.1", port, timeout=10)) as connection:
-        connection.request(
-            "GET",
-            "/_cluster/health?wait_for_status=yellow&timeout=1s&level=indices",
-            headers={"Authorization": authorization(secret)},
-        )
-        return json.load(connection.getresponse())

@@ -6,7 +6,6 @@ import shutil
 import stat
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
 from pathlib import Path
 
 from sumlens.errors import Unavailable
@@ -25,23 +24,12 @@ JAVA_ENVIRONMENT = {
 }
 
 
-@dataclass(frozen=True)
 class Install:
-    version: str
-    prefix: Path
-
-    @property
-    def java(self) -> Path:
-        return self.prefix / "lib/jvm/bin/java"
-
-    @property
-    def opensearch(self) -> Path:
-        return self.prefix / "libexec/opensearch"
-
-    @property
-    def receipt(self) -> Path:
-        """Written last, so an install without it was interrupted."""
-        return self.prefix / "complete"
+    def __init__(self, version: str, prefix: Path) -> None:
+        self.version, self.prefix = version, prefix
+        self.java = prefix / "lib/jvm/bin/java"
+        self.opensearch = prefix / "libexec/opensearch"
+        self.receipt = prefix / "complete"  # written last, so an install without it was interrupted
 
     def is_complete(self) -> bool:
         return self.receipt.exists() and self.java.exists()

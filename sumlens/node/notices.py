@@ -1,8 +1,7 @@
 """Tells the user why a command is waiting. Stdout belongs to the command's result."""
 
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -12,16 +11,11 @@ def notice(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
 
 
-@contextmanager
-def exclusively(lock_file: Path, activity: str) -> Iterator[None]:
+def exclusively(lock_file: Path, activity: str) -> AbstractContextManager[object]:
     """Hold a lock across processes, saying so if another holds it first."""
     lock = FileLock(lock_file, mode=0o600)
     try:
-        lock.acquire(timeout=1)
+        return lock.acquire(timeout=1)
     except Timeout:
         notice(f"Waiting for another command that is {activity}.")
-        lock.acquire()
-    try:
-        yield
-    finally:
-        lock.release()
+        return lock.acquire()

@@ -9,13 +9,14 @@ from importlib.resources import files
 from pathlib import Path
 
 import psutil
+from urllib3 import make_headers
 
 from sumlens.errors import Unavailable
 from sumlens.home import write_private
 from sumlens.node import plugin
 from sumlens.node.folders import Folders
 from sumlens.node.install import Install
-from sumlens.node.secret import USER, authorization
+from sumlens.node.state import USER
 
 MIN_HEAP_MB = 256
 CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
@@ -81,7 +82,8 @@ def write_config(folders: Folders, last_port: int) -> None:
 
 def write_secret(folders: Folders, secret: str) -> None:
     """The node gets only a hash, so that none of its files or settings can show the secret."""
-    digest = hashlib.sha256(authorization(secret).encode()).hexdigest()
+    header = make_headers(basic_auth=f"{USER}:{secret}")["authorization"]
+    digest = hashlib.sha256(header.encode()).hexdigest()
     write_private(folders.config / "lock.sha256", digest)
     write_private(folders.netrc, f"machine 127.0.0.1 login {USER} password {secret}\n")
 

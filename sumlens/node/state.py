@@ -9,7 +9,8 @@ import msgspec
 
 from sumlens.home import write_private
 from sumlens.node.folders import Folders
-from sumlens.node.secret import USER
+
+USER = "sumlens"  # the node's secret is this user's password, in HTTP's Basic scheme
 
 
 @dataclass(frozen=True)

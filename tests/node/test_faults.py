@@ -107,7 +107,7 @@ def test_an_interrupted_install_is_redone_and_a_whole_one_is_kept(downloads):
     (first.prefix / "half-written").touch()
     install.ensure_installed("3.5.0")
     install.ensure_installed("3.5.0")
-    assert downloads == [first, first]
+    assert [each.prefix for each in downloads] == [first.prefix] * 2
     assert not (first.prefix / "half-written").exists()
 
 

@@ -15,12 +15,12 @@ from urllib.parse import urlsplit
 import psutil
 import pytest
 from click.testing import CliRunner
+from urllib3 import make_headers
 
 from sumlens import node
 from sumlens.cli.node import node as node_group
 from sumlens.home import home
 from sumlens.node.folders import Folders
-from sumlens.node.secret import authorization
 from sumlens.node.state import read_state, write_state
 
 PRINT_URL = "import sumlens.node; print(sumlens.node.ensure_running())"
@@ -28,7 +28,7 @@ PRINT_URL = "import sumlens.node; print(sumlens.node.ensure_running())"
 
 def request(method, path, body=None, headers=None):
     with closing(HTTPConnection(urlsplit(node.status().url).netloc, timeout=30)) as connection:
-        signed = {"Authorization": authorization(read_state(Folders.current()).secret)}
+        signed = make_headers(basic_auth=f"sumlens:{read_state(Folders.current()).secret}")
         headers = signed | (headers or {"Content-Type": "application/json"})
         connection.request(method, path, body and json.dumps(body), headers)
         response = connection.getresponse()

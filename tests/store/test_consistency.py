@@ -11,7 +11,7 @@ from sumlens.errors import Conflict, NotFound
 from sumlens.indexer.reindex import reindex
 from sumlens.indexer.storage import removing
 from sumlens.store.collections.collection import open_collection
-from sumlens.store.collections.ledger import Ledger
+from sumlens.store.collections.documents import CollectionStore
 from sumlens.store.subsets.indexed import IndexedSubset
 
 
@@ -82,10 +82,11 @@ def test_readers_of_a_collection_that_is_deleted_get_it_whole_or_a_404(cluster, 
 
 def test_a_write_never_brings_back_a_deleted_ledger(cluster, name):
     sumlens.index(name, documents=[])
-    ledger = Ledger(collection := open_collection(cluster, name))
+    store = CollectionStore(collection := open_collection(cluster, name))
+    store.remember({"key": 0})
     collection.delete()
     with pytest.raises(NotFound, match="just been deleted"):
-        ledger.put({"key": 1})
+        store.remember({"key": 1})
     assert cluster.request("GET", f"/{collection.alias}*/_alias") == {}
 
 

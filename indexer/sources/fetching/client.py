@@ -11,7 +11,7 @@ from urllib3.exceptions import InvalidHeader
 from urllib3.util import Retry
 
 from sumlens.indexer.items import Skipped
-from sumlens.indexer.sources.fetching.request import AGENT, Download, get
+from sumlens.indexer.sources.fetching.request import AGENT, Download, OutOfTime, get
 from sumlens.indexer.sources.fetching.target import NotFetched, Target, is_public
 
 PAUSE = 0.5  # seconds between requests to a host
@@ -95,7 +95,7 @@ class Client:
             started = time.monotonic()
             try:
                 return get(target, addresses, 0 if self._closed.is_set() else trip.seconds_left)
-            except TimeoutError:
+            except OutOfTime:
                 raise NotFetched(
                     f"It takes over {MAX_SECONDS:g} s to fetch. Download it yourself first."
                 ) from None

@@ -8,6 +8,7 @@ from sumlens.indexer.options import ReadOptions
 from sumlens.indexer.readers.documents import read_document
 from sumlens.indexer.readers.formats import is_known, read_source, reader_name
 from sumlens.indexer.sources.fetching.request import MEDIA, Download, media_type
+from sumlens.indexer.streams.origin import Origin, SourceName
 from sumlens.indexer.streams.source import HEAD_BYTES, Source, Unreadable, suffix_of
 
 _SUFFIXES = {
@@ -33,7 +34,8 @@ def read_download(download: Download, url: str, options: ReadOptions) -> Iterato
     head = download.body.read(HEAD_BYTES)
     download.body.seek(0)
     suffix = _suffix(download, url, head)
-    source = Source(download.body, head, url, url, suffix, download.expansion, options)
+    name = SourceName(url).at(Origin(url, url, options.text_field))
+    source = Source(download.body, head, name, url, suffix, download.expansion, options)
     if kind := _KINDS_BY_READER.get(reader_name(source)):
         try:
             content = read_document(source)

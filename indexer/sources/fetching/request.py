@@ -30,6 +30,10 @@ _USER_AGENT = f"{AGENT}/{version('sumlens')} (text summarizer; fetches the URLs 
 _PIECE = 1 << 16
 
 
+class OutOfTime(Exception):
+    """The seconds for a request have passed."""
+
+
 class Download(NamedTuple):
     status: int
     headers: Message
@@ -39,7 +43,6 @@ class Download(NamedTuple):
 
 
 def get(target: Target, addresses: list[str], seconds: float) -> Download:
-    """Raises `TimeoutError` once the seconds have passed."""
     headers = urllib3.make_headers(
         accept_encoding=True,
         user_agent=_USER_AGENT,
@@ -106,18 +109,14 @@ def _socket(target: Target, addresses: list[str], seconds: float) -> Iterator[so
         finally:
             timer.cancel()
             if time.monotonic() >= deadline:  # a body that was cut off can look complete
-                raise _Late
-
-
-class _Late(Exception):
-    pass
+                raise OutOfTime
 
 
 def _connect(addresses: list[str], port: int, deadline: float) -> socket.socket:
     failure = OSError()
     for address in addresses:
         if (left := deadline - time.monotonic()) <= 0:
-            raise _Late
+            raise OutOfTime
         try:
             return socket.create_connection((address, port), min(left, MAX_SILENCE))
         except OSError as error:
@@ -136,8 +135,6 @@ def _tls() -> ssl.SSLContext:
 def _explained() -> Iterator[None]:
     try:
         yield
-    except _Late:
-        raise TimeoutError from None
     except Bomb as error:
         raise NotFetched(str(error)) from None
     except ssl.SSLCertVerificationError as error:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from copy import copy
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 from urllib.parse import urlsplit
 
 import msgspec
@@ -85,12 +85,6 @@ def pages(search: Callable[[Json], Json], body: Json) -> Iterator[list[Json]]:
             following = ahead.submit(search, body | {"search_after": hits[-1]["sort"]})
             yield hits
             answer = following.result()
-
-
-class _Target(NamedTuple):
-    path: str
-    params: Json
-    body: Json
 
 
 @dataclass
@@ -276,13 +270,12 @@ class Cluster:
 
     def _target(
         self, index: str, point: PointInTime | None, primaries: bool, cached: bool = False
-    ) -> _Target:
+    ) -> tuple[str, Json, Json]:
+        """The start of a search's path, its parameters, and what its body must hold."""
         params = {"allow_partial_search_results": "false", "request_cache": str(cached).lower()}
         if point:
-            return _Target(
-                "", params, _EACH | {"pit": {"id": point.id, "keep_alive": _POINT_LASTS}}
-            )
-        return _Target(f"/{index}", params | self.preference(primaries), _EACH)
+            return "", params, _EACH | {"pit": {"id": point.id, "keep_alive": _POINT_LASTS}}
+        return f"/{index}", params | self.preference(primaries), _EACH
 
     def search(
         self,

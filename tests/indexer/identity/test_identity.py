@@ -21,6 +21,7 @@ from sumlens.indexer.options import DEFAULTS
 from sumlens.indexer.readers.formats import read_source
 from sumlens.indexer.report import Report
 from sumlens.indexer.sources.walking import read_sources
+from sumlens.indexer.streams.origin import Origin, SourceName
 from sumlens.indexer.streams.source import Expansion, Source
 from sumlens.indexer.support import seen
 from sumlens.store.collections.collection import ensure_collection
@@ -182,7 +183,8 @@ def test_a_moved_document_adds_nothing_and_leaves_its_place_free(name, tmp_path,
 def test_equal_pages_at_two_addresses_each_count(name):
     collection = ensure_collection(connect(), name)
     for url in ("https://one.example/a.txt", "https://two.example/a.txt"):
-        source = Source(io.BytesIO(b"Equal."), b"Equal.", url, url, ".txt", Expansion(), DEFAULTS)
+        named = SourceName(url).at(Origin(url, url, ""))
+        source = Source(io.BytesIO(b"Equal."), b"Equal.", named, url, ".txt", Expansion(), DEFAULTS)
         assert indexing.index_items(collection, read_source(source)).indexed == 1
 
 
