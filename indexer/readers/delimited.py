@@ -20,6 +20,8 @@ from sumlens.indexer.tables.rows import read_rows
 LONGEST_ROW = 2 * MAX_TEXT_CHARACTERS
 _MOST_LINES = 500_000  # of one row
 _ONE_COLUMN = "\x1f"  # splits nothing, so that commas in a lone column stay in its text
+# Each quotation opens before a word and closes after one, so the line leaves no cell open.
+_PAIRED_QUOTES = re.compile(r'(?:[^"]*+(?<!\S)"[^"\s][^"]*+(?<!\s)"(?!\w))+[^"]*+')
 _DECLARED = re.compile(r'(?i)"?sep=(.)"?[,;\t]*(\n|$)')
 
 csv.field_size_limit(max(csv.field_size_limit(), LONGEST_ROW))
@@ -111,6 +113,10 @@ def _grid(lines: _Lines, separator: str) -> Iterator[Line]:
                 next((line for line in lines if not line.isspace()), None)
         if separator == "\t" and (broken or len(lines.row) > 1) and _are_rows(lines.row, width):
             cells = lines.keep_first().removesuffix("\n").split("\t")
+        elif broken and _PAIRED_QUOTES.fullmatch(lines.row[0].replace(separator, " ")):
+            line = lines.keep_first().removesuffix("\n")
+            whole = csv.reader([line], delimiter=separator, skipinitialspace=True)
+            cells = [line] if separator == _ONE_COLUMN else next(whole)
         elif broken:
             raise Unreadable(
                 f"It is not read from line {lines.number} on. That row has a quote that is not "

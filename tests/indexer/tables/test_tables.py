@@ -136,6 +136,16 @@ def test_a_row_with_too_many_cells_costs_only_itself(read):
     ]
 
 
+def test_a_text_that_opens_with_a_quotation_is_read(read):
+    texts = ['"No" is, he said, it.', "Plain, too."]
+    assert [each.text for each in read("a.csv", "\n".join(["text", *texts]))[0]] == texts
+    documents, report = read("a.csv", 'n,text,stars\n1,"Great" product,5\n2,"Fine, too",4')
+    assert ([each.text for each in documents], report.failed) == (
+        ["Great product", "Fine, too"],
+        [],
+    )
+
+
 def test_tsv_needs_no_quotes(read):
     texts = ['"No" is, he said, it.', '"Open, still', "Plain, too.", '"Last" one']
     documents, report = read("a.tsv", "\n1\t".join(["n\ttext", *texts]))
