@@ -70,6 +70,8 @@ def summarize(
     best: int | None = None,
     filter: Sequence[str]
     | Mapping[str, Sequence[str | int | float | bool] | str | int | float | bool] = [],
+    exclude: Sequence[str]
+    | Mapping[str, Sequence[str | int | float | bool] | str | int | float | bool] = [],
     from_: str = "",
     to: str = "",
     phrase: Sequence[str] | str = [],
@@ -95,6 +97,8 @@ def digest(
     best: int | None = None,
     filter: Sequence[str]
     | Mapping[str, Sequence[str | int | float | bool] | str | int | float | bool] = [],
+    exclude: Sequence[str]
+    | Mapping[str, Sequence[str | int | float | bool] | str | int | float | bool] = [],
     from_: str = "",
     to: str = "",
     phrase: Sequence[str] | str = [],
@@ -118,6 +122,8 @@ def keyphrases(
     q: str = "",
     best: int | None = None,
     filter: Sequence[str]
+    | Mapping[str, Sequence[str | int | float | bool] | str | int | float | bool] = [],
+    exclude: Sequence[str]
     | Mapping[str, Sequence[str | int | float | bool] | str | int | float | bool] = [],
     from_: str = "",
     to: str = "",
@@ -151,6 +157,8 @@ def collocations(
     best: int | None = None,
     filter: Sequence[str]
     | Mapping[str, Sequence[str | int | float | bool] | str | int | float | bool] = [],
+    exclude: Sequence[str]
+    | Mapping[str, Sequence[str | int | float | bool] | str | int | float | bool] = [],
     from_: str = "",
     to: str = "",
     phrase: Sequence[str] | str = [],
@@ -178,6 +186,8 @@ def topics(
     best: int | None = None,
     filter: Sequence[str]
     | Mapping[str, Sequence[str | int | float | bool] | str | int | float | bool] = [],
+    exclude: Sequence[str]
+    | Mapping[str, Sequence[str | int | float | bool] | str | int | float | bool] = [],
     from_: str = "",
     to: str = "",
     phrase: Sequence[str] | str = [],
@@ -204,6 +214,8 @@ def breakdown(
     best: int | None = None,
     filter: Sequence[str]
     | Mapping[str, Sequence[str | int | float | bool] | str | int | float | bool] = [],
+    exclude: Sequence[str]
+    | Mapping[str, Sequence[str | int | float | bool] | str | int | float | bool] = [],
     from_: str = "",
     to: str = "",
     phrase: Sequence[str] | str = [],
@@ -229,6 +241,8 @@ def compare(
     best: int | None = None,
     filter: Sequence[str]
     | Mapping[str, Sequence[str | int | float | bool] | str | int | float | bool] = [],
+    exclude: Sequence[str]
+    | Mapping[str, Sequence[str | int | float | bool] | str | int | float | bool] = [],
     from_: str = "",
     to: str = "",
     phrase: Sequence[str] | str = [],
@@ -238,6 +252,8 @@ def compare(
     other_q: str = "",
     other_best: int | None = None,
     other_filter: Sequence[str]
+    | Mapping[str, Sequence[str | int | float | bool] | str | int | float | bool] = [],
+    other_exclude: Sequence[str]
     | Mapping[str, Sequence[str | int | float | bool] | str | int | float | bool] = [],
     other_from: str = "",
     other_to: str = "",

@@ -12,17 +12,19 @@ export function chip(kind, text, onclick, verb = "Remove") {
 
 /** Each part as [kind, text, the changes that remove it]. */
 function parts(state, fields, prefix) {
-  const { q, filter, from, to, phrase, ids, captures } = subsetOf(state, prefix);
+  const { q, filter, exclude, from, to, phrase, ids, captures } = subsetOf(state, prefix);
   const drop = (...keys) => without(keys.map((key) => prefix + key));
   const [first, last] = [from[0], to[0]].map((each) => each && period(each));
   const span = first && last ? [...new Set([first, last])].join(" – ")
     : first ? `from ${first}` : `until ${last}`;
+  const onField = (key, inWords) => (each) => {
+    const field = fieldOf(each, fields);
+    return [fieldName(field), inWords(each.slice(field.length + 1)), removing(prefix + key, each)];
+  };
   return [
     ...q.map((words) => ["Search", words, drop("q")]),
-    ...filter.map((each) => {
-      const field = fieldOf(each, fields);
-      return [fieldName(field), each.slice(field.length + 1), removing(`${prefix}filter`, each)];
-    }),
+    ...filter.map(onField("filter", (value) => value)),
+    ...exclude.map(onField("exclude", (value) => `not ${value}`)),
     (first || last) && ["Date", span, drop("from", "to")],
     ...phrase.map((each) => ["Phrase", known(each).display, removing(`${prefix}phrase`, each)]),
     ids.length > 0 && ["Chosen documents", String(ids.length), drop("ids")],

@@ -7,7 +7,7 @@
 
   const HOME = new URL("..", document.currentScript?.src || location.href).href;
   const TEXTS = ["q", "from", "to", "captures", "rank"];
-  const LISTS = ["filter", "phrase", "ids"];
+  const LISTS = ["filter", "exclude", "phrase", "ids"];
   const LONGEST_ADDRESS = 2000;
   // A constructed sheet, which the host page's content security policy does not block.
   const sheet = new CSSStyleSheet();

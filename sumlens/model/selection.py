@@ -11,6 +11,7 @@ from sumlens.model.periods import ALL_TIME, days_of
 MAX_BEST = 10_000  # as many hits as OpenSearch returns to one search
 
 FilterValue = str | int | float | bool
+Filters = list[str] | dict[str, list[FilterValue] | FilterValue]
 
 
 class CaptureChoice(msgspec.Struct, kw_only=True):
@@ -40,8 +41,10 @@ class Focus(CaptureChoice, kw_only=True):
 
 class Selection(Focus, kw_only=True, omit_defaults=True, rename={"from_": "from"}):
     filter: Annotated[
-        list[str] | dict[str, list[FilterValue] | FilterValue],
-        Meta(description="FIELD:VALUE. Any value within a field, all fields together."),
+        Filters, Meta(description="FIELD:VALUE. Any value within a field, all fields together.")
+    ] = []
+    exclude: Annotated[
+        Filters, Meta(description="FIELD:VALUE. Leave out the documents that have any of these.")
     ] = []
     from_: Annotated[str, Meta(description="First year, month or day: 2017-08.")] = ""
     to: Annotated[str, Meta(description="Last year, month or day, inclusive.")] = ""

@@ -11,7 +11,7 @@ from sumlens.model.document import facet_value
 from sumlens.model.periods import ALL_TIME, days_of
 from sumlens.model.scalars import scalar_of
 from sumlens.model.search import AllOf, Search, Text, joined, sought_by
-from sumlens.model.selection import Selection, nothing_to_rank
+from sumlens.model.selection import Filters, Selection, nothing_to_rank
 from sumlens.store.client.cluster import Json
 from sumlens.store.query.dsl import checked_query
 from sumlens.store.query.layout import Field, Layout, read_buckets
@@ -76,10 +76,8 @@ def counting(clauses: list[Json]) -> Json:
 
 def subset_query(collection: Searchable, selection: Selection) -> SubsetQuery:
     layout = collection.layout
-    filters = [
-        facet_query(field, _as_stored(collection, field, values) if layout.own else values)
-        for field, values in _filters(layout, selection).items()
-    ]
+    filters = _facet_queries(collection, selection.filter, "filter")
+    filters += map(none_of, _facet_queries(collection, selection.exclude, "exclude"))
     phrases = [written_phrase_query(layout, phrase) for phrase in selection.phrases]
     if selection.ids is not None:
         filters.append(layout.ids_query(filter(None, map(str, selection.ids))))
@@ -121,9 +119,9 @@ def days_query(field: Field, first: str, last: str) -> Json:
     return field.query("range", given | {"format": "strict_date"})
 
 
-def facet_query(field: Field, values: list[str]) -> Json:
+def facet_query(field: Field, values: list[str], parameter: str = "filter") -> Json:
     if field.kind == "date":
-        periods = [days_query(field, *days_of(value, "filter")) for value in values]
+        periods = [days_query(field, *days_of(value, parameter)) for value in values]
         return {"bool": {"should": periods}} if periods else {"match_none": {}}
     return field.query("terms", values)
 
@@ -157,22 +155,31 @@ def parse_phrase(text: str, parameter: str = "phrase") -> Phrase:
     return phrase
 
 
-def _filters(layout: Layout, selection: Selection) -> dict[Field, list[str]]:
+def _facet_queries(collection: Searchable, chosen: Filters, parameter: str) -> list[Json]:
+    """One for each field that is named."""
+    own = collection.layout.own
+    return [
+        facet_query(field, _as_stored(collection, field, values) if own else values, parameter)
+        for field, values in _values_by_field(collection.layout, chosen, parameter).items()
+    ]
+
+
+def _values_by_field(layout: Layout, chosen: Filters, parameter: str) -> dict[Field, list[str]]:
     given: Iterable[tuple[str, object]]
-    if isinstance(selection.filter, dict):
-        given = selection.filter.items()
+    if isinstance(chosen, dict):
+        given = chosen.items()
     else:  # lazily, so that too long a list is refused before it is all read
-        given = (_split_filter(layout, item) for item in selection.filter)
+        given = (_split_filter(layout, item, parameter) for item in chosen)
     filters: dict[Field, list[str]] = {}
     for name, values in given:
-        field = layout.facet(name, "filter")
+        field = layout.facet(name, parameter)
         accepted = filters.setdefault(field, [])
         listed = values if isinstance(values, list) else [values]
         accepted += map(facet_value if layout.own else _as_given, listed)
         most = 100 if field.kind == "date" else MAX_FILTER_VALUES
         if len(accepted) > most:
             raise InvalidInput(
-                f"The filter on {name!r} has over {most:,} values.", "Use fewer.", "filter"
+                f"The filter on {name!r} has over {most:,} values.", "Use fewer.", parameter
             )
     return filters
 
@@ -191,10 +198,10 @@ def _as_given(value: object) -> str:
     return value if isinstance(value, str) else facet_value(value)
 
 
-def _split_filter(layout: Layout, item: str) -> tuple[str, str]:
+def _split_filter(layout: Layout, item: str, parameter: str) -> tuple[str, str]:
     if ":" not in item:
         raise InvalidInput(
-            f"The filter {item[:80]!r} names no field.", "Write it as FIELD:VALUE.", "filter"
+            f"The filter {item[:80]!r} names no field.", "Write it as FIELD:VALUE.", parameter
         )
     # Both a field's name ("dc:creator") and its value may hold colons.
     named = [field for field in layout.facets if item.startswith(f"{field}:")]
