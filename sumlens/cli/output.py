@@ -70,8 +70,8 @@ def describe_subset(info: "SubsetInfo") -> str:
     if info.undated_excluded:
         text += f"; {info.undated_excluded:,} without a date left out"
     if info.captures:
-        text += "; " + ("every version" if info.captures == "all" else "the newest version")
-        text += " of each web page"
+        text += "; " + ("the newest version" if info.captures == "newest" else "every version")
+        text += " of each web page" + ", on its first day" * (info.captures == "first")
     return text + "."
 
 

@@ -1,12 +1,15 @@
 """What makes two web captures the same page, and the same document."""
 
 import re
+from typing import Literal
 
 from xxhash import xxh3_64_hexdigest
 
 _URL = re.compile(
     r"(?:https?://)?(?:www\d?\.)?([^/?#]*?)(?::80|:443)?([/?][^#]*)?(?:#.*)?", re.I | re.S
 )
+
+Captures = Literal["newest", "all", "first"]  # which versions of a page count, and on which days
 
 
 def page_key(url: str) -> str:

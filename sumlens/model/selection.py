@@ -1,11 +1,12 @@
 """The parameters that choose a subset of a collection."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 import msgspec
 from msgspec import Meta
 
 from sumlens.errors import InvalidInput
+from sumlens.model.captures import Captures
 from sumlens.model.periods import ALL_TIME, days_of
 
 MAX_BEST = 10_000  # as many hits as OpenSearch returns to one search
@@ -16,8 +17,11 @@ Filters = list[str] | dict[str, list[FilterValue] | FilterValue]
 
 class CaptureChoice(msgspec.Struct, kw_only=True):
     captures: Annotated[
-        Literal["newest", "all"] | None,
-        Meta(description="Which versions of a page count. Default: newest; with dates, all."),
+        Captures | None,
+        Meta(
+            description="Which versions of a page count: the newest, all, or all but each only on "
+            "the day it was first captured. Default: newest; with dates, all; in events, first."
+        ),
     ] = None
 
 
@@ -75,7 +79,7 @@ class Selection(Focus, kw_only=True, omit_defaults=True, rename={"from_": "from"
         return first, last
 
     @property
-    def chosen_captures(self) -> Literal["newest", "all"]:
+    def chosen_captures(self) -> Captures:
         return self.captures or ("all" if self.from_ or self.to else "newest")
 
     @property

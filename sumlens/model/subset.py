@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from math import ceil
-from typing import Any, Literal, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from xxhash import xxh3_64_intdigest
 
 from sumlens.analysis.arrays import Ints, Mask
 from sumlens.analysis.corpus import Corpus, Phrase
 from sumlens.analysis.search_terms import SearchTerm
+from sumlens.model.captures import Captures
+from sumlens.model.periods import Interval
 
 SAMPLE_TOKENS = 150_000
 MAX_SAMPLE_TOKENS = 1_200_000  # keeps a service worker under 300 MB
@@ -23,7 +25,7 @@ class Extent(NamedTuple):
     tokens: int
     undated_excluded: int | None = None
     left_out: int = 0  # of files or posted documents: empty, unreadable or replaced
-    captures: Literal["newest", "all"] | None = None  # which count, if it has web captures
+    captures: Captures | None = None  # which count, if it has web captures
     long_documents: int = 0  # those of over LONG_TOKENS
     long_tokens: int = 0
 
@@ -87,6 +89,17 @@ class Hits(NamedTuple):
     titled: Mask  # by document: its title has the search
 
 
+class Episode(NamedTuple):
+    """The documents of some days that have a phrase; with the empty phrase, all of them."""
+
+    first: str
+    last: str
+    phrase: Phrase = ()
+
+
+Histogram = dict[str, int]  # documents by the first day of each period that has any
+
+
 class Background(Protocol):
     """The documents that a subset is part of."""
 
@@ -98,6 +111,8 @@ class Background(Protocol):
 
     def sample(self) -> Corpus:
         """About `SAMPLE_TOKENS` of them. Other requests may share it."""
+
+    def histogram(self, interval: Interval) -> Histogram: ...
 
 
 class Group(NamedTuple):
@@ -164,6 +179,15 @@ class Subset(Protocol):
 
         Bigrams are counted only if it `counts_by_tokens`.
         """
+
+    def histograms(self, interval: Interval, phrases: Sequence[Phrase]) -> list[Histogram]:
+        """The documents that have each phrase, each on its first day in the subset's period."""
+
+    def count_episodes(self, episodes: Sequence[Episode]) -> list[int]:
+        """As many as `from`, `to` and `phrase` would find."""
+
+    def within(self, episodes: Sequence[Episode], best: int | None = None) -> "Subset":
+        """The documents of any of them, or only so many of the most relevant of each."""
 
     def rank(self, points: Mapping[Phrase, int], limit: int) -> list[Ranked]:
         """The documents whose phrases are worth most, ties by id. No points, no rank."""

@@ -7,6 +7,7 @@ from typing import Annotated, Generic, Literal, TypeVar
 import msgspec
 from msgspec import Meta
 
+from sumlens.model.captures import Captures
 from sumlens.model.subset import MAX_SAMPLE_DOCUMENTS, Extent, Subset
 from sumlens.model.table import Table
 
@@ -30,7 +31,7 @@ class SubsetInfo(msgspec.Struct, omit_defaults=True):
     counted: Literal["documents", "occurrences"]
     undated_excluded: int | None = None
     left_out: int = 0
-    captures: Literal["newest", "all"] | None = None
+    captures: Captures | None = None
     passages: int | None = None  # for a search: the sentences read around its matches
 
     @classmethod
@@ -80,4 +81,4 @@ class View(Generic[OptionsT, ResultT]):
     estimates: tuple[str, ...] = ()  # the result's `from_sample`, when there is a sample
     compares: bool = False  # whether the user may name a second subset
     # A view over time counts every version of a web page, as a date filter does.
-    default_captures: Callable[[OptionsT], Literal["all"] | None] = lambda options: None
+    default_captures: Callable[[OptionsT], Captures | None] = lambda options: None

@@ -117,7 +117,8 @@ class Evidence:
     def days(self, doc: int) -> list[str]:
         """A document's days within the subset's period."""
         first, last = self.subset.period
-        return [day for day in self.corpus.days[doc] if first <= day <= last]
+        counted = 1 if self.subset.extent.captures == "first" else None
+        return [day for day in self.corpus.days[doc][:counted] if first <= day <= last]
 
     def info(self) -> SubsetInfo:
         sampled, extent = len(self.documents.doc_ids), self.subset.extent

@@ -15,6 +15,6 @@ class ScoringCluster(Cluster):
         vars(self).update(vars(cluster))
 
     def request(self, method: str, path: str, *arguments: Any, **params: Any) -> Any:
-        if path.endswith("/_search"):
+        if path.endswith(("/_search", "/_msearch")):
             params["search_type"] = "dfs_query_then_fetch"
         return super().request(method, path, *arguments, **params)

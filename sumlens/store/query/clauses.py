@@ -7,6 +7,7 @@ from sumlens.analysis.corpus import Phrase
 from sumlens.analysis.shingles import bigram_shingles, implied_shingles, phrase_terms
 from sumlens.analysis.tokenizer import words_of
 from sumlens.errors import InvalidInput
+from sumlens.model.captures import Captures
 from sumlens.model.document import facet_value
 from sumlens.model.periods import ALL_TIME, days_of
 from sumlens.model.scalars import scalar_of
@@ -98,7 +99,7 @@ def subset_query(collection: Searchable, selection: Selection) -> SubsetQuery:
     boosts = [text_match(phrase, layout) for phrase in selection.phrases]
     dates = []
     if selection.from_ or selection.to:
-        dates.append(days_query(layout.dates("from"), *selection.period))
+        dates.append(period_query(layout.dates("from"), *selection.period, selection.captures))
     newest = layout.own and selection.chosen_captures == "newest"
     return SubsetQuery(
         search,
@@ -119,10 +120,22 @@ def days_query(field: Field, first: str, last: str) -> Json:
     return field.query("range", given | {"format": "strict_date"})
 
 
+def period_query(field: Field, first: str, last: str, captures: Captures | None) -> Json:
+    """The documents that count in these days."""
+    within = days_query(field, first, last)
+    if captures != "first" or first == ALL_TIME[0]:
+        return within
+    earlier = field.query("range", {"lt": first, "format": "strict_date"})
+    return {"bool": {"filter": within, "must_not": earlier}}
+
+
+def any_of(clauses: list[Json]) -> Json:
+    return {"bool": {"should": clauses}} if clauses else {"match_none": {}}
+
+
 def facet_query(field: Field, values: list[str], parameter: str = "filter") -> Json:
     if field.kind == "date":
-        periods = [days_query(field, *days_of(value, parameter)) for value in values]
-        return {"bool": {"should": periods}} if periods else {"match_none": {}}
+        return any_of([days_query(field, *days_of(value, parameter)) for value in values])
     return field.query("terms", values)
 
 

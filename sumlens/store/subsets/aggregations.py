@@ -1,5 +1,6 @@
 """Exact counts of a subset's documents by facet value and by period."""
 
+from itertools import pairwise
 from typing import NamedTuple, Protocol
 
 from sumlens.errors import InvalidInput
@@ -9,10 +10,13 @@ from sumlens.model.periods import (
     day_after,
     days_of,
     interval_for,
+    period_of,
     periods_between,
 )
-from sumlens.store.client.cluster import Json
-from sumlens.store.query.clauses import all_of
+from sumlens.model.selection import Selection
+from sumlens.model.subset import Histogram
+from sumlens.store.client.cluster import Json, total
+from sumlens.store.query.clauses import all_of, days_query
 from sumlens.store.query.layout import Field, Layout, inner, read_buckets
 
 _ALL_VALUES = 1_000_000_000
@@ -25,8 +29,11 @@ class Aggregable(Protocol):
 
     layout: Layout
     period: tuple[str, str]
+    selection: Selection
 
     def search(self, body: Json) -> Json: ...
+
+    def searches(self, bodies: list[Json], narrower: list[Json]) -> list[Json]: ...
 
 
 def facet_counts(subset: Aggregable, fields: list[Field], size: int) -> list[list[tuple[str, int]]]:
@@ -94,15 +101,63 @@ def timeline(subset: Aggregable, interval: Interval | None, queries: list[Json])
             "Choose a longer interval, or narrow the subset with `from` and `to`.",
             "interval",
         )
-    ranges = []
-    for period in periods:
-        first, last = days_of(period, "interval")
-        end = day_after(min(last, span[1]))
-        ranges.append({"key": period, "from": max(first, span[0])} | ({"to": end} if end else {}))
-    by_period = subset.layout.day.buckets("date_range", {"format": "strict_date", "ranges": ranges})
+    once = subset.selection.captures == "first"
+    bounds = [days_of(period, "interval") for period in periods]
+    by_period = _ranges(
+        subset.layout.day,
+        [(span[0] if once else max(first, span[0]), min(last, span[1])) for first, last in bounds],
+    )
     series = {"filters": {"filters": [all_of([]), *queries]}, "aggs": {"periods": by_period}}
     found = subset.search({"size": 0, "aggs": {"series": series}})["aggregations"]["series"]
-    totals, *counts = (
-        [count for _, count in read_buckets(each["periods"])] for each in found["buckets"]
-    )
+    read = _newcomers if once else _counts
+    totals, *counts = (read(each["periods"]) for each in found["buckets"])
     return Timeline(interval, periods, totals, counts)
+
+
+def histograms(subset: Aggregable, interval: Interval, queries: list[Json]) -> list[Histogram]:
+    """A document counts once, on its first day within the subset's period."""
+    day = subset.layout.day
+    if day is None:
+        return [{} for _ in queries]
+    dated = [all_of([query, days_query(day, *subset.period)]) for query in queries]
+    periods = {"calendar_interval": interval, "format": "strict_date", "min_doc_count": 1}
+    body = _aggregating(day.buckets("date_histogram", periods))
+    answers = subset.searches([body] * len(dated), dated)
+    first, last = period_of(subset.period[0], interval), subset.period[1]
+    found = [
+        {
+            key: n
+            for key, n in read_buckets(answer["aggregations"]["periods"])
+            if first <= key <= last
+        }
+        for answer in answers
+    ]
+    # Where documents have several days, as recrawled pages do, those counted them each time.
+    again = [at for at, answer in enumerate(answers) if sum(found[at].values()) > total(answer)]
+    ends = [[days_of(period_of(key, interval), "interval")[1] for key in found[at]] for at in again]
+    bodies = [_aggregating(_ranges(day, [(subset.period[0], end) for end in own])) for own in ends]
+    for at, answer in zip(again, subset.searches(bodies, [dated[at] for at in again]), strict=True):
+        counts = zip(found[at], _newcomers(answer["aggregations"]["periods"]), strict=True)
+        found[at] = {key: count for key, count in counts if count}
+    return found
+
+
+def _aggregating(periods: Json) -> Json:
+    return {"size": 0, "track_total_hits": True, "aggs": {"periods": periods}}
+
+
+def _ranges(day: Field, spans: list[tuple[str, str]]) -> Json:
+    """A bucket for each first and last day. They must be in order."""
+    ranges = [
+        {"from": first} | ({"to": end} if (end := day_after(last)) else {}) for first, last in spans
+    ]
+    return day.buckets("date_range", {"format": "strict_date", "ranges": ranges})
+
+
+def _counts(answer: Json) -> list[int]:
+    return [count for _, count in read_buckets(answer)]
+
+
+def _newcomers(answer: Json) -> list[int]:
+    """Of ranges that start on one day: the documents that each has beyond the one before."""
+    return [later - earlier for earlier, later in pairwise([0, *_counts(answer)])]

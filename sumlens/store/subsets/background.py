@@ -8,7 +8,8 @@ from math import ceil
 from threading import Lock
 
 from sumlens.analysis.corpus import Corpus, Phrase
-from sumlens.model.subset import SAMPLE_TOKENS, Extent, Subset
+from sumlens.model.periods import Interval
+from sumlens.model.subset import SAMPLE_TOKENS, Extent, Histogram, Subset
 
 _KEPT_COLLECTIONS = 4
 _KEPT_COUNTS = 20_000  # for each collection; about 5 MB
@@ -21,6 +22,7 @@ class Known:
     extent: Extent | None = None
     sample: Corpus | None = None
     counts: dict[Phrase, int] = field(default_factory=dict)  # the last used come last
+    histograms: dict[Interval, Histogram] = field(default_factory=dict)
     sampling: Lock = field(default_factory=Lock)
     counting: Lock = field(default_factory=Lock)
 
@@ -54,6 +56,12 @@ class SubsetBackground:
                 size = self.extent.sample_size(ceil(SAMPLE_TOKENS / self.extent.usual.mean))
                 self._sampled.sample = self._whole.sample(size, 2 * SAMPLE_TOKENS)
             return self._sampled.sample
+
+    def histogram(self, interval: Interval) -> Histogram:
+        histograms = self._known.histograms
+        if interval not in histograms:
+            (histograms[interval],) = self._whole.histograms(interval, [()])
+        return histograms[interval]
 
     def count(self, phrases: Sequence[Phrase]) -> list[int]:
         counts = self._known.counts

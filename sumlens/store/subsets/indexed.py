@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from operator import or_
 from typing import Any
 
 from sumlens.analysis.corpus import Corpus, Phrase
@@ -52,8 +53,18 @@ class IndexedSubset(SearchedSubset):
         return phrase_query(phrase, one_clause)
 
     def scored_hits(self, body: Json) -> list[Json]:
-        scoring = replace(self.collection, cluster=ScoringCluster(self.collection.cluster))
-        return list(scoring.search(body)["hits"]["hits"])
+        return list(self._scoring.search(body)["hits"]["hits"])
+
+    def scored_hits_of_each(self, bodies: list[Json]) -> list[Json]:
+        return [hit for answer in self._scoring.searches(bodies) for hit in answer["hits"]["hits"]]
+
+    @property
+    def _scoring(self) -> Collection:
+        return replace(self.collection, cluster=ScoringCluster(self.collection.cluster))
+
+    def searches(self, bodies: list[Json], narrower: list[Json]) -> list[Json]:
+        queries = ({"query": all_of([*self.query.clauses, clause])} for clause in narrower)
+        return self.collection.searches(map(or_, queries, bodies)) if bodies else []
 
     def query_for(self, hits: list[Json]) -> Json:
         return {"terms": {"sample_key": [hit["sort"][-1] for hit in hits]}}
@@ -98,7 +109,9 @@ class IndexedSubset(SearchedSubset):
             documents,
             int(answers[0]["aggregations"]["tokens"]["value"]),
             undated_excluded=undated[0] if undated else None,
-            captures=("newest" if query.versions else "all") if captured else None,
+            captures=("newest" if query.versions else self.selection.captures or "all")
+            if captured
+            else None,
             long_documents=long["doc_count"],
             long_tokens=int(long["tokens"]["value"]),
         )

@@ -1,17 +1,17 @@
 """A subset of documents held in memory: files, or the body of a request."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from functools import partial
 from heapq import nsmallest
 from itertools import chain, compress
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 from msgspec.structs import replace
 
-from sumlens.analysis.arrays import Ints, gaps
+from sumlens.analysis.arrays import Ints, distinct, gaps
 from sumlens.analysis.corpus import Corpus, Phrase, join
 from sumlens.analysis.invisible import visible
 from sumlens.analysis.matching import all_words, content_words, document_scores
@@ -19,17 +19,20 @@ from sumlens.analysis.pipeline import analyze_documents, batches, with_all_tags
 from sumlens.analysis.splitting import BUILT_IN, Splitter
 from sumlens.errors import InvalidInput
 from sumlens.limits import Threads
+from sumlens.model.captures import Captures
 from sumlens.model.document import Document
 from sumlens.model.fields import match_field
-from sumlens.model.periods import ALL_TIME, INTERVALS, period_of
+from sumlens.model.periods import ALL_TIME, INTERVALS, Interval, days_of, period_of
 from sumlens.model.search import parse_search, sought_by, terms_of
 from sumlens.model.selection import nothing_to_rank
 from sumlens.model.subset import (
     MAX_SAMPLE_TOKENS,
     Background,
     Counts,
+    Episode,
     Extent,
     Group,
+    Histogram,
     Hits,
     Ranked,
     fitting,
@@ -52,13 +55,14 @@ class MemorySubset:
         documents: Iterable[Document],
         left_out: int = 0,
         splitter: Splitter = BUILT_IN,
-        captures: Literal["newest", "all"] = "newest",
+        captures: Captures = "newest",
         q: str = "",
     ) -> None:
         self._search = parse_search(visible(q)) if q.strip() else None
         self._sought = self._search and sought_by(self._search)
         self.search_terms = terms_of(self._sought)
-        self._documents = {d.id: d for d in documents if captures == "all" or not d.superseded}
+        self._documents = {d.id: d for d in documents if captures != "newest" or not d.superseded}
+        self._counted_days = slice(1 if captures == "first" else None)
         ordered = sorted(self._documents.values(), key=lambda document: sample_key(document.id))
         # Tags are costly and only read in a sample, so those of a large set wait until asked for.
         self._tagged = sum(len(document.text) for document in ordered) <= _TAGGED_AT_ONCE
@@ -153,7 +157,7 @@ class MemorySubset:
             raise InvalidInput(f"The documents have no field {by[:80]!r}.", fix, "by")
         members = defaultdict(set)
         for doc_id, document in self._documents.items():
-            periods = (period_of(day, INTERVALS[by]) for day in document.days)
+            periods = (period_of(day, INTERVALS[by]) for day in document.days[self._counted_days])
             for value in periods if field is None else facets[doc_id].get(field, []):
                 members[value].add(doc_id)
         values = largest_groups({value: len(ids) for value, ids in members.items()}, most)
@@ -207,6 +211,41 @@ class MemorySubset:
             if bigrams:
                 totals[1][:] += content_words(part).find(bigrams).votes(part.doc_of)
         return Counts(totals[0].tolist(), totals[1].tolist())
+
+    def histograms(self, interval: Interval, phrases: Sequence[Phrase]) -> list[Histogram]:
+        found: list[Counter[str]] = [Counter() for _ in phrases]
+        for place, _, days in self._dated_holders(phrases):
+            found[place][period_of(days[0], interval)] += 1
+        return [{days_of(p, "interval")[0]: own[p] for p in sorted(own)} for own in found]
+
+    def count_episodes(self, episodes: Sequence[Episode]) -> list[int]:
+        return list(map(len, self._members(episodes)))
+
+    def within(self, episodes: Sequence[Episode], best: int | None = None) -> "MemorySubset":
+        members = self._members(episodes)
+        if best is not None:
+            doc_ids = [doc_id for part in self._parts for doc_id in part.doc_ids]
+            ranks = {doc_ids[doc]: rank for rank, doc in enumerate(self._by_relevance())}
+            members = [nsmallest(best, own, ranks.__getitem__) for own in members]
+        return self._part(set(chain(*members)))
+
+    def _members(self, episodes: Sequence[Episode]) -> list[list[str]]:
+        members: list[list[str]] = [[] for _ in episodes]
+        for place, doc_id, days in self._dated_holders([e.phrase for e in episodes]):
+            first, last, _ = episodes[place]
+            if any(first <= day <= last for day in days[self._counted_days]):
+                members[place].append(doc_id)
+        return members
+
+    def _dated_holders(self, phrases: Sequence[Phrase]) -> Iterator[tuple[int, str, list[str]]]:
+        """A phrase's place, and the id and days of a document that has it."""
+        for part in self.stream():
+            spans = all_words(part).find([phrase or ("",) for phrase in phrases])
+            for place, own in enumerate(spans.by_owner()):
+                holders = distinct(part.doc_of[own.start]).tolist()
+                for doc in holders if phrases[place] else range(len(part.doc_ids)):
+                    if days := part.days[doc]:
+                        yield place, part.doc_ids[doc], days
 
     def rank(self, points: Mapping[Phrase, int], limit: int) -> list[Ranked]:
         scored: list[tuple[int, str, int]] = []

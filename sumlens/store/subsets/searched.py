@@ -11,15 +11,17 @@ from msgspec.structs import replace
 
 from sumlens.analysis.corpus import Corpus, Phrase
 from sumlens.errors import InvalidInput
-from sumlens.model.periods import INTERVALS, days_of
+from sumlens.model.periods import INTERVALS, Interval, days_of
 from sumlens.model.search import MAX_TERMS, terms_of, texts_of
 from sumlens.model.selection import Selection
 from sumlens.model.subset import (
     MAX_SAMPLE_TOKENS,
     Background,
     Counts,
+    Episode,
     Extent,
     Group,
+    Histogram,
     Hits,
     Ranked,
     largest_groups,
@@ -28,14 +30,15 @@ from sumlens.store.client.cluster import Json, total
 from sumlens.store.query.clauses import (
     Searchable,
     all_of,
+    any_of,
     counting,
-    days_query,
     facet_query,
     none_of,
+    period_query,
     subset_query,
 )
 from sumlens.store.query.search_syntax import search_query
-from sumlens.store.subsets.aggregations import facet_counts, timeline
+from sumlens.store.subsets.aggregations import facet_counts, histograms, timeline
 from sumlens.store.subsets.background import SubsetBackground
 
 _COUNTED_AT_ONCE = 1000
@@ -186,6 +189,10 @@ class SearchedSubset(ABC):
     def search(self, body: Json, *narrower: Json) -> Json:
         return self.collection.search({"query": all_of([*self.query.clauses, *narrower])} | body)
 
+    def searches(self, bodies: list[Json], narrower: list[Json]) -> list[Json]:
+        """Each of the documents that also match the clause at its place."""
+        return list(map(self.search, bodies, narrower))
+
     def hits_of(self, doc_ids: Sequence[str], body: Json) -> list[Json]:
         found = self.search({"size": len(doc_ids)} | body, self.layout.ids_query(doc_ids))
         hits: list[Json] = found["hits"]["hits"]
@@ -207,6 +214,29 @@ class SearchedSubset(ABC):
     def _count_batch(self, queries: list[Json]) -> list[int]:
         answer = self.search({"size": 0, "aggs": {"counts": {"filters": {"filters": queries}}}})
         return [each["doc_count"] for each in answer["aggregations"]["counts"]["buckets"]]
+
+    def histograms(self, interval: Interval, phrases: Sequence[Phrase]) -> list[Histogram]:
+        queries = [self.phrase_query(phrase) if phrase else all_of([]) for phrase in phrases]
+        return histograms(self, interval, queries)
+
+    def count_episodes(self, episodes: Sequence[Episode]) -> list[int]:
+        return self.count_matches(list(map(self._episode_query, episodes)))
+
+    def within(self, episodes: Sequence[Episode], best: int | None = None) -> Self:
+        queries = list(map(self._episode_query, episodes))
+        if best is None:
+            return self.narrowed(any_of(queries))
+        rankings = [self.ranking(self.narrowed(q).query.by_relevance(), best) for q in queries]
+        hits = self.scored_hits_of_each([ranking | self.bare_source for ranking in rankings])
+        return self.narrowed(self.query_for(hits))
+
+    def scored_hits_of_each(self, bodies: list[Json]) -> list[Json]:
+        return [hit for body in bodies for hit in self.scored_hits(body)]
+
+    def _episode_query(self, episode: Episode) -> Json:
+        first, last = max(episode.first, self.period[0]), min(episode.last, self.period[1])
+        days = period_query(self.layout.dates("from"), first, last, self.selection.captures)
+        return all_of([days, self.phrase_query(episode.phrase)]) if episode.phrase else days
 
     def rank(self, points: Mapping[Phrase, int], limit: int) -> list[Ranked]:
         if not points or not limit:
@@ -259,11 +289,7 @@ class SearchedSubset(ABC):
             field = self.layout.facet(by, "by")
             (values,) = facet_counts(self, [field], most)
             return [Group(value, self.narrowed(facet_query(field, [value]))) for value, _ in values]
-        day = self.layout.dates("by")
+        self.layout.dates("by")
         line = timeline(self, INTERVALS[by], [])
-        groups = []
-        for period in largest_groups(dict(zip(line.periods, line.totals, strict=True)), most):
-            first, last = days_of(period, "by")
-            within = days_query(day, max(first, self.period[0]), min(last, self.period[1]))
-            groups.append(Group(period, self.narrowed(within)))
-        return sorted(groups, key=lambda group: group.value)
+        periods = largest_groups(dict(zip(line.periods, line.totals, strict=True)), most)
+        return [Group(p, self.within([Episode(*days_of(p, "by"))])) for p in sorted(periods)]
