@@ -16,7 +16,7 @@ _EARLY_SENTENCES = 2  # the third is worth a quarter of the first
 _EARLY_TOKENS = 200  # about the first six sentences
 # Added to a document's length and to its first match's place, or the shortest would always win.
 _SHORT_DOCUMENT, _FIRST_SENTENCES = 200, 30
-_NEWS_TOKENS = 2000  # few reports are longer, and few speeches shorter
+NEWS_TOKENS = 2000  # few reports are longer, and few speeches shorter
 _TITLE_MATCHES = 3  # what a match in the title is worth
 _FOLLOWING = 0.3  # of a matching sentence's strength; the next one often goes on with "It"
 
@@ -79,7 +79,7 @@ def _newslike(corpus: Corpus) -> Floats:
     """By document, up to 1: how likely it is to open with its subject, and not with courtesies."""
     lengths = gaps(corpus.doc_starts)
     usual = np.median(lengths) if len(lengths) else 0  # a short speech is still a speech
-    likelihoods: Floats = (_NEWS_TOKENS / np.maximum(lengths, max(usual, _NEWS_TOKENS))) ** 2
+    likelihoods: Floats = (NEWS_TOKENS / np.maximum(lengths, max(usual, NEWS_TOKENS))) ** 2
     return likelihoods
 
 

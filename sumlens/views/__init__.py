@@ -31,6 +31,9 @@ _REGISTERED = (
         "breakdown", "breakdown", "breakdown", "The phrases of each site, month or the like."
     ),
     Registration(
+        "events", "events", "events", "What happened when: the periods in which something rose."
+    ),
+    Registration(
         "compare", "compare", "compare", "What sets two subsets apart, and what they share."
     ),
 )

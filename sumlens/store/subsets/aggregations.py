@@ -124,14 +124,8 @@ def histograms(subset: Aggregable, interval: Interval, queries: list[Json]) -> l
     body = _aggregating(day.buckets("date_histogram", periods))
     answers = subset.searches([body] * len(dated), dated)
     first, last = period_of(subset.period[0], interval), subset.period[1]
-    found = [
-        {
-            key: n
-            for key, n in read_buckets(answer["aggregations"]["periods"])
-            if first <= key <= last
-        }
-        for answer in answers
-    ]
+    buckets = (read_buckets(answer["aggregations"]["periods"]) for answer in answers)
+    found = [{key: n for key, n in own if first <= key <= last} for own in buckets]
     # Where documents have several days, as recrawled pages do, those counted them each time.
     again = [at for at, answer in enumerate(answers) if sum(found[at].values()) > total(answer)]
     ends = [[days_of(period_of(key, interval), "interval")[1] for key in found[at]] for at in again]

@@ -105,13 +105,12 @@ class IndexedSubset(SearchedSubset):
         answers = self.collection.searches(bodies)
         documents, captured, *undated = map(total, answers)
         (long,) = answers[0]["aggregations"]["long"]["buckets"]
+        chosen = "newest" if query.versions else self.selection.captures or "all"
         return Extent(
             documents,
             int(answers[0]["aggregations"]["tokens"]["value"]),
             undated_excluded=undated[0] if undated else None,
-            captures=("newest" if query.versions else self.selection.captures or "all")
-            if captured
-            else None,
+            captures=chosen if captured else None,
             long_documents=long["doc_count"],
             long_tokens=int(long["tokens"]["value"]),
         )
