@@ -12,6 +12,7 @@ from sumlens.views.collocations import Collocations
 from sumlens.views.compare import Comparison
 from sumlens.views.digest import Digest
 from sumlens.views.digest.learning import DigestModel
+from sumlens.views.events.models import Events
 from sumlens.views.keyphrases import Keyphrases
 from sumlens.views.summary.models import Summary
 from sumlens.views.topics.models import Topics
@@ -65,7 +66,7 @@ def summarize(
     no_parent_sentences: bool = False,
     include_postings: bool = False,
     title: str = "",
-    captures: Literal["newest", "all"] | None = None,
+    captures: Literal["newest", "all", "first"] | None = None,
     q: str = "",
     best: int | None = None,
     filter: Sequence[str]
@@ -92,7 +93,7 @@ def digest(
     words: int = 100,
     method: Literal["coverage", "frequency", "cluster", "graph", "learned"] = "coverage",
     model: DigestModel | Mapping[str, Any] | None = None,
-    captures: Literal["newest", "all"] | None = None,
+    captures: Literal["newest", "all", "first"] | None = None,
     q: str = "",
     best: int | None = None,
     filter: Sequence[str]
@@ -118,7 +119,7 @@ def keyphrases(
     add_stopwords: Sequence[str] = [],
     top: int = 20,
     method: Literal["salience", "textrank", "positionrank"] = "salience",
-    captures: Literal["newest", "all"] | None = None,
+    captures: Literal["newest", "all", "first"] | None = None,
     q: str = "",
     best: int | None = None,
     filter: Sequence[str]
@@ -152,7 +153,7 @@ def collocations(
     connectors: Sequence[str] | None = None,
     pattern: str = "",
     apply: Sequence[NewText | Mapping[str, Any] | str] = [],
-    captures: Literal["newest", "all"] | None = None,
+    captures: Literal["newest", "all", "first"] | None = None,
     q: str = "",
     best: int | None = None,
     filter: Sequence[str]
@@ -181,7 +182,7 @@ def topics(
     seed: int = 0,
     assignments_count: int = 5000,
     apply: Sequence[NewText | Mapping[str, Any] | str] = [],
-    captures: Literal["newest", "all"] | None = None,
+    captures: Literal["newest", "all", "first"] | None = None,
     q: str = "",
     best: int | None = None,
     filter: Sequence[str]
@@ -209,7 +210,7 @@ def breakdown(
     groups: int = 8,
     top: int = 5,
     rank: Literal["relevant", "frequent", "distinctive"] = "relevant",
-    captures: Literal["newest", "all"] | None = None,
+    captures: Literal["newest", "all", "first"] | None = None,
     q: str = "",
     best: int | None = None,
     filter: Sequence[str]
@@ -227,16 +228,15 @@ def breakdown(
 ) -> Breakdown:
     """The phrases of each site, month or the like."""
 
-def compare(
+def events(
     documents: Iterable[str | Mapping[str, Any]] | None = None,
-    other_documents: Iterable[str | Mapping[str, Any]] | None = None,
     *,
     collection: str | None = None,
     sample_size: int | None = None,
     add_stopwords: Sequence[str] = [],
-    top: int = 10,
-    base_ngram: int = 2,
-    captures: Literal["newest", "all"] | None = None,
+    top: int = 20,
+    interval: Literal["day", "week", "month", "year"] | None = None,
+    captures: Literal["newest", "all", "first"] | None = None,
     q: str = "",
     best: int | None = None,
     filter: Sequence[str]
@@ -248,7 +248,32 @@ def compare(
     phrase: Sequence[str] | str = [],
     ids: Sequence[str | int] | None = None,
     query: Mapping[str, Any] | None = None,
-    other_captures: Literal["newest", "all"] | None = None,
+    token_pattern: str = "",
+    sentence_pattern: str = "",
+    sentence_tokenizer: Literal["ssplit", "regex"] | None = None,
+) -> Events:
+    """What happened when: the periods in which something rose."""
+
+def compare(
+    documents: Iterable[str | Mapping[str, Any]] | None = None,
+    other_documents: Iterable[str | Mapping[str, Any]] | None = None,
+    *,
+    collection: str | None = None,
+    sample_size: int | None = None,
+    add_stopwords: Sequence[str] = [],
+    top: int = 10,
+    base_ngram: int = 2,
+    captures: Literal["newest", "all", "first"] | None = None,
+    q: str = "",
+    best: int | None = None,
+    filter: Sequence[str]
+    | Mapping[str, Sequence[str | int | float | bool] | str | int | float | bool] = [],
+    from_: str = "",
+    to: str = "",
+    phrase: Sequence[str] | str = [],
+    ids: Sequence[str | int] | None = None,
+    query: Mapping[str, Any] | None = None,
+    other_captures: Literal["newest", "all", "first"] | None = None,
     other_q: str = "",
     other_best: int | None = None,
     other_filter: Sequence[str]

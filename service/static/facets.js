@@ -91,6 +91,6 @@ function versions(captures) {
   return captures && h("fieldset", {},
     h("legend", {}, "Versions"),
     h("label.option", {},
-      h("input", { type: "checkbox", checked: captures === "all", "data-key": "captures", onchange }),
+      h("input", { type: "checkbox", checked: captures !== "newest", "data-key": "captures", onchange }),
       h("span.name", {}, "Count older versions too")));
 }

@@ -10,16 +10,18 @@ import { Panel } from "./panel.js";
 import { changed, current, go, narrow, onChange, without } from "./state.js";
 import { breakdown } from "./views/breakdown.js";
 import { compare } from "./views/compare.js";
+import { events } from "./views/events.js";
 import { listing } from "./views/listing.js";
 import { collocations, keyphrases } from "./views/scored.js";
 import { summary } from "./views/summary.js";
 import { topics } from "./views/topics.js";
 
 // A view returns its `element`, its `cards`, whether it `hides` phrases on request, and `update`,
-// which settles once its main answer shows.
+// which settles once its main answer shows. It may have `leave`, to undo what it drew elsewhere.
 const VIEWS = new Map([
   ["phrases", ["Phrases", summary]],
   ["documents", ["Documents", listing]],
+  ["events", ["Events", events]],
   ["compare", ["Compare", compare]],
   ["breakdown", ["By group", breakdown]],
   ["keyphrases", ["Keyphrases", keyphrases]],
@@ -53,6 +55,7 @@ function render() {
   if (mounted.collection !== collection) resetFacets(collection);
   if (mounted.collection !== collection || mounted.name !== name) {
     mounted.view?.cards.forEach((card) => card.show(null));
+    mounted.view?.leave?.();
     mounted = { collection, name, view: create(collection) };
     fill(byId("view"), mounted.view.element);
   }

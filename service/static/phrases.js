@@ -9,8 +9,10 @@ const seen = new Map();
 
 export const known = (ngram) => seen.get(ngram) ?? { ngram, display: ngram };
 
+export const remember = (phrase) => seen.set(phrase.ngram, phrase);
+
 function opener(phrase, changes) {
-  seen.set(phrase.ngram, phrase);
+  remember(phrase);
   return () => go({ ...without(INSPECTOR), ...changes, inspect: phrase.ngram });
 }
 

@@ -1,10 +1,55 @@
-// The date histogram, which narrows by click, drag or keyboard.
+// The date histogram, which narrows by click, drag or keyboard, and the marks of events on it.
 
 import { axis, column, plot } from "./charts.js";
 import { dateInput, submitting } from "./controls.js";
-import { h, hint } from "./dom.js";
+import { fill, h, hint } from "./dom.js";
 import { counted, period } from "./format.js";
 import { current, narrow } from "./state.js";
+
+const DAY = 86_400_000;
+const MARK_ROOM = 0.04; // of the timeline: marks that are closer go on separate rows
+const marks = h("div.marks", { role: "group", "aria-label": "Events on the timeline" });
+const drawn = { periods: [], events: [], tell: () => {} };
+
+/** Each event has `from` and `to`, a `label`, and `open`, which a click on its mark calls. */
+export function markTimeline(events) {
+  drawn.events = events;
+  drawMarks();
+}
+
+function drawMarks() {
+  const { periods, events, tell } = drawn;
+  const rowEnds = [];
+  marks.hidden = !events.length || !periods.length;
+  fill(marks, !marks.hidden && events.map(({ from, to, label, open }, place) => {
+    const [start, end] = [position(from, 0, periods), position(to, DAY, periods)];
+    const free = rowEnds.findIndex((taken) => taken <= start);
+    const row = free < 0 ? rowEnds.length : free;
+    rowEnds[row] = Math.max(end, start + MARK_ROOM);
+    return h("button", {
+      "--start": start,
+      "--size": end - start,
+      "--row": row + 1,
+      "aria-label": label,
+      "data-key": label,
+      onclick: open,
+      onfocus: () => tell(label),
+      onpointerenter: () => tell(label),
+      onblur: () => tell(null),
+      onpointerleave: () => tell(null),
+    }, String(place + 1));
+  }));
+}
+
+/** Where a moment of a day lies, from 0 to 1, among columns of equal width. */
+function position(day, sinceMidnight, periods) {
+  const place = periods.findLastIndex((each) => each.period <= day);
+  if (place < 0) return 0;
+  const name = periods[place].period;
+  const days = { 4: 365, 7: 31, 10: 1 }[name.length];
+  const passed = (Date.parse(day) + sinceMidnight - Date.parse(name)) / (days * DAY);
+  return (place + Math.min(passed, 1)) / periods.length;
+}
 
 /** The dates from one period to another, but no wider than those already chosen. */
 export function within(first, last = first) {
@@ -19,11 +64,12 @@ export function timeline(histogram, state, collection, absent = "None of these h
     dateInput("from", "From", state.get("from"), collection.first_date),
     dateInput("to", "To", state.get("to"), collection.last_date),
     h("button", { "data-key": "dates", "aria-label": "Apply dates" }, "Apply"));
+  drawn.periods = histogram?.periods ?? [];
+  drawn.tell = (text) => (readout.textContent = text ?? advice);
+  drawMarks();
   return [
     h("header", {}, readout, form),
-    histogram?.periods.length
-      ? bars(histogram.periods, (text) => (readout.textContent = text ?? advice))
-      : hint(absent),
+    drawn.periods.length ? bars(drawn.periods, drawn.tell) : hint(absent),
   ];
 }
 
@@ -79,5 +125,5 @@ function bars(periods, tell) {
     onpointerleave: leave,
     onfocusout: ({ relatedTarget }) => !buttons.includes(relatedTarget) && point(null),
   }, buttons);
-  return [chart, axis(periods.map((each) => each.period))];
+  return [chart, marks, axis(periods.map((each) => each.period))];
 }

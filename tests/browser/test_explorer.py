@@ -5,7 +5,16 @@ import shlex
 import pytest
 from playwright.sync_api import expect
 
-VIEWS = ["phrases", "documents", "compare", "breakdown", "keyphrases", "collocations", "topics"]
+VIEWS = [
+    "phrases",
+    "documents",
+    "events",
+    "compare",
+    "breakdown",
+    "keyphrases",
+    "collocations",
+    "topics",
+]
 
 
 def button(scope, name):

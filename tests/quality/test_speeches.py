@@ -45,3 +45,23 @@ def test_the_distinctive_phrases_of_recent_democrats(speeches):
 def test_the_keyphrases_of_the_war_years(speeches):
     shown = {p.display for p in sumlens.keyphrases(collection=speeches, top=8, **WAR_YEARS).phrases}
     assert {"United Nations", "war production", "national unity", "armed forces"} <= shown
+
+
+@pytest.mark.parametrize(
+    ("years", "words"),
+    [
+        (("1861", "1865"), {"civil war", "rebellion"}),
+        (("1917", "1918"), {"war"}),
+        (("1942", "1945"), {"war", "japanese"}),
+    ],
+    ids=["Civil War", "First World War", "Second World War"],
+)
+def test_the_wars_are_events_though_the_volume_is_flat(events, years, words):
+    (event,) = [e for e in events if e.from_[:4] <= years[0] and years[1] <= e.to[:4]]
+    assert words <= {phrase.ngram for phrase in event.phrases}
+    assert int(event.to[:4]) - int(event.from_[:4]) < 10
+
+
+@pytest.fixture(scope="module")
+def events(speeches):
+    return sumlens.events(collection=speeches).events

@@ -89,7 +89,7 @@ function paintDigest(answer) {
       collection: current().get("collection"),
       view: "documents",
       ids: doc_id,
-      ...(answer.subset.captures === "all" && { captures: "all" }),
+      ...(answer.subset.captures && { captures: answer.subset.captures }),
     })}`;
     return h("li", {},
       h("p.passage", { dir: "auto" }, sentence),

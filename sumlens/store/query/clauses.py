@@ -7,7 +7,6 @@ from sumlens.analysis.corpus import Phrase
 from sumlens.analysis.shingles import bigram_shingles, implied_shingles, phrase_terms
 from sumlens.analysis.tokenizer import words_of
 from sumlens.errors import InvalidInput
-from sumlens.model.captures import Captures
 from sumlens.model.document import facet_value
 from sumlens.model.periods import ALL_TIME, days_of
 from sumlens.model.scalars import scalar_of
@@ -99,7 +98,7 @@ def subset_query(collection: Searchable, selection: Selection) -> SubsetQuery:
     boosts = [text_match(phrase, layout) for phrase in selection.phrases]
     dates = []
     if selection.from_ or selection.to:
-        dates.append(period_query(layout.dates("from"), *selection.period, selection.captures))
+        dates.append(period_query(layout, *selection.period, selection))
     newest = layout.own and selection.chosen_captures == "newest"
     return SubsetQuery(
         search,
@@ -120,10 +119,16 @@ def days_query(field: Field, first: str, last: str) -> Json:
     return field.query("range", given | {"format": "strict_date"})
 
 
-def period_query(field: Field, first: str, last: str, captures: Captures | None) -> Json:
+def counts_once(layout: Layout, selection: Selection) -> bool:
+    """Whether a web page counts only on the day of its first capture."""
+    return layout.own and selection.captures == "first"
+
+
+def period_query(layout: Layout, first: str, last: str, selection: Selection) -> Json:
     """The documents that count in these days."""
+    field = layout.dates("from")
     within = days_query(field, first, last)
-    if captures != "first" or first == ALL_TIME[0]:
+    if not counts_once(layout, selection) or first == ALL_TIME[0]:
         return within
     earlier = field.query("range", {"lt": first, "format": "strict_date"})
     return {"bool": {"filter": within, "must_not": earlier}}

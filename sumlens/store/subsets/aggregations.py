@@ -16,7 +16,7 @@ from sumlens.model.periods import (
 from sumlens.model.selection import Selection
 from sumlens.model.subset import Histogram
 from sumlens.store.client.cluster import Json, total
-from sumlens.store.query.clauses import all_of, days_query
+from sumlens.store.query.clauses import all_of, counts_once, days_query
 from sumlens.store.query.layout import Field, Layout, inner, read_buckets
 
 _ALL_VALUES = 1_000_000_000
@@ -101,7 +101,7 @@ def timeline(subset: Aggregable, interval: Interval | None, queries: list[Json])
             "Choose a longer interval, or narrow the subset with `from` and `to`.",
             "interval",
         )
-    once = subset.selection.captures == "first"
+    once = counts_once(subset.layout, subset.selection)
     bounds = [days_of(period, "interval") for period in periods]
     by_period = _ranges(
         subset.layout.day,

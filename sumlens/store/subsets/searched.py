@@ -235,7 +235,7 @@ class SearchedSubset(ABC):
 
     def _episode_query(self, episode: Episode) -> Json:
         first, last = max(episode.first, self.period[0]), min(episode.last, self.period[1])
-        days = period_query(self.layout.dates("from"), first, last, self.selection.captures)
+        days = period_query(self.layout, first, last, self.selection)
         return all_of([days, self.phrase_query(episode.phrase)]) if episode.phrase else days
 
     def rank(self, points: Mapping[Phrase, int], limit: int) -> list[Ranked]:

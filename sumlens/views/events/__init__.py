@@ -111,4 +111,11 @@ def tables(result: Events) -> list[Table]:
     return [Table("Events", ("From", "To", "Documents", "Phrases", "Sentence", "Document"), rows)]
 
 
-VIEW = View(EventsOptions, Events, events, tables, default_captures=lambda options: "first")
+VIEW = View(
+    EventsOptions,
+    Events,
+    events,
+    tables,
+    estimates=("events",),
+    default_captures=lambda options: "first",
+)

@@ -23,6 +23,7 @@ _GROWTH = 1.4  # from one length of run that is tried to the next
 # On either side of a run, the time around it has this share of all totals, and at least so many.
 _AROUND, _FEWEST_AROUND = 0.1, 200
 _FALSE_SHARE = 0.002  # of the bursts, that chance alone may give
+_RESTLESS = 0.1  # of the series: if more have a burst, one by chance is lost among the true
 _MANY_SERIES = 500  # fewer do not tell how much a collection moves
 _MEDIAN_SQUARE = 0.455  # of a standard normal variable
 
@@ -34,8 +35,8 @@ class Series(NamedTuple):
 
     owner: Ints
     period: Ints
-    count: Ints
-    documents: Ints  # those that the count comes from
+    counts: Ints
+    documents: Ints  # those that each count comes from
     totals: Ints  # by period: what the counts are a part of
     noise: Floats  # by series: how many times more it varies than independent counts would
 
@@ -56,7 +57,7 @@ class Bursts(NamedTuple):
     surprise: Floats  # minus the log of the chance that a flat series has so strong a burst
 
     def take(self, chosen: Ints | Mask) -> "Bursts":
-        return Bursts(*(column[chosen] for column in self))
+        return Bursts._make(column[chosen] for column in self)
 
     def rows(self) -> Iterator[tuple[int, int, int, int, float, float]]:
         return zip(*(column.tolist() for column in self), strict=True)
@@ -89,15 +90,15 @@ def scan(series: Series, timeline: Timeline, fewest: int, rounds: int) -> Bursts
 
 
 def least_surprise(surprise: Floats, tested: int) -> float:
-    """What a burst needs, among so many series, by the rule of Benjamini and Hochberg (1995).
+    """What a burst needs, among so many series. Where all is flat, it is very high.
 
-    The more bursts there clearly are, the lower it is. Where all is flat, it is very high.
+    The rule of Benjamini and Hochberg (1995) tells how many bursts are clear. These lower the
+    bar only where much of the collection moves, since a single story lifts dozens of phrases.
     """
     needed = np.log(max(tested, 1) / _FALSE_SHARE / np.arange(1, len(surprise) + 2))
     clear = np.flatnonzero(np.sort(surprise)[::-1] >= needed[:-1]).max(initial=-1) + 1
-    # Where most series move, a burst that chance gave is lost among the true ones.
     moving = min(clear / (tested + _MANY_SERIES), 1)
-    return float(needed[max(clear - 1, 0)] - np.log1p(moving**2 / _FALSE_SHARE))
+    return float(needed[0] - np.log1p(clear * (moving / _RESTLESS) ** 3))
 
 
 def _volume(series: Series, timeline: Timeline) -> Ints:
@@ -105,7 +106,8 @@ def _volume(series: Series, timeline: Timeline) -> Ints:
     whole = timeline.in_collection
     if whole.sum() == timeline.dated or series.totals is whole:
         return series.totals
-    return np.maximum(series.totals, whole * ceil(series.totals.sum() / timeline.dated))
+    volume: Ints = np.maximum(series.totals, whole * ceil(series.totals.sum() / timeline.dated))
+    return volume
 
 
 def _dispersion(counts: Ints, totals: Ints) -> float:
@@ -122,7 +124,7 @@ class _Runs:
 
     def __init__(self, series: Series) -> None:
         self._series, self.sizes = series, np.bincount(series.owner)
-        self._bounds, self._counts_before = offsets(self.sizes), offsets(series.count)
+        self._bounds, self._counts_before = offsets(self.sizes), offsets(series.counts)
         self._documents_before = offsets(series.documents)
         self._sums = np.diff(self._counts_before[self._bounds])
 
@@ -160,7 +162,8 @@ class _Runs:
         merits, found = merit(start, end), []
         claimed = np.zeros(len(self._series.owner), bool)
         for _ in range(rounds):
-            start, end, merits = (column[merits > 0] for column in (start, end, merits))
+            left = np.flatnonzero(merits)
+            start, end, merits = start[left], end[left], merits[left]
             owner = self._series.owner[start]
             best = _best_of_each(owner, merits)
             low, high = self._fitted(start[best], end[best], merit, offsets(claimed))
@@ -213,8 +216,8 @@ def _strength(part: Part, whole: Part) -> Floats:
 def _likelihood(count: Ints, total: Ints) -> Floats:
     """Its log, for so many of a total at their own share."""
     rest = total - count
-    logs: Floats = count * np.log(np.maximum(count, 1) / total)
-    return logs + rest * np.log(np.maximum(rest, 1) / total)
+    logs = count * np.log(np.maximum(count, 1) / total) + rest * np.log(np.maximum(rest, 1) / total)
+    return np.asarray(logs, np.float64)
 
 
 def _best_of_each(owner: Ints, values: Floats) -> Ints:

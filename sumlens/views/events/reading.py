@@ -94,10 +94,8 @@ def _read(subset: Subset, part: Subset, timeline: Timeline, size: int, sample_si
     searched = passages_of(hits, part.search_terms) if part.search_terms else None
     passages = searched or _whole(hits)
     doc_ids = passages.corpus.doc_ids
-    kept = _telling(
-        passages.corpus,
-        MAX_SAMPLE_TOKENS / sample_size if subset.extent.usual.mean > NEWS_TOKENS else None,
-    )
+    long = subset.extent.usual.mean > NEWS_TOKENS
+    kept = _telling(passages.corpus, MAX_SAMPLE_TOKENS / sample_size if long else None)
     kept &= np.array([doc_id in dated for doc_id in doc_ids], bool)[passages.corpus.sentence_docs]
     passages = _cut(passages, kept)
     drawn = np.bincount(timeline.periods_of(list(dated.values())), minlength=len(timeline.starts))

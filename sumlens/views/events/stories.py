@@ -30,7 +30,7 @@ _DWELLING_POWER = 0.75  # below 1, or words that every document repeats would le
 _EXPLAINED = 0.4  # of a rise in volume: if stories have so much of it, it is not another
 _READ_FURTHER = 5  # documents of a story, to name it and find its sentence
 _CROWDED = 0.6  # what a story is worth beside each better one of its time
-_FAINT = 0.02  # of the best story's score: a reader would not put the two in one list
+_FAINT = 0.05  # of the best story's score: a reader would not put the two in one list
 
 
 class Story(NamedTuple):

@@ -56,7 +56,8 @@ class Teller:
         """With its name as its phrase and first marker; with no phrase, if nothing names it."""
         mentions, docs = self.mentions, self._documents(story)
         terms, _, _, holders = self._describe(docs)
-        name = terms[holders >= min(_NAMED * np.count_nonzero(docs), holders.max(initial=0))][:1]
+        fewest = min(_NAMED * int(np.count_nonzero(docs)), int(holders.max(initial=0)))
+        name = terms[holders >= fewest][:1]
         if story.phrase and not mentions.are_names[name].any():
             name = mentions.find(story.markers[:1])  # only a name displaces the phrase that rose
         name = name[name >= 0]

@@ -29,7 +29,7 @@ _MOST_WORDS = 4
 _WHOLE_SHARE = 0.25  # of its uses: with fewer on its own, it is a piece of a longer phrase
 # What a term is worth beside a name of several words.
 _ONE_NAME, _COMMON_PHRASE, _ONE_WORD, _OFFICE = 0.9, 0.8, 0.5, 0.4
-_LINKED = 0.5  # "response to the storm" names two things
+_LINKED = 0.4  # "response to the storm" names two things
 _QUOTED = 0.2  # it stands between the same words each time, so it is a piece of one copied text
 _COMMON = 0.05  # of a collection: a phrase that so many documents have tells half as much
 
@@ -129,9 +129,7 @@ class Terms:
         holdings = distinct(corpus.word_ids << 32 | corpus.doc_of)
         shared = np.bincount(holdings >> 32, minlength=len(corpus.words)) > 1
         edge = self._ngrams.content & shared[corpus.word_ids] & ~self.templates[corpus.sentence_of]
-        edge &= ~corpus.listed(lambda lexicon: lexicon.calendar) | self._name_tokens & before(
-            self._name_tokens
-        )
+        edge &= ~corpus.listed(lambda lexicon: lexicon.calendar) | before(self._name_tokens)
         if not self.posts:
             edge &= self.evidence.originals[corpus.doc_of]
         start, end, hashes = _ngrams(corpus, edge)
