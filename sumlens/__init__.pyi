@@ -268,6 +268,8 @@ def compare(
     best: int | None = None,
     filter: Sequence[str]
     | Mapping[str, Sequence[str | int | float | bool] | str | int | float | bool] = [],
+    exclude: Sequence[str]
+    | Mapping[str, Sequence[str | int | float | bool] | str | int | float | bool] = [],
     from_: str = "",
     to: str = "",
     phrase: Sequence[str] | str = [],

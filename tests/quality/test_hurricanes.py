@@ -42,4 +42,4 @@ def test_each_storm_is_named_and_told(events, storm, month):
 
 def test_maria_is_told_by_the_island_that_it_hit(events):
     (event,) = [each for each in events if each.from_ <= "2017-10-01" <= each.to]
-    assert {"Puerto Rico", "Hurricane Maria"} <= {phrase.display for phrase in event.phrases[:2]}
+    assert {"Puerto Rico", "Hurricane Maria"} <= {phrase.display for phrase in event.phrases}

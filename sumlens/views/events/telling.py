@@ -84,7 +84,7 @@ class Teller:
             return self._descriptions[key]
         mentions = self.mentions
         dwelling, holders = mentions.totals(docs / max(docs.sum(), 1e-9))
-        terms = np.flatnonzero(holders >= max(min(2, np.count_nonzero(docs)), 1))
+        terms = np.flatnonzero(holders >= (2 if np.count_nonzero(docs) > 1 else 1))
         lift = np.log(np.maximum(dwelling[terms] / mentions.usual[terms], _LEAST_LIFT))
         scores = (dwelling * np.sqrt(holders) * mentions.form)[terms] * lift**_LIFT_POWER
         best = np.argsort(-scores.round(6), kind="stable")[:_CANDIDATES]
