@@ -84,10 +84,9 @@ def check_counts(client, name, chosen, selection, options, summary):
         options.get("add_stopwords", ()),
         not options.get("no_default_stopwords"),
     )
-    if options.get("base_ngram") == 1:  # one word has no stopwords between to ignore
-        bases = counts
     exact = {g["base_ngram"]: g["base_term_freq"] for g in grams if g["base_term_freq"] is not None}
-    assert exact == {base: bases[base] for base in exact}
+    # One word has no stopwords between to ignore.
+    assert exact == {base: (bases if " " in base else counts)[base] for base in exact}
     if summary["subset"]["sampled"] == len(chosen) or options.keys() <= {"raw", "exhaustive"}:
         assert None not in [gram["base_term_freq"] for gram in grams]
 
@@ -124,10 +123,46 @@ def test_a_pair_is_found_where_one_of_its_words_is_a_stopword(client, name):
 @pytest.mark.parametrize(("seed", "options"), CASES)
 def test_indexed_equals_posted(client, layouts, seed, options):
     chosen, selection = choose(seed + 101)
-    options = options | {"include_postings": True, "top_sumgram_count": 5}
+    options = options | {"include_postings": True, "top_sumgram_count": 5, "rank": "frequent"}
     indexed = post(client, f"collections/{layouts[seed % 2]}/summary", selection | options)
     records = [document.record() for document in chosen]
     assert indexed == post(client, "summary", {"documents": records} | options)
+
+
+def test_relevant_phrases_of_a_collection_equal_those_of_its_documents(client, layouts):
+    options = {"rank": "relevant"}
+    posted = post(client, "summary", {"documents": [d.record() for d in DOCUMENTS]} | options)
+    assert post(client, f"collections/{layouts[1]}/summary", options) == posted
+
+
+@pytest.mark.parametrize("q", ["rain", "merkel OR christi", '"corpus christi" -bank'])
+def test_a_search_repeats_for_any_shards_and_its_counts_can_be_clicked(client, layouts, name, q):
+    # Relevance counts deleted copies until they are merged away, so this layout has none.
+    sumlens.index(name, documents=[d.record() for d in reversed(DOCUMENTS)], shards=3)
+    body = {"q": q, "sample_size": 25}
+    merged, scattered = (post(client, f"collections/{c}/summary", body) for c in (layouts[0], name))
+    assert merged["top_sumgrams"]
+    for gram in merged["top_sumgrams"]:
+        for spelling in (gram, *gram["variants"]):
+            click = {"q": q, "phrase": spelling["ngram"], "size": 0}
+            found = post(client, f"collections/{layouts[1]}/documents", click)
+            assert found["total"] == spelling["term_freq"]
+    assert merged == scattered
+
+
+@pytest.mark.parametrize("rank", ["frequent", "relevant", "distinctive"])
+@pytest.mark.parametrize("seed", range(3))
+def test_a_longer_list_only_adds(client, layouts, rank, seed):
+    def top(count):
+        body = choose(seed)[1] | {"rank": rank, "sample_size": 25, "top_sumgram_count": count}
+        return post(client, f"collections/{layouts[0]}/summary", body)["top_sumgrams"]
+
+    short, long = top(8), top(100)
+    assert short
+    measure = "term_freq" if rank == "frequent" else "score"
+    above_ties = [gram for gram in long if gram[measure] > short[-1][measure]]
+    assert above_ties == short[: len(above_ties)]
+    assert all(gram in long for gram in short)
 
 
 @pytest.mark.parametrize("raw", [False, True])

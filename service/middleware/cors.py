@@ -7,6 +7,7 @@ from flask import Flask, Response, request
 
 from sumlens.errors import InvalidInput
 
+_EXPOSED = "ETag, Retry-After, Sumlens-Hidden, X-Request-Id"
 _ORIGIN = re.compile(r"https?://[^/\s*?#@]+")
 
 
@@ -26,7 +27,7 @@ def register(app: Flask, origins: Sequence[str]) -> None:
             response.vary.add("Origin")
         if request.origin in allowed:
             response.headers["Access-Control-Allow-Origin"] = request.origin or ""
-            response.headers["Access-Control-Expose-Headers"] = "ETag, Retry-After, X-Request-Id"
+            response.headers["Access-Control-Expose-Headers"] = _EXPOSED
             if request.method == "OPTIONS":
                 response.headers["Access-Control-Allow-Methods"] = "GET, POST"
                 response.headers["Access-Control-Allow-Headers"] = (

@@ -20,16 +20,19 @@ export function choice(state, key, label, options, fallback = Object.keys(option
 export const amount = (state, key, label, amounts, fallback) =>
   choice(state, key, label, Object.fromEntries(amounts.map((each) => [each, each])), fallback);
 
-export function rankSwitch(state) {
-  const value = state.get("rank") === "distinctive" ? "distinctive" : "frequent";
-  const button = (rank, label) =>
+const RANKS = { relevant: "Relevant", frequent: "Frequent", distinctive: "Distinctive" };
+
+/** `usual` is the ranking that needs no place in the address. */
+export function rankSwitch(state, usual = "relevant") {
+  const value = Object.hasOwn(RANKS, state.get("rank")) ? state.get("rank") : usual;
+  const button = ([rank, label]) =>
     h("button", {
       "aria-pressed": String(rank === value),
       "data-key": rank,
-      onclick: () => go({ rank: rank === "frequent" ? null : rank }),
+      onclick: () => go({ rank: rank === usual ? null : rank }),
     }, label);
   const element = h("div.switch", { role: "group", "aria-label": "Ranking" },
-    button("frequent", "Frequent"), button("distinctive", "Distinctive"));
+    Object.entries(RANKS).map(button));
   return { value, element };
 }
 

@@ -87,7 +87,7 @@ export function showInspector(state, collection, { after, hides } = {}) {
 const absent = () => hint("No document of this selection has the phrase.");
 
 function name(ngram) {
-  const { display, sumgram_history: history } = known(ngram);
+  const { display, sumgram_history: history, variants = [] } = known(ngram);
   fill(title, display);
   gluing.hidden = !history;
   const step = ({ prev_ngram, cur_ngram, annotator, cur_freq }) =>
@@ -96,7 +96,10 @@ function name(ngram) {
       hint(`Because ${REASONS[annotator] ?? annotator} (count at this step: ${number(cur_freq)}).`));
   fill(gluing,
     h("header", {}, h("h3", {}, "How it was glued")),
-    history?.length ? h("ol.steps", {}, history.map(step)) : hint("It was found whole, so nothing had to be joined."));
+    history?.length ? h("ol.steps", {}, history.map(step)) : hint("It was found whole, so nothing had to be joined."),
+    variants.length > 0 && h("p.variants", {}, "Also written as ",
+      variants.map(({ ngram: spelling, term_freq }, place) =>
+        [place > 0 && ", ", h("bdi", {}, spelling), ` (${number(term_freq)})`]), "."));
 }
 
 function sentences(answer) {

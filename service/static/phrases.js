@@ -76,9 +76,11 @@ export const nothingFound = (answer, what) =>
 /** What a reader must know about how an answer was made. */
 export function caveats({ subset, notes = [], suggestions = [] }, sampling) {
   if (suggestions.length) return null; // `noDocuments` offers them
-  const sample = `a sample of ${number(subset.sampled)}`;
+  const sample = subset.passages
+    ? `passages of the best ${counted(subset.sampled, "hit")}`
+    : `a sample of ${number(subset.sampled)}`;
   const lines = [
-    subset.sampled < subset.documents && sampling(sample),
+    (subset.passages || subset.sampled < subset.documents) && sampling(sample),
     ...notes,
   ].filter(Boolean);
   return lines.length > 0 && hint(lines.join(" "));

@@ -46,14 +46,14 @@ def find_terms(corpus: Corpus, terms: Sequence[SearchTerm]) -> Spans:
 
 class _Vocabulary:
     def __init__(self, corpus: Corpus) -> None:
-        self._text = _unaccented(" ".join(corpus.words))
+        self._text = unaccented(" ".join(corpus.words))
         self._words = self._text.split(" ")
         self._starts = offsets(np.fromiter(map(len, self._words), np.int64) + 1)
         self._stems: Callable[[Sequence[str]], list[str]] = stemmer_for(corpus)
 
     def holding(self, wanted: str, prefix: bool) -> Mask:
         """By word id."""
-        wanted = _unaccented(wanted)
+        wanted = unaccented(wanted)
         (stem,) = self._stems([wanted])
         opening = re.escape(wanted if prefix else wanted[:_SHARED_LETTERS])
         places = [found.start() for found in re.finditer(opening, self._text)]
@@ -67,5 +67,5 @@ class _Vocabulary:
         return holds
 
 
-def _unaccented(text: str) -> str:
+def unaccented(text: str) -> str:
     return text if text.isascii() else _ACCENTS.sub("", unicodedata.normalize("NFD", text))

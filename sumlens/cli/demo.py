@@ -22,7 +22,7 @@ from sumlens.views.summary.models import SummaryOptions
 
 _NAME = "sotu"
 _SUBSETS = {
-    "Addresses of 1861 to 1877": Selection(from_="1861", to="1877"),
+    "A search for Cuba": Selection(q="Cuba"),
     "Democratic presidents since 1993": Selection(filter=["party:Democratic"], from_="1993"),
 }
 
@@ -31,7 +31,7 @@ _SUBSETS = {
 @port_option
 @click.option("--no-serve", is_flag=True, help="Stop after the summaries.")
 def demo(port: int, no_serve: bool) -> None:
-    """Index the State of the Union addresses, summarize two subsets and start the service."""
+    """Index the State of the Union addresses, print two summaries and start the service."""
     records = _addresses()
     cluster = connect()
     tell("Indexing the State of the Union addresses (texts: The American Presidency Project).")
@@ -53,7 +53,7 @@ def _announce(url: str) -> None:
     # Without a desktop, `webbrowser` would start a text browser in this terminal.
     desktop = sys.platform == "darwin" or {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys()
     if desktop and sys.stderr.isatty():
-        explorer = f"{url}/?collection={_NAME}"
+        explorer = f"{url}/?collection={_NAME}&q=Cuba"
         threading.Thread(target=webbrowser.open, args=[explorer], daemon=True).start()
 
 

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 # A document must not be able to send escape sequences to the terminal.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
+_NAMED = 3  # hidden phrases, which can be long
 _EXAMPLES = 5  # --json lists more
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON alone on stdout.")
@@ -65,7 +66,9 @@ def _cell(value: object) -> str:
 
 def describe_subset(info: "SubsetInfo") -> str:
     text = f"{info.documents:,} document{'s' * (info.documents != 1)}"
-    if 0 < info.sampled < info.documents:
+    if info.passages:
+        text += f"; chosen from passages of the best {info.sampled:,}, counted in all"
+    elif 0 < info.sampled < info.documents:
         text += f"; candidates from a sample of {info.sampled:,}, counts from all"
     if info.undated_excluded:
         text += f"; {info.undated_excluded:,} without a date left out"
@@ -73,6 +76,12 @@ def describe_subset(info: "SubsetInfo") -> str:
         text += "; " + ("the newest version" if info.captures == "newest" else "every version")
         text += " of each web page" + ", on its first day" * (info.captures == "first")
     return text + "."
+
+
+def tell_hidden(phrases: list[str]) -> None:
+    if phrases:
+        more = f" and {len(phrases) - _NAMED} more; --json lists all" * (len(phrases) > _NAMED)
+        tell(f"Hidden as boilerplate: {'; '.join(phrases[:_NAMED])}{more}.")
 
 
 def tell_exceptions(report: "Report") -> None:

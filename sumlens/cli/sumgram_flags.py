@@ -10,7 +10,6 @@ from sumlens.model.table import Table
 from sumlens.sumgram_api import NO_MEANING, no_meaning
 from sumlens.views.summary.models import Summary
 
-_NAMED = 3
 _TABLE_LOOKS = ("ngram_printing_mw", "base_ngram_ansi_color")
 
 
@@ -46,14 +45,6 @@ def spread_stopwords(arguments: list[str]) -> list[str]:
             spread.append(flag)
         spread.append(argument)
     return spread
-
-
-def tell_boilerplate(summary: Summary) -> None:
-    hidden = [entry.ngram for entry in summary.suppressed if entry.reason == "boilerplate"]
-    if hidden:
-        more = f" and {len(hidden) - _NAMED} more" * (len(hidden) > _NAMED)
-        named = "; ".join(hidden[:_NAMED])
-        tell(f"Hidden as boilerplate: {named}{more}. -d lists all; --raw hides nothing.")
 
 
 def detail_tables(summary: Summary) -> list[Table]:

@@ -14,13 +14,13 @@ from sumlens.cli.output import (
     print_tables,
     tell,
     tell_exceptions,
+    tell_hidden,
 )
 from sumlens.cli.saving import OUTPUT_PATH, check_output, saving
 from sumlens.cli.sumgram_flags import (
     detail_tables,
     spread_stopwords,
     sumgram_flags,
-    tell_boilerplate,
 )
 from sumlens.indexer.options import ReadOptions
 from sumlens.indexer.report import Report
@@ -95,8 +95,8 @@ def command_for(registration: Registration) -> click.Command:
             click.echo(describe_subset(result.subset))
             if result.from_sample:
                 click.echo(f"From the sample: {', '.join(result.from_sample)}.")
-            if registration.route == "summary" and not print_details:
-                tell_boilerplate(result)
+        if not (as_json or print_details):
+            tell_hidden(view.hidden(result))
         for note in result.notes:
             tell(note)
         tell_exceptions(report)

@@ -260,4 +260,5 @@ VIEW = View(
     collocations,
     tables,
     estimates=("score", "occurrences", "words", "min_count", "applied"),
+    hidden=lambda result: result.suppressed,
 )

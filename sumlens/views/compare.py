@@ -12,7 +12,7 @@ from sumlens.text.evidence import Evidence
 from sumlens.text.voting import usual_spellings
 from sumlens.views.summary.candidate import Candidate
 from sumlens.views.summary.contrast import Contrast, Score, Shares
-from sumlens.views.summary.describing import describe_hidden
+from sumlens.views.summary.describing import describe_hidden, unasked
 from sumlens.views.summary.finder import PhraseFinder
 from sumlens.views.summary.models import BaseNgram, SummaryOptions, Suppressed
 from sumlens.views.summary.rankings import USUAL_ROWS, ByContrast
@@ -133,4 +133,11 @@ def tables(comparison: Comparison) -> list[Table]:
     ]
 
 
-VIEW = View(CompareOptions, Comparison, compare, tables, compares=True)
+VIEW = View(
+    CompareOptions,
+    Comparison,
+    compare,
+    tables,
+    hidden=lambda r: unasked(r.suppressed),
+    compares=True,
+)

@@ -281,4 +281,11 @@ def tables(result: Keyphrases) -> list[Table]:
     return [Table("Keyphrases", ("Phrase", "Score", result.subset.counted.capitalize()), rows)]
 
 
-VIEW = View(KeyphrasesOptions, Keyphrases, keyphrases, tables, estimates=("score",))
+VIEW = View(
+    KeyphrasesOptions,
+    Keyphrases,
+    keyphrases,
+    tables,
+    estimates=("score",),
+    hidden=lambda r: r.suppressed,
+)

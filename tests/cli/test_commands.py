@@ -131,7 +131,7 @@ def test_delete_asks_first(name, source):
         (["summarize", "no-such-file"], 2, "There is no file or folder 'no-such-file'."),
         (["summarize", ""], 2, "There is no file or folder ''."),
         (["summarize", "x" * 5000], 2, "There is no file or folder"),
-        (["summarize", ".", "-q", "rain"], 2, "Only a collection has subsets"),
+        (["summarize", ".", "--from", "2017"], 2, "Only a collection has subsets"),
         (["summarize", "-c", "NEWS", "-n", "9"], 2, "base_ngram is not valid"),
         (["summarize", "-c", "NEWS", "--from", "May"], 2, "'May' is not a date."),
         (["summarize", "-c", "NEWS", "--filter", "dsk:x"], 2, "has no field 'dsk'"),
@@ -169,9 +169,9 @@ def test_demo(name, monkeypatch):
     result = run("demo", "--no-serve")
     assert result.exit_code == 0
     assert "0 skipped, 0 failed." in result.stderr
-    old, _, recent = result.stdout.partition("Democratic presidents since 1993")
-    assert old.startswith("Addresses of 1861 to 1877")
-    assert "Secretary of the Treasury" in old
+    search, _, recent = result.stdout.partition("Democratic presidents since 1993")
+    assert search.startswith("A search for Cuba")
+    assert "Puerto Rico" in search
     assert "health care" in recent
 
 
@@ -267,11 +267,12 @@ def test_a_breakdown_tells_what_it_leaves_out(source):
     assert told == "Only the largest groups are shown; at least 2 of the documents are in none.\n"
 
 
-def test_hidden_boilerplate_is_named():
+@pytest.mark.parametrize("flags", [[], ["--csv"]])
+def test_hidden_boilerplate_is_named(flags):
     texts = ["Wheat fell again", "The ferry sank there", "Snow shut it", "Brewers moved north"]
     lines = "".join(f"{text} in the night. Enlarge this image.\n" for text in texts)
-    told = run("summarize", "-", input=lines).stderr.splitlines()[0]
-    assert told == "Hidden as boilerplate: enlarge this image. -d lists all; --raw hides nothing."
+    told = run("summarize", "-", *flags, input=lines).stderr.splitlines()[0]
+    assert told == "Hidden as boilerplate: enlarge this image."
 
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="no device that is always full")

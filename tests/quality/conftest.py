@@ -1,8 +1,12 @@
 import json
 import runpy
 from types import SimpleNamespace
+from uuid import uuid4
 
 import pytest
+
+import sumlens
+from sumlens.store.collections.collection import open_collection
 
 
 @pytest.fixture(scope="session")
@@ -18,3 +22,12 @@ def gold(shared_data):
         return list(map(json.loads, lines))
 
     return cases
+
+
+@pytest.fixture(scope="session")
+def news(cluster, shared_data):
+    """Without titles, since the gold set of searches is made from them."""
+    name = f"test-news-{uuid4().hex[:12]}"
+    sumlens.index(name, shared_data / "news", title_field="-")
+    yield name
+    open_collection(cluster, name).delete()

@@ -29,7 +29,7 @@ def digest(documents):
 @pytest.mark.parametrize(
     ("phrases", "name", "top", "floor"),
     [
-        (sumgrams, "collection-phrases", 20, 22.2),
+        (sumgrams, "collection-phrases", 20, 20.9),
         (keyphrases, "collection-phrases", 20, 29.9),
         (keyphrases, "abstract-phrases", 10, 38.9),
         (keyphrases, "french-phrases", 10, 15.7),

@@ -19,19 +19,25 @@ def test_the_frequent_phrases_and_sentences_of_the_war_years(speeches):
     assert [(phrase.display, phrase.term_freq) for phrase in summary.top_sumgrams] == [
         ("American people", 5),
         ("men and women", 5),
+        ("World War", 5),
         ("armed forces", 4),
         ("Army and Navy", 4),
         ("United Nations", 4),
         ("United States", 4),
         ("war production", 4),
         ("fighting men", 3),
-        ("last war", 3),
         ("war effort", 3),
     ]
     assert summary.ranked_sentences[0].sentence == (
-        "The people of this Nation have a right to be proud of the courage and fighting ability "
-        "of the men in the armed forces—on all fronts."
+        "This Nation in the past two years has become an active partner in the world's greatest "
+        "war against human slavery."
     )
+
+
+def test_a_search_of_long_speeches(speeches):
+    summary = sumlens.summarize(collection=speeches, q="Cuba")
+    assert {"Puerto Rico", "Spain", "Havana"} <= {phrase.display for phrase in summary.top_sumgrams}
+    assert all("Cuba" in each.sentence for each in summary.ranked_sentences[:5])
 
 
 def test_the_distinctive_phrases_of_recent_democrats(speeches):

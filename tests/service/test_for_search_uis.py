@@ -125,7 +125,7 @@ def test_a_breakdown_is_the_same_for_posted_documents(client, base, by, rank):
 
 
 def test_phrases_for_each_value(client, base):
-    groups = client.get(f"{base}/breakdown?by=desk").json["groups"]
+    groups = client.get(f"{base}/breakdown?by=desk&rank=frequent").json["groups"]
     assert [
         (g["value"], g["documents"], [(p["ngram"], p["term_freq"]) for p in g["phrases"]])
         for g in groups

@@ -19,10 +19,10 @@ export function summary() {
   const phrases = new Card("Top phrases");
   const digest = new Card("Digest");
   function update(state) {
-    const rank = rankSwitch(state);
+    const narrowed = isNarrowed(subsetOf(state));
+    const rank = rankSwitch(state, narrowed ? "relevant" : "frequent");
     const top = amount(state, "top", "Show", [10, 15, 25, 50, 100], 15);
     const controls = [rank.element, top.element];
-    const narrowed = isNarrowed(subsetOf(state));
     const url = address(state, "summary", {
       top_sumgram_count: top.value,
       rank: rank.value,
@@ -31,7 +31,7 @@ export function summary() {
       no_rank_docs: true,
       no_parent_sentences: true,
     });
-    const after = rank.value === "distinctive" && !narrowed
+    const after = rank.value !== "frequent" && !narrowed
       ? phrases.show(needsSubset(), { controls })
       : phrases.load(url, (answer) => paintPhrases(answer, state, rank.value), { controls });
     const words = amount(state, "words", "Words", [60, 120, 250, 500], 120);
@@ -46,7 +46,7 @@ export function summary() {
 
 const needsSubset = () =>
   notice("Choose part of the collection first",
-    "Distinctive phrases set some documents apart from the rest. Search, or pick a filter or a date.");
+    "This ranking sets some documents apart from the rest. Search, or pick a filter or a date.");
 
 function paintPhrases(answer, state, rank) {
   const { subset, top_sumgrams: phrases } = answer;

@@ -130,7 +130,7 @@ class Pool:
         usable = self.own & self.corpus.first_of_its_kind & (self.lengths <= self.budget)
         usable &= self.prose.word_counts > 0
         usable &= self.prose.count(self.corpus.token_lengths > _LONGEST_TOKEN) == 0
-        if self.lengths[usable & self.on_query & self.prose.running].sum() >= 3 * self.budget:
+        if self.lengths[usable & self.on_query & self.prose.running].sum() >= self.budget:
             usable &= self.on_query
         # Common words would make "Let's make it happen" the most typical sentence of long texts.
         thin = self.prose.count(self._content) < _FEWEST_CONTENT_WORDS

@@ -8,7 +8,7 @@ from sumlens.model.table import Table
 from sumlens.model.view import View
 from sumlens.text.evidence import Evidence
 from sumlens.views.summary.contrast import Contrast
-from sumlens.views.summary.describing import describe, describe_hidden
+from sumlens.views.summary.describing import describe, describe_hidden, unasked
 from sumlens.views.summary.finder import PhraseFinder
 from sumlens.views.summary.models import RankedDocument, Summary, SummaryOptions
 from sumlens.views.summary.rankings import ByContrast, ByCount
@@ -83,4 +83,4 @@ def tables(summary: Summary) -> list[Table]:
     ]
 
 
-VIEW = View(SummaryOptions, Summary, summarize, tables)
+VIEW = View(SummaryOptions, Summary, summarize, tables, hidden=lambda r: unasked(r.suppressed))

@@ -101,3 +101,8 @@ def describe_hidden(hidden: list[Hidden], finder: PhraseFinder) -> list[Suppress
         for entry, spelling, kept in zip(hidden, spellings, listed.tolist(), strict=True)
         if kept
     ]
+
+
+def unasked(suppressed: list[Suppressed]) -> list[str]:
+    """The hidden phrases that a reader could miss: no one looks for clauses or dates."""
+    return [entry.ngram for entry in suppressed if entry.reason == "boilerplate"]

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from sumlens.analysis.arrays import Floats, Ints, Mask, before, offsets
 from sumlens.analysis.corpus import Flag, Phrase
 from sumlens.analysis.matching import Spans
+from sumlens.analysis.search_terms import unaccented
 from sumlens.analysis.stems import stemmer_for
 from sumlens.text.boilerplate import Boilerplate, Rule
 from sumlens.text.noun_phrases import NounPhrases, tagged
@@ -94,10 +95,10 @@ class Hiding:
         return self._offices_before[end] > self._offices_before[start]
 
     def stems(self, candidate: Candidate) -> Phrase:
-        """Those of its `core`, with hyphenated words taken apart."""
+        """Those of its `core`, without accents, and with hyphenated words taken apart."""
         if candidate.words not in self._stems:
             parts = " ".join(self._core(candidate)).replace("-", " ").split()
-            self._stems[candidate.words] = tuple(self.stem(parts))
+            self._stems[candidate.words] = tuple(map(unaccented, self.stem(parts)))
         return self._stems[candidate.words]
 
     def _bare(self, spans: Spans) -> Mask:

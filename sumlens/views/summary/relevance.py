@@ -249,7 +249,8 @@ class ByRelevance(ByCount):
         worth = sums_by(owners, votes, spans.owner_count) - _CHANCE * strongest
         witnesses = np.bincount(owners, minlength=spans.owner_count)
         doubt = _DOUBT * np.log1p(len(corpus.doc_ids))
-        return worth * witnesses / np.maximum(witnesses + doubt, 1) * self._form(spans)
+        worth *= witnesses / np.maximum(witnesses + doubt, 1)
+        return worth * self._form(spans)
 
     def _form(self, spans: Spans) -> Floats:
         """By owner: how much a phrase of its kind tells."""

@@ -30,9 +30,10 @@ def topics(subset: Subset, options: TopicsOptions) -> Topics:
     boilerplate = Boilerplate(evidence.corpus)
     asked = _TRIED_COUNTS if options.count == "auto" else (options.count,)
     ignored = evidence.stopwords.tokens(corpus)
-    if evidence.passages:  # every topic would have them
-        ignored[: len(evidence.corpus)] |= evidence.passages.searched
-    bags = bags_of(corpus, boilerplate, ignored, asked[len(asked) // 2])
+    searched = np.zeros(len(corpus), bool)
+    if evidence.passages:
+        searched[: len(evidence.corpus)] = evidence.passages.searched
+    bags = bags_of(corpus, boilerplate, ignored, searched, asked[len(asked) // 2])
     result = Topics(subset=evidence.info(), params=msgspec.structs.replace(options, apply=[]))
     if not bags.counts.nnz:
         result.notes = ["The documents have no words to make topics of."] * bool(doc_count)

@@ -41,12 +41,16 @@ class Bags(NamedTuple):
     spans: Spans  # each use of a term in the learned text, owned by the term
 
 
-def bags_of(corpus: Corpus, boilerplate: Boilerplate, ignored: Mask, topic_count: int) -> Bags:
+def bags_of(
+    corpus: Corpus, boilerplate: Boilerplate, ignored: Mask, searched: Mask, topic_count: int
+) -> Bags:
     """Terms are learned from the boilerplate's corpus; documents after it are only described."""
     learned_docs = len(boilerplate.corpus.doc_ids)
     start, end = _units(corpus, boilerplate)
-    wanted_before = offsets(corpus.is_content & ~ignored)
-    wanted = wanted_before[end] > wanted_before[start]
+    # Every topic would have the search's words, but "Hurricane Maria" tells one from another.
+    ignored_before, others_before = offsets(ignored), offsets(corpus.is_content & ~searched)
+    wanted = ignored_before[end] == ignored_before[start]
+    wanted &= others_before[end] > others_before[start]
     start, end = start[wanted], end[wanted]
     unit_docs = corpus.doc_of.take(start)
     passage, docs = _passages(unit_docs, len(corpus.doc_ids), learned_docs, topic_count)
