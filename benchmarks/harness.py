@@ -182,13 +182,13 @@ def race(job: str, ours: float, peer: float) -> None:
 
 
 @contextmanager
-def indexed(name: str, source: Path) -> Iterator[tuple[float, float] | None]:
+def indexed(name: str, source: Path, *flags: str) -> Iterator[tuple[float, float] | None]:
     """What indexing cost, as `measure` gives it. A collection already there is used and kept."""
     listed = json.loads(run(SUMLENS, "collections", "list", "--json"))["collections"]
     if name in (collection["name"] for collection in listed):
         yield None
         return
-    cost = measure(SUMLENS, "index", name, source)
+    cost = measure(SUMLENS, "index", name, source, *flags)
     try:
         yield cost
     finally:

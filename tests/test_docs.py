@@ -228,16 +228,18 @@ def with_real_output(page, client):
     return re.sub(f"(?P<start>{command}|{code})(?s:.*?)```", rerun, page)
 
 
-def test_the_tutorial_shows_real_output(cluster, monkeypatch):
+def test_the_tutorial_and_the_readme_show_real_output(cluster, monkeypatch):
     monkeypatch.chdir(ROOT)
     monkeypatch.setenv("COLUMNS", "80")
     client = create_app(cluster).test_client()
     with own_collections(cluster):
         run(client, "sumlens", "demo", "--no-serve")
-        page = with_real_output(TUTORIAL.read_text("utf-8"), client)
-    if os.environ.get("UPDATE_TUTORIAL"):
-        TUTORIAL.write_text(page, "utf-8")
-    assert TUTORIAL.read_text("utf-8") == page, "UPDATE_TUTORIAL=1 writes the new output."
+        paths = TUTORIAL, ROOT / "README.md"
+        pages = {path: with_real_output(path.read_text("utf-8"), client) for path in paths}
+    for path, text in pages.items():
+        if os.environ.get("UPDATE_TUTORIAL"):
+            path.write_text(text, "utf-8")
+        assert path.read_text("utf-8") == text, "UPDATE_TUTORIAL=1 writes the new output."
 
 
 def anchors_of(path):

@@ -22,7 +22,7 @@ from sumlens.views.summary.models import SummaryOptions
 
 _NAME = "sotu"
 _SUBSETS = {
-    "A search for Cuba": Selection(q="Cuba"),
+    "A search for oil": Selection(q="oil"),
     "Democratic presidents since 1993": Selection(filter=["party:Democratic"], from_="1993"),
 }
 
@@ -53,7 +53,7 @@ def _announce(url: str) -> None:
     # Without a desktop, `webbrowser` would start a text browser in this terminal.
     desktop = sys.platform == "darwin" or {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys()
     if desktop and sys.stderr.isatty():
-        explorer = f"{url}/?collection={_NAME}&q=Cuba"
+        explorer = f"{url}/?collection={_NAME}&q=oil"
         threading.Thread(target=webbrowser.open, args=[explorer], daemon=True).start()
 
 

@@ -170,8 +170,8 @@ def test_demo(name, monkeypatch):
     assert result.exit_code == 0
     assert "0 skipped, 0 failed." in result.stderr
     search, _, recent = result.stdout.partition("Democratic presidents since 1993")
-    assert search.startswith("A search for Cuba")
-    assert "Puerto Rico" in search
+    assert search.startswith("A search for oil")
+    assert "natural gas" in search
     assert "health care" in recent
 
 

@@ -29,8 +29,8 @@ def test_the_frequent_phrases_and_sentences_of_the_war_years(speeches):
         ("war effort", 3),
     ]
     assert summary.ranked_sentences[0].sentence == (
-        "This Nation in the past two years has become an active partner in the world's greatest "
-        "war against human slavery."
+        "The people of this Nation have a right to be proud of the courage and fighting ability "
+        "of the men in the armed forces—on all fronts."
     )
 
 

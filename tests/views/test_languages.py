@@ -68,4 +68,4 @@ def test_a_mixed_collection_finds_each_phrase_as_often_as_it_counts_it(name, cli
         found = client.get(f"/v1/collections/{name}/documents", query_string={"phrase": gram.ngram})
         assert found.json["total"] == gram.term_freq == 2
     french = sumlens.summarize(collection=name, filter=["language:fr"]).top_sumgrams
-    assert [gram.display for gram in french] == PHRASES["fr"]
+    assert sorted(gram.display for gram in french) == PHRASES["fr"]

@@ -31,6 +31,7 @@ _LONGEST_TOKEN = 500  # a longer one is encoded data, not a word or an address
 _MOST_DIMENSIONS = 1000
 _QUERY_BOOST = 2  # for a sentence with the whole search
 _ABOUTNESS_POWER = 0.6  # a hit that mentions the search in passing has little to say of it
+_IN_PASSING = 0.55  # of the lean of the last sentence that it takes to fill the budget
 _FEWEST_CONTENT_WORDS = 5
 _LONG_TEXT = 100  # sentences
 _LEAD_WORTH = 4
@@ -130,8 +131,8 @@ class Pool:
         usable = self.own & self.corpus.first_of_its_kind & (self.lengths <= self.budget)
         usable &= self.prose.word_counts > 0
         usable &= self.prose.count(self.corpus.token_lengths > _LONGEST_TOKEN) == 0
-        if self.lengths[usable & self.on_query & self.prose.running].sum() >= self.budget:
-            usable &= self.on_query
+        if (about := self._about_the_search(usable)).any():
+            usable &= about
         # Common words would make "Let's make it happen" the most typical sentence of long texts.
         thin = self.prose.count(self._content) < _FEWEST_CONTENT_WORDS
         thin &= np.bincount(self.corpus.sentence_docs)[self.corpus.sentence_docs] > _LONG_TEXT
@@ -146,6 +147,14 @@ class Pool:
         ranked = np.flatnonzero(readable)
         ranked = ranked[np.argsort(-(density * self.lean)[ranked], kind="stable")]
         return np.sort(ranked[: _MOST_CANDIDATES + self.budget // 10])
+
+    def _about_the_search(self, usable: Mask) -> Mask:
+        """The sentences on the search, but for mentions in passing. None if they are too few."""
+        lean = self.lean * (usable & self.on_query & self.prose.running)
+        best = np.argsort(-lean, kind="stable")[: np.count_nonzero(lean)]
+        filling = best[self.lengths[best].cumsum() >= self.budget]
+        least = _IN_PASSING * float(lean[filling[:1]].min(initial=np.inf))
+        return self.on_query & (self.lean >= least)
 
     def matrix(self, uses: Uses, weights: Floats, most: int) -> tuple[Floats, Floats]:
         """Candidates by the weightiest terms, as ones and zeros, and those terms' weights."""
