@@ -61,6 +61,18 @@ class Failure(msgspec.Struct):
         return f"{where}: {self.reason}" if where else self.reason
 
 
+class Segment(NamedTuple):
+    """One part of a WARC record that was split."""
+
+    record_id: str
+    number: int  # from 1
+    is_last: bool
+    headers: Any
+    block: bytes
+    source: str
+    place: str
+
+
 class Capture(NamedTuple):
     """A web archive saw a URL."""
 
@@ -68,8 +80,11 @@ class Capture(NamedTuple):
     time: str  # ISO 8601 in UTC, to the second
     aliases: list[str]  # what its content is known by: digests and record ids
     content: Raw | Skipped | None  # a revisit has none; its aliases are its original's
+    rendered: bool = False  # the content is the text that a browser showed
+    segment: Segment | None = None  # the content is known only once the segments are joined
 
 
 Item = Read | Raw | Capture | Skipped | Noted | Failure
 Outcome = Record | Skipped | Failure  # of extracting a `Raw`
+ERROR_PAGE = Skipped("error page")
 NOT_TEXT = Skipped("not text")

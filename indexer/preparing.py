@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 
 from sumlens.indexer.captures.recording import CaptureRecorder
+from sumlens.indexer.captures.rendered import with_rendered_text
+from sumlens.indexer.captures.segments import with_segments_joined
 from sumlens.indexer.extraction.batches import Batch, BatchExtractor
 from sumlens.indexer.identity.naming import Namer
 from sumlens.indexer.identity.syncing import Remove
@@ -30,7 +32,8 @@ class Preparer(ExitStack):
         )
 
     def reads(self, items: Iterable[Item]) -> Iterator[Read]:
-        """In the order of the items."""
+        """In the order of the items, but for captures that wait for other records."""
+        items = with_rendered_text(with_segments_joined(items))
         for batch in self._extractor.batches(self.captures.watch(self._namer.named(items))):
             yield from self._finish(batch)
 

@@ -44,3 +44,29 @@ def revisit(url, date, body):
 
 def by_record(records):
     return b"".join(gzip.compress(each, mtime=0) for each in records)
+
+
+def arc(entries, version=1):
+    """Each entry is a URL, a date and a block."""
+    more = b" 200 - - 0 a.arc" if version == 2 else b""
+    about = b"%d 0 Test\nURL IP-address Archive-date Content-type Archive-length\n" % version
+    return b"".join(
+        b"%s 127.0.0.1 %s text/html%s %d\n%s\n"
+        % (url.encode(), date.encode(), more, len(block), block)
+        for url, date, block in [("filedesc://a.arc", "20010203040506", about), *entries]
+    )
+
+
+def segments(url, date, block, size):
+    parts = [block[at : at + size] for at in range(0, len(block), size)]
+    record_id = f"<urn:{digest(block)}>"
+    yield record("response", url, date, parts[0], WARC_Record_ID=record_id, WARC_Segment_Number=1)
+    for number, part in enumerate(parts[1:], 2):
+        more = {"WARC_Segment_Origin_ID": record_id, "WARC_Segment_Number": number}
+        if number == len(parts):
+            more["WARC_Segment_Total_Length"] = len(block)
+        yield record("continuation", url, date, part, **more)
+
+
+def rendered(url, date, text, prefix="urn:text:"):
+    return record("resource", prefix + url, date, text.encode(), Content_Type="text/plain")

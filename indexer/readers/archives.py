@@ -5,22 +5,18 @@ import io
 import lzma
 import tarfile
 import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from pathlib import PurePosixPath
 from typing import IO, Any, Self
 
 from sumlens.indexer.items import Failure, Item, Skipped
 from sumlens.indexer.readers.gzip_members import GzipMembers
+from sumlens.indexer.readers.zstd_frames import ZstdFrames
 from sumlens.indexer.streams.origin import shortened
 from sumlens.indexer.streams.source import Source, Unreadable, suffix_of
 from sumlens.indexer.support.seen import Seen
 
-_OPENERS: dict[bytes, Any] = {
-    b"\x1f": lambda packed: io.BufferedReader(GzipMembers(packed)),
-    b"B": bz2.open,
-    b"\xfd": lzma.open,
-}
 _LONG_HEADERS = (b"L", b"K", b"x", b"X", b"g")  # GNU names and pax attributes
 _MOST_HEADER_BYTES = 1 << 20
 # RuntimeError: encrypted, or an unknown method or version. ValueError: a wild offset or name.
@@ -47,8 +43,20 @@ class _StrictHeader(tarfile.TarInfo):
 
 
 def read_compressed(source: Source) -> Iterator[Item | Source]:
-    with _OPENERS[source.head[:1]](source.stream) as stream:
+    with _unpacked(source) as stream:
         yield source.inner(stream, None, source.suffix)
+
+
+def _unpacked(source: Source) -> Any:
+    packed: Any = source.stream
+    match source.head[:1]:
+        case b"\x1f":
+            return io.BufferedReader(GzipMembers(packed))
+        case b"B":
+            return bz2.open(packed)
+        case b"\xfd":
+            return lzma.open(packed)
+    return io.BufferedReader(ZstdFrames(source))
 
 
 def read_tar(source: Source) -> Iterator[Item | Source]:
@@ -65,22 +73,6 @@ def read_tar(source: Source) -> Iterator[Item | Source]:
 
 
 def read_zip(source: Source) -> Iterator[Item | Source]:
-    return _read_zipped(source, partial(_read_member, source, Seen()))
-
-
-def read_wacz(source: Source) -> Iterator[Item | Source]:
-    def read(name: str, stream: IO[bytes]) -> Iterator[Item | Source]:
-        if name.startswith("archive/"):
-            yield source.inner(stream, name, ".warc")
-        else:
-            yield Skipped("index or manifest of a WACZ")
-
-    return _read_zipped(source, read)
-
-
-def _read_zipped(
-    source: Source, read: Callable[[str, IO[bytes]], Iterator[Item | Source]]
-) -> Iterator[Item | Source]:
     with source.seekable() as file:
         try:
             archive = zipfile.ZipFile(file)
@@ -91,6 +83,8 @@ def _read_zipped(
                 f"Its list of members cannot be read ({error}). Check that the file is complete, "
                 "or repair it with `zip -FF`."
             ) from None
+        is_wacz = source.suffix == ".wacz" or _is_wacz(archive.namelist())
+        read = partial(_read_in_wacz, source) if is_wacz else partial(_read_member, source, Seen())
         with archive:
             for member in archive.infolist():
                 if member.filename.endswith("/"):
@@ -103,6 +97,22 @@ def _read_zipped(
                     continue
                 with stream:
                     yield from read(member.filename, stream)
+
+
+def _is_wacz(names: list[str]) -> bool:
+    crawls = (name for name in names if suffix_of(name) in (".warc", ".wacz"))
+    return "datapackage.json" in names and any(map(_is_crawl_in_wacz, crawls))
+
+
+def _is_crawl_in_wacz(name: str) -> bool:
+    return name.startswith("archive/") or suffix_of(name) == ".wacz"
+
+
+def _read_in_wacz(source: Source, name: str, stream: IO[bytes]) -> Iterator[Item | Source]:
+    if _is_crawl_in_wacz(name):
+        yield source.inner(stream, name, ".wacz" if suffix_of(name) == ".wacz" else ".warc")
+    else:
+        yield Skipped("index or manifest of a WACZ")
 
 
 def _read_member(

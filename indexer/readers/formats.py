@@ -19,7 +19,7 @@ _BY_SUFFIX = {
     **dict.fromkeys((".xlsx", ".xlsm", ".xls"), "xlsx:read_xlsx"),
     ".parquet": "parquet:read_parquet",
     **dict.fromkeys((".warc", ".arc", ".wet", ".wat"), "web_archives:read_web_archive"),
-    ".wacz": "archives:read_wacz",
+    ".wacz": "archives:read_zip",
     **dict.fromkeys((".html", ".htm", ".xhtml"), "documents:read_html"),
     **dict.fromkeys((".md", ".markdown"), "documents:read_markdown"),
     ".pdf": "documents:read_pdf",
@@ -30,7 +30,7 @@ _BY_SUFFIX = {
     ".zip": "archives:read_zip",
 }
 # Compression is told by its bytes, since browsers unpack downloads and keep their names.
-_COMPRESSION = re.compile(rb"\x1f\x8b\x08|BZh[1-9]1AY&SY|\xfd7zXZ\0")
+_COMPRESSION = re.compile(rb"\x1f\x8b\x08|BZh[1-9]1AY&SY|\xfd7zXZ\0|\x28\xb5\x2f\xfd|[P-_]\*M\x18")
 _HTML = rb"(?is)(?>\xef\xbb\xbf|\s|<\?xml.*?>|<!--.*?-->)*+<(!doctype\s+html|html|head|body)[\s>]"
 _DOCX = rb"(?s)PK\x03\x04.{26}(?=\[Content_Types]|_rels/|docProps/|word/).*?word/document\.xml"
 # A first line of two or more short names, one of them the text's.

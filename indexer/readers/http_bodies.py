@@ -17,7 +17,7 @@ _FIRST_CHUNK = re.compile(rb"0*[1-9a-fA-F][0-9a-fA-F]* *[;\r\n]")
 _LAST_CHUNK = re.compile(rb"\n0+ *([;\r\n]|\Z)")
 _CONTROL_BYTES = re.compile(rb"[\x00-\x08\x0e-\x1a]")
 # urllib3 passes on, as it is, what it has no decoder for.
-_RARE_CODINGS = ("zstd", "compress", "x-compress", "sdch", "dcb", "dcz")
+_RARE_CODINGS = ("compress", "x-compress", "sdch", "dcb", "dcz")
 
 
 def dechunked(payload: bytes, transfer_encoding: str) -> bytes:

@@ -1,24 +1,23 @@
-"""WARC, ARC, WET and WACZ. Damage costs the record that it is in, and reading goes on."""
+"""WARC, ARC and WET. Damage costs the record that it is in, and reading goes on."""
 
 import re
 from collections.abc import Callable, Iterator
+from io import BytesIO
 from typing import IO, Any
 
-from warcio.exceptions import ArchiveLoadFailed
-from warcio.recordloader import ArcWarcRecordLoader
-from warcio.statusandheaders import StatusAndHeadersParserException
+from warcio.limitreader import LimitReader
+from warcio.statusandheaders import StatusAndHeadersParser
 
-from sumlens.indexer.items import Capture, Failure, Item, Noted, Raw
+from sumlens.indexer.items import Failure, Item
+from sumlens.indexer.readers.arc_headers import arc_headers
 from sumlens.indexer.readers.gzip_members import DamagedMember
-from sumlens.indexer.readers.web_records import read_record
+from sumlens.indexer.readers.web_records import read_record, read_segment
 from sumlens.indexer.streams.source import DAMAGE, Bomb, Source, Unreadable, damage_reason
 
-_FIRST_LINES = {
-    "warc": re.compile(rb"WARC/[01]\.\d+\r?\n"),
-    "arc": re.compile(rb"\w+:\S* \S+ \d{8,17} \S+ \d+\r?\n"),
-}
+_WARC_START = re.compile(rb"WARC/[01]\.\d+\r?\n")
+_WARC_HEADERS = StatusAndHeadersParser([], verify=False)
 _MOST_HEADER_BYTES = 1 << 20
-_BROKEN = (ArchiveLoadFailed, StatusAndHeadersParserException, EOFError, ValueError, AttributeError)
+_BROKEN = (EOFError, ValueError)
 
 
 class _Ended(Exception):
@@ -58,9 +57,9 @@ class _Counted:
 
 
 def read_web_archive(source: Source) -> Iterator[Item]:
-    is_arc = source.head.startswith(b"filedesc:") or _FIRST_LINES["arc"].match(source.head)
-    kind = "arc" if is_arc else "warc"
-    loader, stream = ArcWarcRecordLoader(verify_http=False), _Counted(source.stream)
+    is_arc = source.head.startswith(b"filedesc:") or arc_headers(BytesIO(source.head).readline())
+    starts_record = arc_headers if is_arc else _WARC_START.fullmatch
+    stream = _Counted(source.stream)
     number, lost, following = 0, False, b""
     while True:
         place = f"record {number + 1}, byte {stream.offset - len(following):,}"
@@ -69,18 +68,15 @@ def read_web_archive(source: Source) -> Iterator[Item]:
             line, following = following or stream.readline(), b""
             if not line:
                 return
-            if _FIRST_LINES[kind].fullmatch(line):
+            if start := starts_record(line):
                 number, lost = number + 1, False
-                record = loader.parse_record_stream(stream, line, kind)
-                item = _whole(record, source.name, place)
+                headers = start if is_arc else _WARC_HEADERS.parse(stream, line)
+                items = _whole(headers, _block(headers, stream, bool(is_arc)), source.name, place)
                 # Some writers count the blank lines after a record as its own.
                 following = stream.readline()
-                if following.strip() and not _FIRST_LINES[kind].fullmatch(following):
+                if following.strip() and not starts_record(following):
                     raise Unreadable("The record does not end where it says. Check the archive.")
-                yield item
-                has_text = isinstance(item, Capture) and isinstance(item.content, Raw)
-                if has_text and record.rec_headers.get_header("WARC-Truncated"):
-                    yield Noted("capture that its crawler cut at a size limit")
+                yield from items
             elif line.strip():
                 raise Unreadable("No record starts here. Check the archive.")
         except Bomb:
@@ -97,17 +93,27 @@ def read_web_archive(source: Source) -> Iterator[Item]:
             lost = True
 
 
-def _whole(record: Any, source: str, place: str) -> Item:
-    if not record.rec_headers.get_header("Content-Length", "").isdigit():
+def _block(headers: Any, stream: _Counted, is_arc: bool) -> LimitReader:
+    written = headers.get_header("Content-Length", "")
+    if not written.isdigit():
         raise Unreadable("The record has no length. Check the archive.")
+    length = int(written)
+    if is_arc and headers.get_header("WARC-Type") == "warcinfo":
+        # Two lines name the version and the fields. Not every writer counts them.
+        length = max(length - len(stream.readline() + stream.readline()), 0)
+    return LimitReader(stream, length)
+
+
+def _whole(headers: Any, block: LimitReader, source: str, place: str) -> list[Item]:
+    read = read_segment if headers.get_header("WARC-Segment-Number") else read_record
     try:
-        item: Item = read_record(record, source, place)
+        items = read(headers, block, source, place)
     except Bomb:
         raise
     except Unreadable as error:
-        item = Failure(source, place, str(error))
-    while record.raw_stream.read(1 << 20):
+        items = [Failure(source, place, str(error))]
+    while block.read(1 << 20):
         pass
-    if record.raw_stream.limit > 0:  # warcio does not complain
+    if block.limit > 0:
         raise Unreadable("The record is cut short. Check that the file is complete.")
-    return item
+    return items

@@ -20,7 +20,7 @@ MAX_PACKING = 4  # compressed files and archives inside one another
 MAX_EXPANSION = 200  # times a file's own size, beyond the allowance
 _ALLOWANCE = 64 << 20
 HEAD_BYTES = 1 << 20
-_COMPRESSED = (".gz", ".bz2", ".xz")
+_COMPRESSED = (".gz", ".bz2", ".xz", ".zst", ".zstd")
 _DAMAGED_ARCHIVE = (tarfile.TarError, zipfile.BadZipFile)
 DAMAGE = (OSError, EOFError, UnicodeError, zlib.error, lzma.LZMAError, *_DAMAGED_ARCHIVE)
 
