@@ -5,15 +5,18 @@ from collections.abc import Callable, Iterator
 from pkgutil import resolve_name
 
 from sumlens.indexer.items import Failure, Item, Skipped
+from sumlens.indexer.readers.signatures import reader_by_signature, rough_head
+from sumlens.indexer.readers.unsupported import why_unsupported
 from sumlens.indexer.streams.decoding import head_text, whole_encoding
 from sumlens.indexer.streams.source import DAMAGE, Bomb, Source, Unreadable, damage_reason
 
 # The reader of an archive yields a source for each member.
 Reader = Callable[[Source], Iterator[Item | Source]]
 
+_PLAIN = "text:read_text"
 # "module:function" under `readers`; a module is imported when its format is first met.
 _BY_SUFFIX = {
-    ".txt": "text:read_text",
+    ".txt": _PLAIN,
     **dict.fromkeys((".json", ".jsonl", ".ndjson"), "json_records:read_json"),
     **dict.fromkeys((".csv", ".tsv", ".tab"), "delimited:read_delimited"),
     **dict.fromkeys((".xlsx", ".xlsm", ".xls"), "xlsx:read_xlsx"),
@@ -83,10 +86,16 @@ def reader_name(source: Source) -> str:
     sniffed = (
         name for head in _heads(source) for start, name in _BY_HEAD.items() if start.match(head)
     )
-    plain = "text:read_lines" if source.suffix == "-" else "text:read_text"
+    name = _BY_SUFFIX.get(source.suffix) or next(sniffed, _PLAIN)
+    if name != _PLAIN:
+        return name
     if source.suffix == "-" and source.options.text_field:
-        plain = "delimited:read_delimited"
-    return _BY_SUFFIX.get(source.suffix) or next(sniffed, plain)
+        name = "delimited:read_delimited"
+    elif source.suffix == "-":
+        name = "text:read_lines"
+    head = rough_head(source)
+    unsupported = why_unsupported(head, source.suffix) and "unsupported:skip_unsupported"
+    return reader_by_signature(head, source.suffix) or unsupported or name
 
 
 def _heads(source: Source) -> Iterator[bytes]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from sumlens.indexer.items import NOT_TEXT, Failure, Item, Noted, Skipped
+from sumlens.indexer.items import NOT_TEXT, Failure, Item, Noted
 from sumlens.indexer.streams.decoding import decode_noting, numbered_lines
 from sumlens.indexer.streams.source import Source, Unreadable
 from sumlens.indexer.tables.records import MAX_TEXT_CHARACTERS, RecordReader
@@ -11,9 +11,6 @@ _MOST_BYTES = 4 * MAX_TEXT_CHARACTERS
 
 
 def read_text(source: Source) -> Iterator[Item]:
-    if source.head.startswith((rb"{\rtf", b"%!PS")):
-        yield Skipped("RTF or PostScript; save it as text, DOCX or PDF")
-        return
     content = source.stream.read(_MOST_BYTES + 1)
     sample = content if len(content) <= _MOST_BYTES else source.head
     text, notes = decode_noting(sample, source.options.encoding)
