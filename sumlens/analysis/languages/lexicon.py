@@ -34,6 +34,16 @@ class Lexicon(NamedTuple):
     personal: frozenset[str] = frozenset()  # pronouns between a writer and readers: "your"
     pitches: frozenset[str] = frozenset()  # phrases in which a site speaks of itself: "sign up"
     credits: frozenset[str] = frozenset()  # phrases about a text's writers: "is the author of"
+    # What a page says in place of its content:
+    not_found: frozenset[str] = frozenset()  # "the page you requested"
+    errors: frozenset[str] = frozenset()  # "internal server error"
+    logins: frozenset[str] = frozenset()  # "sign in to continue"
+    cookies: frozenset[str] = frozenset()  # "we use cookies"
+    robot_checks: frozenset[str] = frozenset()  # "checking your browser"
+    parked: frozenset[str] = frozenset()  # "buy this domain"
+    footers: frozenset[str] = frozenset()  # "all rights reserved"
+    site_words: frozenset[str] = frozenset()  # the other words of such pages and of menus: "home"
+    voices: frozenset[str] = frozenset()  # they show that a person speaks or is reported: "my"
 
     capitalizes_nouns: bool = False
     articles_open_names: bool = True  # a capital shows it: "en El Salvador", but not "Ihre Daten"
