@@ -31,7 +31,7 @@ def reindex(collection: Collection, shards: int | None = None, replicas: int | N
             rebuild.delete_old()
     except Timeout:
         raise Conflict(
-            f"{collection.name!r} is being rebuilt already.", "Wait for that to end."
+            f"{collection.name!r} is being rebuilt already, or marked.", "Wait for that to end."
         ) from None
 
 

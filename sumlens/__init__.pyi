@@ -7,6 +7,7 @@ from sumlens.errors import SumlensError as SumlensError
 from sumlens.indexer.report import Report
 from sumlens.sumgram_api import get_top_sumgrams as get_top_sumgrams
 from sumlens.text.new_texts import NewText
+from sumlens.views.audit.models import Audit
 from sumlens.views.breakdown import Breakdown
 from sumlens.views.collocations import Collocations
 from sumlens.views.compare import Comparison
@@ -42,6 +43,7 @@ def summarize(
     collection: str | None = None,
     sample_size: int | None = None,
     add_stopwords: Sequence[str] = [],
+    keep_junk: bool = False,
     top_sumgram_count: int = 10,
     base_ngram: int = 2,
     max_ngram: int = 10,
@@ -90,6 +92,7 @@ def digest(
     collection: str | None = None,
     sample_size: int | None = None,
     add_stopwords: Sequence[str] = [],
+    keep_junk: bool = False,
     words: int = 100,
     method: Literal["coverage", "frequency", "cluster", "graph", "learned"] = "coverage",
     model: DigestModel | Mapping[str, Any] | None = None,
@@ -117,6 +120,7 @@ def keyphrases(
     collection: str | None = None,
     sample_size: int | None = None,
     add_stopwords: Sequence[str] = [],
+    keep_junk: bool = False,
     top: int = 20,
     method: Literal["salience", "textrank", "positionrank"] = "salience",
     captures: Literal["newest", "all", "first"] | None = None,
@@ -143,6 +147,7 @@ def collocations(
     collection: str | None = None,
     sample_size: int | None = None,
     add_stopwords: Sequence[str] = [],
+    keep_junk: bool = False,
     top: int = 20,
     measure: Literal[
         "npmi", "pmi", "t", "chi_squared", "likelihood_ratio", "dice", "jaccard", "frequency"
@@ -177,6 +182,7 @@ def topics(
     collection: str | None = None,
     sample_size: int | None = None,
     add_stopwords: Sequence[str] = [],
+    keep_junk: bool = False,
     count: int | Literal["auto"] = 8,
     top: int = 15,
     seed: int = 0,
@@ -206,6 +212,7 @@ def breakdown(
     collection: str | None = None,
     sample_size: int | None = None,
     add_stopwords: Sequence[str] = [],
+    keep_junk: bool = False,
     by: str = "year",
     groups: int = 8,
     top: int = 5,
@@ -234,6 +241,7 @@ def events(
     collection: str | None = None,
     sample_size: int | None = None,
     add_stopwords: Sequence[str] = [],
+    keep_junk: bool = False,
     top: int = 20,
     interval: Literal["day", "week", "month", "year"] | None = None,
     captures: Literal["newest", "all", "first"] | None = None,
@@ -261,6 +269,7 @@ def compare(
     collection: str | None = None,
     sample_size: int | None = None,
     add_stopwords: Sequence[str] = [],
+    keep_junk: bool = False,
     top: int = 10,
     base_ngram: int = 2,
     captures: Literal["newest", "all", "first"] | None = None,
@@ -292,3 +301,29 @@ def compare(
     sentence_tokenizer: Literal["ssplit", "regex"] | None = None,
 ) -> Comparison:
     """What sets two subsets apart, and what they share."""
+
+def audit(
+    documents: Iterable[str | Mapping[str, Any]] | None = None,
+    *,
+    collection: str | None = None,
+    sample_size: int | None = None,
+    add_stopwords: Sequence[str] = [],
+    keep_junk: bool = False,
+    top: int = 20,
+    captures: Literal["newest", "all", "first"] | None = None,
+    q: str = "",
+    best: int | None = None,
+    filter: Sequence[str]
+    | Mapping[str, Sequence[str | int | float | bool] | str | int | float | bool] = [],
+    exclude: Sequence[str]
+    | Mapping[str, Sequence[str | int | float | bool] | str | int | float | bool] = [],
+    from_: str = "",
+    to: str = "",
+    phrase: Sequence[str] | str = [],
+    ids: Sequence[str | int] | None = None,
+    query: Mapping[str, Any] | None = None,
+    token_pattern: str = "",
+    sentence_pattern: str = "",
+    sentence_tokenizer: Literal["ssplit", "regex"] | None = None,
+) -> Audit:
+    """Copies, junk and off-topic documents."""

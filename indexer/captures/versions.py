@@ -92,7 +92,7 @@ class _Pages:
         self._text_from[copy_id] = doc_id
         extracted = {k: v for k, v in original.fields.items() if k in ("author", "published")}
         fields = extracted | {"site": site_of(url)}
-        return replace(original, id=copy_id, text="", url=url, captures=[], fields=fields)
+        return replace(original, id=copy_id, text="", url=url, captures=[], fields=fields, audit=[])
 
     def changed(self) -> Iterator[Document]:
         by_page = defaultdict(list)

@@ -45,7 +45,7 @@ def index_records(documents: Sequence[Document]) -> Iterator[Json]:
         stored.encode(corpus),
         strict=True,
     ):
-        yield msgspec.structs.asdict(document) | {
+        yield msgspec.to_builtins(document) | {
             "language": language,
             "facets": {facet_key(name): values for name, values in document.facets().items()}
             | {"language": [language]},

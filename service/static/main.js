@@ -8,6 +8,7 @@ import { resetFacets, showFacets } from "./facets.js";
 import { showInspector } from "./inspector.js";
 import { Panel } from "./panel.js";
 import { changed, current, go, narrow, onChange, without } from "./state.js";
+import { audit } from "./views/audit.js";
 import { breakdown } from "./views/breakdown.js";
 import { compare } from "./views/compare.js";
 import { events } from "./views/events.js";
@@ -27,6 +28,7 @@ const VIEWS = new Map([
   ["keyphrases", ["Keyphrases", keyphrases]],
   ["collocations", ["Collocations", collocations]],
   ["topics", ["Topics", topics]],
+  ["audit", ["Audit", audit]],
 ]);
 const byId = (id) => document.getElementById(id);
 const welcome = new Panel(byId("welcome"));

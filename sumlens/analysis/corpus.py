@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from itertools import chain, count
+from itertools import chain, compress, count
 from typing import NamedTuple
 
 import numpy as np
@@ -253,6 +253,25 @@ class Corpus:
         chosen = np.asarray(docs, np.int64)
         lengths = gaps(self.doc_starts)[chosen]
         return self._part(docs, lengths, ranges(self.doc_starts[chosen], lengths))
+
+    def without(self, docs: Mask) -> "Corpus":
+        """The other documents. For dropping a few it is quicker than `take`: the forms all stay."""
+        if not docs.any():
+            return self
+        kept, lengths = (~docs).tolist(), gaps(self.doc_starts)
+        tokens = (~docs).repeat(lengths)
+        rest = Corpus(
+            list(compress(self.doc_ids, kept)),
+            list(compress(self.languages, kept)),
+            list(compress(self.days, kept)),
+            offsets(lengths[~docs]),
+            self.forms,
+            self.form_ids[tokens],
+            self.tags[tokens],
+            self.flags[tokens],
+        )
+        rest._vocabulary = self._vocabulary
+        return rest
 
     def excerpt(self, sentences: Mask) -> "Corpus":
         """These sentences alone. A document with none of them is left out."""

@@ -67,6 +67,7 @@ def export(name: str, output: str) -> None:
     packer = _PACKERS.get(Path(output).suffix.lower())
     with saving(output) as file, packer(file, "wb") if packer else nullcontext(file) as lines:
         for document in everything.documents():
+            document.audit = []  # indexed again, the marks would be a field of the user's own
             record = {"id": document.id, "text": document.text} | document.details()
             lines.write(msgspec.json.encode(record) + b"\n")
 

@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from sumlens.cli.flags import files_of_flags, flags_for, given_values
+from sumlens.cli.marking import mark_findings, marking_flags, remove_marks
 from sumlens.cli.output import (
     describe_subset,
     json_option,
@@ -57,10 +58,14 @@ def command_for(registration: Registration) -> click.Command:
         output: str | None,
         pretty_print: bool,
         print_details: bool = False,
+        mark: bool = False,
+        unmark: bool = False,
         **flags: Any,
     ) -> None:
         if bool(sources) == bool(collection):
             raise click.UsageError("Give either files and folders, or -c COLLECTION.")
+        if (mark or unmark) and (mark == unmark or not collection):
+            raise click.UsageError("Give either --mark or --unmark, with -c COLLECTION.")
         reading = {name: flags.pop(name) for name in parameters_of(ReadOptions)}
         if collection and any(given for name, given in reading.items() if name != "encoding"):
             raise click.UsageError("Flags for reading sources do not apply to a collection.")
@@ -75,7 +80,12 @@ def command_for(registration: Registration) -> click.Command:
                 values["add_stopwords"], read_options.encoding
             )
         report = Report()
-        if collection:
+        if collection and unmark:
+            tell(remove_marks(collection, values))
+            return
+        if collection and mark:
+            result: Any = mark_findings(collection, values)
+        elif collection:
             result = ask_by_name(view, collection, values)
         else:
             sides = [read_sources(side, read_options) for side in _sides(view, sources)]
@@ -106,6 +116,8 @@ def command_for(registration: Registration) -> click.Command:
     command.params += flags_for(*models, ReadOptions)
     if registration.route == "summary":
         command.params += sumgram_flags()
+    if registration.route == "audit":
+        command.params += marking_flags()
     return command
 
 

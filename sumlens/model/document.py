@@ -25,6 +25,7 @@ class Document(msgspec.Struct, omit_defaults=True):
     fields: dict[str, Any] = {}  # the user's own; each is a facet
     captures: list[str] = []  # when a web archive saw this text at this URL, in order, in UTC
     superseded: bool = False  # a later capture of the URL has another text
+    audit: list[str] = []  # the findings that `sumlens audit --mark` wrote
 
     @property
     def days(self) -> list[str]:
@@ -40,19 +41,23 @@ class Document(msgspec.Struct, omit_defaults=True):
     def facets(self) -> dict[str, list[str]]:
         """The values of each field by which it can be filtered. Nested names are joined by dots."""
         facets: dict[str, list[str]] = {}
-        for name, value in _leaves("", self.fields | {"language": self.language, "url": self.url}):
+        own = {"language": self.language, "url": self.url}
+        marks = {"audit": self.audit} if self.audit else {}
+        for name, value in _leaves("", self.fields | own | marks):
             if name and value is not None and (text := facet_value(value)):
                 facets.setdefault(name, []).append(text)
         return facets
 
     def details(self) -> dict[str, Any]:
         """Everything but the id and the text, as one record."""
-        names = "title", "url", "date", "language", "captures", "superseded"
+        names = "title", "url", "date", "language", "captures", "superseded", "audit"
         return self.fields | {name: value for name in names if (value := getattr(self, name))}
 
 
 def fingerprint(document: Document) -> str:
-    return xxh3_128_hexdigest(msgspec.json.encode(document, order="sorted"))
+    """Of what was indexed: to index a document again changes nothing, and keeps its marks."""
+    unmarked = msgspec.structs.replace(document, audit=[])
+    return xxh3_128_hexdigest(msgspec.json.encode(unmarked, order="sorted"))
 
 
 def text_key(text: str) -> str:

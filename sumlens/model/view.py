@@ -23,6 +23,9 @@ class Options(msgspec.Struct, kw_only=True):
         list[Annotated[str, Meta(max_length=200)]],
         Meta(max_length=10_000, description="A word to ignore, or a phrase to hide."),
     ] = []
+    keep_junk: Annotated[
+        bool, Meta(description="Read error pages, login walls and other junk too.")
+    ] = False
 
 
 class SubsetInfo(msgspec.Struct, omit_defaults=True):

@@ -9,15 +9,17 @@ import numpy as np
 from sumlens.analysis.arrays import Floats, Ints, Mask, offsets
 from sumlens.analysis.corpus import Corpus, Phrase
 from sumlens.analysis.matching import Spans, Stream, all_words
-from sumlens.model.subset import MAX_SAMPLE_TOKENS, SAMPLE_TOKENS, Subset
+from sumlens.model.subset import MAX_SAMPLE_TOKENS, SAMPLE_TOKENS, Hits, Subset
 from sumlens.model.view import Options, SubsetInfo
 from sumlens.text.copies import original_documents
+from sumlens.text.junk import is_junk
 from sumlens.text.passages import Passages, leading, passages_of
 from sumlens.text.stopwords import Stopwords
 
 _ESTIMATING_TOKENS = 600_000
 _HITS_PER_SAMPLED = 1.25  # only a third of a hit is kept, so more are read in the same time
 _MOST_HITS = 2000  # of short posts; further down, they are no more relevant than the rest
+_NOTED_SHARE = 0.1  # of junk and copies; most collections have a few
 
 
 @dataclass(eq=False)
@@ -26,6 +28,7 @@ class Evidence:
     documents: Corpus  # those that were read, whole
     stopwords: Stopwords  # those that the user added
     passages: Passages | None = None
+    keeps_junk: bool = True
 
     @classmethod
     def of(cls, subset: Subset, options: Options, budget: int = SAMPLE_TOKENS) -> "Evidence":
@@ -33,14 +36,18 @@ class Evidence:
             return cls.sampled(subset, options, budget)
         size = subset.extent.sample_size(options.sample_size, int(_HITS_PER_SAMPLED * budget))
         hits = subset.best_hits(size if options.sample_size else min(size, _MOST_HITS))
-        passages = passages_of(hits, subset.search_terms)
-        return cls(subset, hits.corpus, Stopwords.of(options.add_stopwords), passages)
+        read = cls(
+            subset, hits.corpus, Stopwords.of(options.add_stopwords), None, options.keep_junk
+        )
+        kept = Hits(read._kept, hits.titled[~read._left_out])
+        read.passages = passages_of(kept, subset.search_terms)
+        return read
 
     @classmethod
     def sampled(cls, subset: Subset, options: Options, budget: int = SAMPLE_TOKENS) -> "Evidence":
         """Whole documents, whatever was searched for."""
         sample = subset.sample(subset.extent.sample_size(options.sample_size, budget))
-        return cls(subset, sample, Stopwords.of(options.add_stopwords))
+        return cls(subset, sample, Stopwords.of(options.add_stopwords), None, options.keep_junk)
 
     @classmethod
     def for_statistics(cls, subset: Subset, options: Options) -> "Evidence":
@@ -51,7 +58,42 @@ class Evidence:
     @property
     def corpus(self) -> Corpus:
         """The text that chooses phrases and sentences."""
-        return self.passages.corpus if self.passages else self.documents
+        return self.passages.corpus if self.passages else self._kept
+
+    @property
+    def is_excerpt(self) -> bool:
+        """Whether `corpus` lacks some text of the documents read, and so cannot give counts."""
+        return self.corpus is not self.documents
+
+    @cached_property
+    def _junk(self) -> Mask:
+        """By document read."""
+        if self.keeps_junk:
+            return np.zeros(len(self.documents.doc_ids), bool)
+        return is_junk(self.documents, self.subset.extent)
+
+    @property
+    def _left_out(self) -> Mask:
+        """Whoever asks about junk alone wants to know what it says."""
+        return ~self._junk if self._junk.all() else self._junk
+
+    @cached_property
+    def _kept(self) -> Corpus:
+        return self.documents.without(self._left_out)
+
+    def without_junk(self, other: Corpus) -> Corpus:
+        """For further documents of the subset."""
+        keeps = self.keeps_junk or self._junk.all()
+        return other if keeps else other.without(is_junk(other, self.subset.extent))
+
+    def notes(self) -> list[str]:
+        """A warning, if much of what was read is junk or copies."""
+        read, junk = len(self.documents.doc_ids), int(self._junk.sum())
+        copies = int((~self.originals).sum()) if junk < read else 0
+        if junk + copies <= _NOTED_SHARE * read:
+            return []
+        counts = f"junk {junk:,}, copies {copies:,}, of {read:,} read"
+        return [f"Many documents are junk or copies ({counts}). An audit lists them."]
 
     @property
     def complete(self) -> bool:
@@ -103,6 +145,10 @@ class Evidence:
     def words(self) -> Stream:
         return all_words(self.corpus)
 
+    @cached_property
+    def _all_words(self) -> Stream:
+        return all_words(self.documents)
+
     def find(self, phrases: Sequence[Phrase]) -> Spans:
         return self.words.find(phrases)
 
@@ -110,7 +156,7 @@ class Evidence:
         """Each phrase's count in the whole subset."""
         if not self.complete:
             return self.subset.count(phrases).phrases
-        words = all_words(self.documents) if self.passages else self.words
+        words = self._all_words if self.is_excerpt else self.words
         counts: list[int] = words.find(phrases).votes(self.voters_in(self.documents)).tolist()
         return counts
 

@@ -19,7 +19,7 @@ Reason = Literal[
     "not_found", "error", "robot_check", "parked", "login", "cookies", "footer", "links", "repeated"
 ]
 
-# Each with its list in a lexicon. Real pages carry the last three too.
+# Each with its list in a lexicon. The first are failures; real pages carry the others too.
 _NOTICES: dict[Reason, str] = {
     "not_found": "not_found",
     "error": "errors",
@@ -34,7 +34,7 @@ MOST_TOKENS = 400  # a longer page with sentences has something to say
 _TOKENS_PER_END_MARK = 100  # prose has one in about 25
 _PAGE_TOKENS = 80  # the mean length from which documents are not posts, answers or headlines
 _SUSPECT_SHARE = 0.2  # of content words that are site words; news has about 0.05
-_TALK_SHARE = 0.5  # the same, in a sentence that is the site's talk
+_TALK_SHARE = 0.5  # the same in a sentence of the site's talk; half as much with "you" or "we"
 _NOTICE_SHARE = 0.8  # the same where a notice is short, unlike "Access denied to refugees"
 _LONG_NOTICE = 6  # words of notices; fewer may be a survey's answer: "Page not found"
 _LINE_WORDS = 15  # a longer line is prose, even without an end mark
@@ -98,7 +98,7 @@ class _Pages:
         self._corpus = corpus
         starts, docs = corpus.sentence_starts, corpus.sentence_docs
         in_notices = _notice_tokens(corpus)
-        noticed = in_notices.any(axis=0)
+        noticed = np.logical_or.reduce(in_notices)
         address = corpus.forms_where(lambda form: "." in form[1:-2] or "/" in form)
         content = corpus.is_content & ~corpus.has(Flag.NUMBER) & ~address | noticed
         site = run_sums(content & (noticed | corpus.listed(_site_words)), starts)
@@ -110,14 +110,18 @@ class _Pages:
         line = ~ended & (words <= _LINE_WORDS) & (lines >= _FEWEST_LINES)[docs]
         voice = corpus.listed(lambda lexicon: lexicon.voices) & ~noticed | corpus.is_handle
         voiced = (run_sums(voice, starts) > 0) & ~line
-        talks = (share >= _TALK_SHARE) & ~voiced
+        to_reader = run_sums(corpus.listed(lambda lexicon: lexicon.personal), starts) > 0
+        signed = (run_sums(corpus.marks("©"), starts) > 0) & (words <= _LINE_WORDS)
+        talks = ((share * (1 + to_reader) >= _TALK_SHARE) | signed) & ~voiced
         said = in_notices & talks[corpus.sentence_of]
         by_notice = np.array([run_sums(tokens, corpus.doc_starts) for tokens in said])
         is_notice = (run_sums(noticed, starts) > 0) & talks
 
-        # By document. A failure's notice names the page, whatever footer it also has.
-        self.notice = (by_notice * np.where(np.arange(len(said)) < _FAILURES, 4, 1)[:, None]).argmax(0)
-        self._notice_words = run_sums(said.any(axis=0), corpus.doc_starts)
+        # By document. A failure names the page before a wall does, and a wall before a footer.
+        by_notice[_FAILURES:] *= ~by_notice[:_FAILURES].any(axis=0)
+        by_notice[-1] *= ~by_notice[:-1].any(axis=0)
+        self.notice = by_notice.argmax(axis=0)
+        self._notice_words = run_sums(noticed & talks[corpus.sentence_of], corpus.doc_starts)
         self._plain_notice = self._sum(is_notice & (share >= _NOTICE_SHARE)) > 0
         self._talk = self._sum(words * talks)
         self._own = self._sum(words * (~talks & ~line) * np.where(voiced, _VOICE_WEIGHT, 1))
@@ -126,8 +130,9 @@ class _Pages:
         menu = self._sum(line & (share == 1))
         self.links_alone = (self._own == 0) & (menu >= np.maximum(_MENU_LINES, _MENU_SHARE * lines))
 
-    def _sum(self, by_sentence: Floats | Mask) -> Floats:
-        return sums_by(self._corpus.sentence_docs, by_sentence, len(self._corpus.doc_ids))
+    def _sum(self, by_sentence: Ints | Mask) -> Floats:
+        corpus = self._corpus
+        return sums_by(corpus.sentence_docs, by_sentence.astype(float), len(corpus.doc_ids))
 
     def walls(self, are_pages: Mask) -> Mask:
         allowed = self._talk * np.where(self.notice < _FAILURES, 1, _OWN_SHARE)

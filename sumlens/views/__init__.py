@@ -36,5 +36,6 @@ _REGISTERED = (
     Registration(
         "compare", "compare", "compare", "What sets two subsets apart, and what they share."
     ),
+    Registration("audit", "audit", "audit", "Copies, junk and off-topic documents.", True),
 )
 VIEWS = {registration.command: registration for registration in _REGISTERED}

@@ -250,7 +250,7 @@ def _hidden(
 
 
 def _described(evidence: Evidence, scored: dict[Phrase, float], spans: Spans) -> list[Keyphrase]:
-    if evidence.complete and not evidence.passages:
+    if evidence.complete and not evidence.is_excerpt:
         counts = spans.votes(evidence.voters).tolist()
     else:
         counts = evidence.exact_counts(list(scored))

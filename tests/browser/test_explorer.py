@@ -14,6 +14,7 @@ VIEWS = [
     "keyphrases",
     "collocations",
     "topics",
+    "audit",
 ]
 
 

@@ -8,7 +8,7 @@ import pybase64
 from sumlens.analysis import stored
 from sumlens.analysis.corpus import Corpus
 from sumlens.model.captures import replay_url
-from sumlens.model.document import Document
+from sumlens.model.document import Document, fingerprint
 from sumlens.store.client.cluster import Json
 
 DETAILS = [name for name in Document.__struct_fields__ if name != "text"]
@@ -16,6 +16,13 @@ DETAILS = [name for name in Document.__struct_fields__ if name != "text"]
 
 def document_of(hit: Json) -> Document:
     return msgspec.convert({"text": ""} | hit["_source"], Document)
+
+
+def document_as_given(hit: Json) -> Document:
+    """A language that was detected is detected again, and the fingerprint stays the same."""
+    document = document_of(hit)
+    undetected = msgspec.structs.replace(document, language=None)
+    return undetected if [fingerprint(undetected)] == hit["fields"]["fingerprint"] else document
 
 
 def details_of(hit: Json, replay: str | None) -> dict[str, Any]:

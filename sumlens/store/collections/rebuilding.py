@@ -7,11 +7,9 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from uuid import uuid4
 
-import msgspec
-
 from sumlens.errors import Conflict, SumlensError, Unavailable
 from sumlens.mappings import FORMAT
-from sumlens.model.document import Document, fingerprint
+from sumlens.model.document import Document
 from sumlens.model.subset import Extent
 from sumlens.store.client.cluster import Json, pages, total
 from sumlens.store.collections.collection import (
@@ -20,7 +18,7 @@ from sumlens.store.collections.collection import (
     index_body,
     open_collection,
 )
-from sumlens.store.collections.hits import document_of
+from sumlens.store.collections.hits import document_as_given
 from sumlens.store.collections.writing import delete_many, stored_fingerprints
 
 _PAGE = 200
@@ -62,7 +60,7 @@ class Rebuild:
         size = min(_PAGE, _extent(self._live, changed).page_size())
         body = {"query": changed, "size": size, "_source": True, "stored_fields": ["fingerprint"]}
         for hits in pages(self._live.search, body | _IN_ORDER):
-            yield from map(_as_given, hits)
+            yield from map(document_as_given, hits)
 
     def _checkpoint(self) -> int:
         """Each shard numbers its own writes. All up to this number are on every copy of each."""
@@ -175,10 +173,3 @@ def _extent(collection: Collection, query: Json) -> Extent:
     sums = {"tokens": {"sum": {"field": "token_count"}}}
     found = collection.search({"query": query, "size": 0, "track_total_hits": True, "aggs": sums})
     return Extent(total(found), int(found["aggregations"]["tokens"]["value"]))
-
-
-def _as_given(hit: Json) -> Document:
-    """A language that was detected is detected again, and the fingerprint stays the same."""
-    document = document_of(hit)
-    undetected = msgspec.structs.replace(document, language=None)
-    return undetected if [fingerprint(undetected)] == hit["fields"]["fingerprint"] else document

@@ -11,13 +11,16 @@ from sumlens.store.collections.collection import Collection
 T = TypeVar("T")
 
 _BULK_BYTES = 9_000_000  # the smallest managed instances accept 10 MiB
+_DOCUMENT_AT_FAULT = (400, 409)  # it is invalid, or has changed since it was read
 RETRY_PAUSES = (0.5, 1, 2, 4, 8, 15)
 
 
-def write_records(collection: Collection, records: Iterable[Json]) -> dict[str, str]:
+def write_records(
+    collection: Collection, records: Iterable[Json], conditions: dict[str, Json] | None = None
+) -> dict[str, str]:
     """Their ids must be distinct. Returns the reasons for rejections, by id."""
     errors: dict[str, str] = {}
-    for lines in _bulks(records):
+    for lines in _bulks(records, conditions or {}):
         try:
             # Without its alias, a deleted collection would come back without its mapping.
             errors |= send_bulk(collection.cluster, collection.alias, lines, require_alias="true")
@@ -52,15 +55,15 @@ def delete_many(cluster: Cluster, index: str, ids: Iterable[str]) -> dict[str, s
     return send_bulk(cluster, index, lines)
 
 
-def index_lines(key: str, record: Json) -> bytes:
-    return encode_lines([{"index": {"_id": key}}, record])
+def index_lines(key: str, record: Json, **condition: int) -> bytes:
+    return encode_lines([{"index": {"_id": key, **condition}}, record])
 
 
-def _bulks(records: Iterable[Json]) -> Iterator[dict[str, bytes]]:
+def _bulks(records: Iterable[Json], conditions: dict[str, Json]) -> Iterator[dict[str, bytes]]:
     lines: dict[str, bytes] = {}
     size = 0
     for record in records:
-        pair = index_lines(record["id"], record)
+        pair = index_lines(record["id"], record, **conditions.get(record["id"], {}))
         if lines and size + len(pair) > _BULK_BYTES:
             yield lines
             lines, size = {}, 0
@@ -85,7 +88,7 @@ def send_bulk(
         for doc_id, item in zip(list(lines), answer["items"], strict=True):
             (outcome,) = item.values()
             error = outcome.get("error")
-            if error and outcome["status"] != 400:  # the cluster is at fault, not this document
+            if error and outcome["status"] not in _DOCUMENT_AT_FAULT:
                 stall = error
                 continue
             del lines[doc_id]

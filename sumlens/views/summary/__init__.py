@@ -31,7 +31,8 @@ def summarize(subset: Subset, options: SummaryOptions) -> Summary:
         ranked_sentences=found.sentences,
         ranked_docs=[RankedDocument(d.score, d.doc_id, d.details) for d in listed],
         suppressed=describe_hidden(found.hidden, finder),
-        notes=["No phrase is common enough. Try a lower `min_df`."] * barren,
+        notes=["No phrase is common enough. Try a lower `min_df`."] * barren
+        + ([] if options.raw else finder.evidence.notes()),
         params=options,
     )
 
@@ -59,7 +60,8 @@ def prepare(
     """The evidence and the ranking for `options.rank`. A first round of fewer `rows` is quicker."""
     contrast = Contrast(subset, subset.counterpart()) if options.rank == "distinctive" else None
     read = Evidence.of if options.rank == "relevant" else Evidence.sampled
-    finder = PhraseFinder(read(subset, options, budget), options)
+    reading = replace(options, keep_junk=True) if options.raw else options
+    finder = PhraseFinder(read(subset, reading, budget), options)
     if contrast:
         return finder, ByContrast(finder.ngrams, contrast, rows=rows)
     if options.rank == "relevant":

@@ -55,7 +55,7 @@ def rank_sentences(
     else:
         if not evidence.complete:
             sources = _within_budget(documents[: _sentence_sources(finder)])
-            words = all_words(evidence.subset.fetch(sources))
+            words = all_words(evidence.without_junk(evidence.subset.fetch(sources)))
         boilerplate = None if options.raw else finder.hiding.boilerplate
         chosen = typical_sentences(words, points, count, boilerplate, templated)
     scores = (

@@ -28,7 +28,7 @@ class PhraseFinder:
             self.ngrams = exhaustive_ngrams(self.ngrams, min(size, MOST_NGRAMS))
         self.evidence = self.ngrams.evidence
         self.counter = Counter(self.ngrams, options)
-        sees_all = self.evidence.complete and not self.evidence.passages
+        sees_all = self.evidence.complete and not self.evidence.is_excerpt
         self.least_votes = self.counter.least if sees_all else 1
 
     @cached_property

@@ -1,15 +1,15 @@
 """Step 1: choose the frequent n-grams of content words."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from sumlens.analysis.arrays import Hashes, Ints, Mask, group_hashes, run_heads, run_sums
-from sumlens.analysis.corpus import Phrase, join
+from sumlens.analysis.corpus import Corpus, Phrase, join
 from sumlens.analysis.matching import Stream
-from sumlens.model.subset import Subset
 from sumlens.text.evidence import Evidence
 from sumlens.text.stopwords import Stopwords
 from sumlens.text.voting import elect_words
@@ -86,7 +86,7 @@ class Ngrams:
     def in_documents(self) -> Stream:
         """Like `stream`, but of the documents whole, by which n-grams are counted."""
         documents = self.evidence.documents
-        if not self.evidence.passages:
+        if not self.evidence.is_excerpt:
             return self.stream
         return Stream.of(documents, self.stopwords.content(documents))
 
@@ -109,11 +109,15 @@ class Ngrams:
 
 def exhaustive_ngrams(sampled: Ngrams, count: int) -> Ngrams:
     """The commonest n-grams of the whole subset, with a document added for any the sample lacks."""
-    subset, sample, size = sampled.evidence.subset, sampled.evidence.corpus, sampled.size
-    hashes, doc_ids = _heavy_hitters(subset, sampled.stopwords, size, count)
+    evidence, size = sampled.evidence, sampled.size
+    parts = map(evidence.without_junk, evidence.subset.stream())
+    hashes, doc_ids = _heavy_hitters(parts, sampled.stopwords, size, count)
     unseen = ~np.isin(hashes, sampled.stream.ngram_hashes(sampled.stream.ngram_starts(size), size))
-    corpus = join([sample, subset.fetch(sorted(set(doc_ids[unseen])))])
-    ngrams = Ngrams(Evidence(subset, corpus, sampled.evidence.stopwords), sampled.stopwords, size)
+    corpus = join([evidence.documents, evidence.subset.fetch(sorted(set(doc_ids[unseen])))])
+    keeps_junk = not evidence.is_excerpt
+    ngrams = Ngrams(
+        replace(evidence, documents=corpus, keeps_junk=keeps_junk), sampled.stopwords, size
+    )
     starts = ngrams.stream.ngram_starts(size)
     found = ngrams.stream.ngram_hashes(starts, size)
     wanted = np.isin(found, hashes)
@@ -123,7 +127,7 @@ def exhaustive_ngrams(sampled: Ngrams, count: int) -> Ngrams:
 
 
 def _heavy_hitters(
-    subset: Subset, stopwords: Stopwords, size: int, count: int
+    parts: Iterable[Corpus], stopwords: Stopwords, size: int, count: int
 ) -> tuple[Hashes, np.ndarray]:
     """Hashes of the commonest n-grams, and for each the id of a document that has it.
 
@@ -131,7 +135,7 @@ def _heavy_hitters(
     memory is bounded.
     """
     hashes, weights, doc_ids = np.zeros(0, np.uint64), np.zeros(0, np.int64), np.zeros(0, object)
-    for part in subset.stream():
+    for part in parts:
         stream = Stream.of(part, stopwords.content(part))
         table = NgramTable.of(stream, size, part.doc_of)
         holders = np.array(part.doc_ids, object)[part.doc_of[stream.tokens[table.first]]]
