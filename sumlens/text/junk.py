@@ -43,6 +43,7 @@ _VOICE_WEIGHT = 4  # "I got this:" outweighs the notice that it quotes
 _OWN_WORDS = 40  # a joke or an apology on an error page; more is a story
 _OWN_SHARE = 0.25  # of the site's talk, beside a notice that real pages carry too
 _PAGE_TALK = 0.3  # of a junk page's words; the rest are names and links
+_WALL_TALK = 0.6  # the same beside a notice that a poem or a table may carry
 _MENU_LINES = 4  # such as "Home" and "Contact"; they tell links from a poem or a table
 _MENU_SHARE = 0.2  # of lines
 
@@ -125,7 +126,8 @@ class _Pages:
         self._plain_notice = self._sum(is_notice & (share >= _NOTICE_SHARE)) > 0
         self._talk = self._sum(words * talks)
         self._own = self._sum(words * (~talks & ~line) * np.where(voiced, _VOICE_WEIGHT, 1))
-        self._much_talk = self._talk >= _PAGE_TALK * self._sum(words)
+        least = np.where(self.notice < _FAILURES, _PAGE_TALK, _WALL_TALK)
+        self._much_talk = self._talk >= least * self._sum(words)
         self.site_like = self._much_talk & (self._sum(voiced) == 0) & (lines >= _FEWEST_LINES)
         menu = self._sum(line & (share == 1))
         self.links_alone = (self._own == 0) & (menu >= np.maximum(_MENU_LINES, _MENU_SHARE * lines))

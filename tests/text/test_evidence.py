@@ -1,0 +1,63 @@
+"""Junk supplies nothing to a view, and is still counted."""
+
+import msgspec
+import pytest
+from crawls import NOT_FOUND, crawl
+
+import sumlens
+
+LANDFALL = " The Red Cross opened a shelter near the home page office."
+
+
+@pytest.fixture(scope="module")
+def crawled(new_name):
+    records = crawl()
+    for record in records[2:5]:
+        record["text"] += LANDFALL
+    records += [{"id": f"dead-{n}", "text": f"{NOT_FOUND}\n\nError {n}"} for n in range(12)]
+    sumlens.index(name := new_name(), documents=records)
+    return name
+
+
+def said(result):
+    return msgspec.json.encode(result).decode().lower()
+
+
+@pytest.mark.parametrize(
+    ("view", "options"),
+    [
+        ("summarize", {}),
+        ("summarize", {"sample_size": 30}),
+        ("summarize", {"sample_size": 10, "exhaustive": True}),
+        ("summarize", {"q": "page"}),
+        ("keyphrases", {}),
+        ("collocations", {}),
+        ("digest", {}),
+        ("topics", {"count": 2}),
+    ],
+)
+def test_junk_supplies_nothing(crawled, view, options):
+    result = getattr(sumlens, view)(collection=crawled, **options)
+    assert "acme" not in said(result)
+    assert "requested" not in said(result)
+
+
+@pytest.mark.parametrize("options", [{"raw": True}, {"keep_junk": True}, {"q": "acme"}])
+def test_junk_is_read_on_request_or_where_there_is_nothing_else(crawled, options):
+    assert "acme" in said(sumlens.summarize(collection=crawled, **options))
+
+
+@pytest.mark.parametrize(("view", "key"), [("summary", "top_sumgrams"), ("keyphrases", "phrases")])
+def test_counts_include_junk(name, client, view, key):
+    texts = [f"{who} redesigned the home page." for who in ("Ann", "Bob", "Cy")] + [NOT_FOUND]
+    sumlens.index(name, documents=texts)
+    phrases = client.get(f"/v1/collections/{name}/{view}").json[key]
+    assert [p["term_freq"] for p in phrases if p["display"].endswith("home page")] == [4]
+
+
+def test_a_summary_warns_of_much_junk(crawled):
+    assert sumlens.summarize(collection=crawled).notes == [
+        "Many documents are junk or copies (junk 16, copies 1, of 40 read). An audit lists them."
+    ]
+    assert sumlens.summarize(collection=crawled, filter=["site:news.example"]).notes == []
+    assert sumlens.summarize(collection=crawled, raw=True).notes == []
