@@ -57,6 +57,19 @@ def test_marks_are_a_facet_and_undoing_them_restores_everything(cluster, crawled
     assert (marks(), stored(cluster, crawled)) == ({}, before)
 
 
+def test_marked_documents_can_be_left_out_of_any_view(crawled, ask):
+    run("audit", "-c", crawled, "--mark")
+    assert ask("documents", exclude="audit:junk")["total"] == 25
+    assert ask("summary", exclude=["audit:junk", "audit:copy"])["subset"]["documents"] == 23
+    assert ask("audit", exclude="audit:junk")["totals"]["junk"] == 0
+
+
+def test_the_facet_exists_even_if_nothing_was_found(name, client):
+    sumlens.index(name, documents=["Rain fell."])
+    run("audit", "-c", name, "--mark")
+    assert client.get(f"/v1/collections/{name}/documents?exclude=audit:junk").json["total"] == 1
+
+
 def test_marks_outlast_a_rebuild_and_indexing_again(crawled, marks):
     run("audit", "-c", crawled, "--mark")
     run("reindex", crawled)

@@ -18,8 +18,8 @@ JUNK = [
     ("not_found", "404 Not Found\nnginx/1.18.0"),
     (
         "not_found",
-        MENU
-        + "Oops! That page can’t be found.\nIt looks like nothing was found at this location. Maybe try a search?",
+        MENU + "Oops! That page can’t be found.\nIt looks like nothing was found at this location. "
+        "Maybe try a search?",
     ),
     (
         "not_found",
@@ -37,25 +37,31 @@ JUNK = [
     ("not_found", "抱歉，您访问的页面不存在或已被删除。返回首页"),
     (
         "error",
-        "503 Service Unavailable\nThe server is temporarily unable to service your request. Please try again later.",
+        "503 Service Unavailable\nThe server is temporarily unable to service your request. "
+        "Please try again later.",
     ),
     (
         "error",
-        "Access Denied\nYou don't have permission to access this resource on this server.\nReference #18.2d35",
+        "Access Denied\nYou don't have permission to access this resource on this "
+        "server.\nReference #18.2d35",
     ),
     (
         "login",
-        "Sign in to continue\nEmail\nPassword\nRemember me\nForgot your password?\nDon't have an account? Register",
+        "Sign in to continue\nEmail\nPassword\nRemember me\nForgot your password?\nDon't have "
+        "an account? Register",
     ),
     ("cookies", BANNER),
     (
         "robot_check",
-        "Just a moment...\nChecking your browser before accessing example.org.\nThis process is automatic. Your browser will redirect to your requested content shortly.\nDDoS protection by Cloudflare",
+        "Just a moment...\nChecking your browser before accessing example.org.\nThis process is "
+        "automatic. Your browser will redirect to your requested content shortly.\n"
+        "DDoS protection by Cloudflare",
     ),
     ("robot_check", "You need to enable JavaScript to run this app."),
     (
         "parked",
-        "floodrelief.org\nThis domain is for sale!\nBuy this domain\nRelated searches\nCheap flights\nCar insurance",
+        "floodrelief.org\nThis domain is for sale!\nBuy this domain\nRelated searches\nCheap "
+        "flights\nCar insurance",
     ),
     ("footer", "© 2019 Acme Publishing. All rights reserved.\nTerms of use"),
     ("links", MENU + "Local\nWorld\nBusiness\nObituaries\nClassified ads\nLogin"),
@@ -79,7 +85,8 @@ REAL = [
     "designers hide the button. Regulators in Paris fined two firms last year.",
     BANNER + STORY,
     MENU + STORY + "© 2019 Acme. All rights reserved.",
-    "The Road Home\nTwo roads in a yellow wood\nAnd long the traveller stood\nHome\nAt last\n© 2019 Ann Lee. All rights reserved.",
+    "The Road Home\nTwo roads in a yellow wood\nAnd long the traveller stood\nHome\nAt last\n© "
+    "2019 Ann Lee. All rights reserved.",
     "Pancakes\n2 eggs\n1 cup flour\n1 cup milk\nSalt\nButter\nMaple syrup",
 ]
 ANSWERS = [
