@@ -216,11 +216,30 @@ class SearchedSubset(ABC):
         return [each["doc_count"] for each in answer["aggregations"]["counts"]["buckets"]]
 
     def histograms(self, interval: Interval, phrases: Sequence[Phrase]) -> list[Histogram]:
-        queries = [self.phrase_query(phrase) if phrase else all_of([]) for phrase in phrases]
-        return histograms(self, interval, queries)
+        return histograms(self, interval, list(map(self._holding, phrases)))
 
     def count_episodes(self, episodes: Sequence[Episode]) -> list[int]:
-        return self.count_matches(list(map(self._episode_query, episodes)))
+        """A phrase is tried only on the documents of its days."""
+        phrases: dict[Episode, list[Phrase]] = {}
+        for episode in episodes:
+            phrases.setdefault(episode._replace(phrase=()), []).append(episode.phrase)
+        aggs = {
+            str(place): {
+                "filter": self._episode_query(days),
+                "aggs": {"counts": {"filters": {"filters": list(map(self._holding, own))}}},
+            }
+            for place, (days, own) in enumerate(phrases.items())
+        }
+        found = self.search({"size": 0, "aggs": aggs})["aggregations"] if aggs else {}
+        counts = {
+            days._replace(phrase=phrase): bucket["doc_count"]
+            for place, (days, own) in enumerate(phrases.items())
+            for phrase, bucket in zip(own, found[str(place)]["counts"]["buckets"], strict=True)
+        }
+        return [counts[episode] for episode in episodes]
+
+    def _holding(self, phrase: Phrase) -> Json:
+        return self.phrase_query(phrase) if phrase else all_of([])
 
     def within(self, episodes: Sequence[Episode], best: int | None = None) -> Self:
         queries = list(map(self._episode_query, episodes))
@@ -236,7 +255,7 @@ class SearchedSubset(ABC):
     def _episode_query(self, episode: Episode) -> Json:
         first, last = max(episode.first, self.period[0]), min(episode.last, self.period[1])
         days = period_query(self.layout, first, last, self.selection)
-        return all_of([days, self.phrase_query(episode.phrase)]) if episode.phrase else days
+        return all_of([days, self._holding(episode.phrase)])
 
     def rank(self, points: Mapping[Phrase, int], limit: int) -> list[Ranked]:
         if not points or not limit:

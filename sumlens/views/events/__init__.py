@@ -8,7 +8,7 @@ from sumlens.model.view import SubsetInfo, View
 from sumlens.text.stopwords import Stopwords
 from sumlens.views.events.bursts import FEWEST_DOCUMENTS
 from sumlens.views.events.mentions import Mentions
-from sumlens.views.events.merging import distinct_stories
+from sumlens.views.events.merging import distinct_stories, without_twins
 from sumlens.views.events.models import Event, EventPhrase, Events, EventsOptions
 from sumlens.views.events.reading import Reading, read_sample
 from sumlens.views.events.stories import (
@@ -71,7 +71,8 @@ def _told(
     stories = stories[: ceil(_READ * wanted)]
     teller = Teller(read_further(stories, mentions, timeline))  # 5
     named = [story for story in map(teller.named, stories) if story.phrase]
-    return list(map(teller.tell, distinct_stories(named, teller.mentions, timeline)))  # 6
+    told = list(map(teller.tell, distinct_stories(named, teller.mentions, timeline)))  # 6
+    return without_twins(told, teller.mentions)
 
 
 def _counted(told: list[Told], subset: Subset, timeline: Timeline) -> list[Event]:

@@ -6,6 +6,7 @@ stand out from the time around it.
 """
 
 from collections.abc import Callable, Iterator
+from itertools import chain, pairwise
 from math import ceil
 from typing import NamedTuple
 
@@ -15,10 +16,10 @@ from sumlens.analysis.arrays import Floats, Ints, Mask, offsets, owners, ranges,
 from sumlens.views.events.timeline import Timeline
 
 FEWEST_DOCUMENTS = 4  # two or three on one subject happen every day
-BRIEF = 0.01  # of the timeline: up to here, it hardly matters how long a burst lasts
-ERA = 0.1  # of the timeline: what lasts longer is the setting of events more than one of them
 _LONGEST = 0.5  # of the timeline: what lasts longer is the usual state of things
 _LEAST_RISE = 2  # times the share elsewhere: among very many documents, any ripple is significant
+_ABSOLUTE = 0.5  # of the evidence for a rise in share, that the bare counts must give
+_SCANNED_AT_ONCE = 20_000  # counts; each starts a dozen runs
 _GROWTH = 1.4  # from one length of run that is tried to the next
 # On either side of a run, the time around it has this share of all totals, and at least so many.
 _AROUND, _FEWEST_AROUND = 0.1, 200
@@ -73,7 +74,7 @@ def scan(series: Series, timeline: Timeline, fewest: int, rounds: int) -> Bursts
 
     def sharpness(start: Ints, end: Ints) -> Floats:
         strength = runs.strength(start, end, volume) * (runs.documents(start, end) >= fewest)
-        lasting = timeline.length(series.period[start], series.period[end]) / BRIEF
+        lasting = timeline.length(series.period[start], series.period[end]) / timeline.brief
         sharp: Floats = strength / np.sqrt(1 + lasting)
         return sharp
 
@@ -82,11 +83,16 @@ def scan(series: Series, timeline: Timeline, fewest: int, rounds: int) -> Bursts
     local, overall = runs.local_strength(start, end), runs.strength(start, end, series.totals)
     length = timeline.length(first, last)
     score = local if volume is series.totals else np.sqrt(local * runs.strength(start, end, volume))
-    score = score / (1 + length / BRIEF) / (1 + length / ERA)  # or eras would come first
+    score = (
+        score / (1 + length / timeline.brief) / (1 + length / timeline.era)
+    )  # or eras would come first
     places = runs.sizes[owner] / np.sqrt(end - start + 1)  # where a run like it might have been
-    surprise = np.maximum(local, overall) / series.noise[owner] - np.log(places)
+    # A share also rises where other subjects fall silent, so the count itself must rise too.
+    absolute = runs.strength(start, end, np.full(len(volume), series.totals.max()))
+    strength = np.minimum(np.maximum(local, overall), absolute / _ABSOLUTE)
+    surprise = strength / series.noise[owner] - np.log(places)
     bursts = Bursts(owner, first, last, runs.documents(start, end), score, surprise)
-    return bursts.take((score > 0) & ((length <= _LONGEST) | (first == last)))
+    return bursts.take((score > 0) & (length <= max(_LONGEST, timeline.era)))
 
 
 def least_surprise(surprise: Floats, tested: int) -> float:
@@ -156,10 +162,19 @@ class _Runs:
         self, merit: Callable[[Ints, Ints], Floats], fewest: int, rounds: int
     ) -> tuple[Ints, Ints]:
         """The best run of each series, then the best of what that leaves, and so on."""
-        start, end = self._ladder()
+        blocks = np.arange(0, self._bounds[-1], _SCANNED_AT_ONCE)
+        cuts = [0, *self._bounds[np.searchsorted(self._bounds, blocks[1:])], self._bounds[-1]]
+        found = (self._sharpest(np.arange(*cut), merit, fewest, rounds) for cut in pairwise(cuts))
+        start, end = map(np.concatenate, zip(*chain(*found), strict=True))
+        return start, end
+
+    def _sharpest(
+        self, places: Ints, merit: Callable[[Ints, Ints], Floats], fewest: int, rounds: int
+    ) -> Iterator[tuple[Ints, Ints]]:
+        start, end = self._ladder(places)
         large = self.documents(start, end) >= fewest
         start, end = start[large], end[large]
-        merits, found = merit(start, end), []
+        merits = merit(start, end)
         claimed = np.zeros(len(self._series.owner), bool)
         for _ in range(rounds):
             left = np.flatnonzero(merits)
@@ -167,21 +182,19 @@ class _Runs:
             owner = self._series.owner[start]
             best = _best_of_each(owner, merits)
             low, high = self._fitted(start[best], end[best], merit, offsets(claimed))
-            found.append((low, high))
+            yield low, high
             claimed[ranges(low, high - low + 1)] = True
             place = run_heads(owner).cumsum() - 1
             merits = merits * ((end < low[place]) | (start > high[place]))
-        start, end = map(np.concatenate, zip(*found, strict=True))
-        return start, end
 
-    def _ladder(self) -> tuple[Ints, Ints]:
-        """Runs of ever greater lengths from every place, in the order of their starts."""
-        room = self._bounds[self._series.owner + 1] - np.arange(len(self._series.owner))
+    def _ladder(self, places: Ints) -> tuple[Ints, Ints]:
+        """Runs of ever greater lengths from these places, in the order of their starts."""
+        room = self._bounds[self._series.owner[places] + 1] - places
         steps = np.log(room.max(initial=1)) / np.log(_GROWTH) + 2
         lengths = np.unique(np.round(_GROWTH ** np.arange(steps))).astype(np.int64)
         tried = np.searchsorted(lengths, room) + 1
-        start, step = owners(tried), ranges(0 * tried, tried)
-        return start, start + np.minimum(lengths[step], room[start]) - 1
+        start, step = places.repeat(tried), ranges(0 * tried, tried)
+        return start, start + np.minimum(lengths[step], room.repeat(tried)) - 1
 
     def _fitted(
         self, start: Ints, end: Ints, merit: Callable[[Ints, Ints], Floats], claimed_before: Ints

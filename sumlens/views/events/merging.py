@@ -3,13 +3,14 @@
 import numpy as np
 
 from sumlens.analysis.arrays import Floats
-from sumlens.views.events.bursts import ERA
 from sumlens.views.events.mentions import Mentions
 from sumlens.views.events.stories import SHARED, Story
+from sumlens.views.events.telling import Told
 from sumlens.views.events.timeline import Timeline
 
 _NEAR = 1.3  # times their own lengths: the time within which two stories are neighbours
 _SUSTAINED = 0.6  # of a story's share of documents: with less, what follows is only its echo
+_TWIN_PHRASES = 3  # in common, where a name counts twice
 _ERA_PARTS = 3  # an era holds so many stories, each at most such a part of it
 
 
@@ -31,11 +32,26 @@ def distinct_stories(stories: list[Story], mentions: Mentions, timeline: Timelin
     return kept
 
 
+def without_twins(told: list[Told], mentions: Mentions) -> list[Told]:
+    """Stories that were led by different phrases may still come to read alike."""
+    kept: list[tuple[Told, list[frozenset[str]]]] = []
+    for each in told:
+        own = [frozenset(mentions.stems(words)) for words in each.spellings]
+        if not any(
+            each.story.first <= better.story.last
+            and better.story.first <= each.story.last
+            and len(both := {*own} & {*others}) + bool(both & {own[0], others[0]}) >= _TWIN_PHRASES
+            for better, others in kept
+        ):
+            kept.append((each, own))
+    return [each for each, _ in kept]
+
+
 def _is_era(story: Story, stories: list[Story], timeline: Timeline) -> bool:
     length = timeline.length(story.first, story.last)
     within = (other for other in stories if story.first <= other.first <= other.last <= story.last)
     parts = (_ERA_PARTS * timeline.length(other.first, other.last) < length for other in within)
-    return bool(length > ERA and sum(parts) >= _ERA_PARTS)
+    return bool(length > timeline.era and sum(parts) >= _ERA_PARTS)
 
 
 def _together(better: Story, story: Story, timeline: Timeline) -> Story | None:

@@ -20,6 +20,7 @@ from sumlens.views.events.timeline import Timeline
 _SEARCH_SAMPLES, _SAMPLES = 2.5, 8
 _MOST_HITS = 4000  # of short posts
 _STRETCH_TOKENS = 200_000  # fetched at once, and cut down before much more arrives
+_KEPT_TOKENS = 600_000  # of openings, which are denser in phrases than other text
 _OPENING_TOKENS = 300  # by then, a report has said what happened
 
 
@@ -40,6 +41,8 @@ def read_sample(subset: Subset, timeline: Timeline, asked: int | None) -> Readin
         (_SEARCH_SAMPLES, _MOST_HITS) if subset.search_terms else (_SAMPLES, MAX_SAMPLE_DOCUMENTS)
     )
     size = min(asked or min(int(samples * subset.extent.sample_size()), most), timeline.dated)
+    kept = min(subset.extent.usual.mean, _OPENING_TOKENS)
+    size = min(size, int(_KEPT_TOKENS / kept))
     passed = offsets(timeline.documents)
     count = min(ceil(size * subset.extent.usual.mean / _STRETCH_TOKENS), size)
     cuts = distinct(np.searchsorted(passed, np.linspace(0, timeline.dated, count + 1))).tolist()

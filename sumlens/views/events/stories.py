@@ -7,7 +7,6 @@ import numpy as np
 from sumlens.analysis.arrays import Floats, Hashes, Ints
 from sumlens.analysis.corpus import Phrase
 from sumlens.views.events.bursts import (
-    BRIEF,
     FEWEST_DOCUMENTS,
     Bursts,
     Series,
@@ -90,7 +89,7 @@ def best_first(stories: list[Story], timeline: Timeline) -> list[Story]:
         order.append(stories[best := int(scores.argmax())])
         both = timeline.length(np.minimum(first, first[best]), np.maximum(last, last[best]))
         gap = both - timeline.length(first, last) - timeline.length(first[best], last[best])
-        scores[gap < BRIEF] *= _CROWDED
+        scores[gap < timeline.brief] *= _CROWDED
         scores[best] = -1
     return order
 
@@ -137,7 +136,7 @@ def _grouped(bursts: Bursts, mentions: Mentions, timeline: Timeline, wanted: int
     stories: list[Story] = []
     while len(waiting) and len(stories) < wanted:
         lead, members = waiting[0], waiting[:1]
-        near = waiting[_LONGER * lengths[waiting] >= lengths[lead] - BRIEF]
+        near = waiting[_LONGER * lengths[waiting] >= lengths[lead] - timeline.brief]
         near = near[
             (bursts.first[near] <= bursts.last[lead]) & (bursts.last[near] >= bursts.first[lead])
         ]

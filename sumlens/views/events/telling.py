@@ -7,6 +7,7 @@ import numpy as np
 
 from sumlens.analysis.arrays import Floats, Ints, distinct, gaps, ranges, sums_by
 from sumlens.analysis.corpus import Phrase
+from sumlens.analysis.matching import Spans
 from sumlens.analysis.quoting import quote
 from sumlens.text.noun_phrases import tagged
 from sumlens.text.voting import Spelling, usual_spellings
@@ -17,8 +18,10 @@ from sumlens.views.events.stories import Story
 _PHRASES = 5
 _CANDIDATES = 25  # terms that describe a story, of which few are shown
 _NAMED = 0.5  # of a story's documents, that must have its name
+_ALL = 0.8  # the same, for a common word to displace the phrase that rose most
+_FEWEST_TELLING = 3  # documents; in any others, the phrase stands far from the search
 _LEAST_LIFT = 1.1  # where a story is most of the subset, counts decide
-_LIFT_POWER = 1.5  # above 1, or words that every document repeats would come first
+_LIFT_POWER = 2  # above 1, or words that every document repeats would come first
 _TELLING = 0.03  # of the best term's score: with less, a term only fills the list
 # Of a term's uses: if so many lie in a longer term, that is shown, as "Hurricane Irma" for "Irma".
 _FULLER = 0.45
@@ -56,11 +59,13 @@ class Teller:
         """With its name as its phrase and first marker; with no phrase, if nothing names it."""
         mentions, docs = self.mentions, self._documents(story)
         terms, _, _, holders = self._describe(docs)
-        fewest = min(_NAMED * int(np.count_nonzero(docs)), int(holders.max(initial=0)))
-        name = terms[holders >= fewest][:1]
-        if story.phrase and not mentions.are_names[name].any():
-            name = mentions.find(story.markers[:1])  # only a name displaces the phrase that rose
-        name = name[name >= 0]
+        count = int(np.count_nonzero(docs))
+        best = np.flatnonzero(holders >= min(_NAMED * count, int(holders.max(initial=0))))[:1]
+        name = terms[best]
+        rose = np.isin(mentions.hashes[name], story.markers) & (holders[best] >= _ALL * count)
+        if story.phrase and not (rose | mentions.are_names[name]).any():
+            name = mentions.find(story.markers[:1])  # a chance word must not displace what rose
+        name = name[(name >= 0) & (count >= _FEWEST_TELLING)]
         markers = np.append(mentions.hashes[name], story.markers)
         return story._replace(phrase=next(iter(mentions.words(name)), ()), markers=markers)
 
@@ -72,7 +77,7 @@ class Teller:
         spellings = zip(
             self.mentions.words(shown), usual_spellings(self._corpus, spans), strict=True
         )
-        return Told(story, dict(spellings), self._sentence(story, docs))
+        return Told(story, dict(spellings), self._sentence(story, docs, spans))
 
     def _documents(self, story: Story) -> Floats:
         """By document: how much it speaks for the story."""
@@ -84,7 +89,7 @@ class Teller:
             return self._descriptions[key]
         mentions = self.mentions
         dwelling, holders = mentions.totals(docs / max(docs.sum(), 1e-9))
-        terms = np.flatnonzero(holders >= (2 if np.count_nonzero(docs) > 1 else 1))
+        terms = np.flatnonzero(holders >= 2)
         lift = np.log(np.maximum(dwelling[terms] / mentions.usual[terms], _LEAST_LIFT))
         scores = (dwelling * np.sqrt(holders) * mentions.form)[terms] * lift**_LIFT_POWER
         best = np.argsort(-scores.round(6), kind="stable")[:_CANDIDATES]
@@ -117,11 +122,13 @@ class Teller:
                 shown.append(fullest)
         return np.array(list(dict.fromkeys(shown)))
 
-    def _sentence(self, story: Story, docs: Floats) -> EventSentence:
+    def _sentence(self, story: Story, docs: Floats, shown: Spans) -> EventSentence:
         mentions, corpus = self.mentions, self._corpus
         own = np.flatnonzero(docs[corpus.sentence_docs])
         name = mentions.spans.of_owners(mentions.find(story.markers[:1]))
         named = np.where(np.isin(own, corpus.sentence_of[name.start]), 1, _UNNAMED)
+        held = distinct(corpus.sentence_of[shown.start] << 32 | shown.owner) >> 32
+        named *= 1 + np.searchsorted(held, own, "right") - np.searchsorted(held, own)
         lateness = (docs.cumsum() - docs) / docs.sum()  # the documents are in the order of time
         speaking = (np.sqrt(docs) * _LAST_DAY**lateness)[corpus.sentence_docs[own]]
         merits = self._merits[own] * self._typicality(own, docs) * named * speaking

@@ -25,11 +25,12 @@ from sumlens.text.prose import Prose
 from sumlens.views.summary.hiding import Hiding
 from sumlens.views.summary.ngrams import Ngrams
 
-_MOST_WORDS = 4
+_MOST_WORDS = 5  # "State of the Union address"
 _WHOLE_SHARE = 0.25  # of its uses: with fewer on its own, it is a piece of a longer phrase
 # What a term is worth beside a name of several words.
 _ONE_NAME, _COMMON_PHRASE, _ONE_WORD, _OFFICE = 0.9, 0.8, 0.5, 0.4
 _LINKED = 0.4  # "response to the storm" names two things
+_NOMINAL, _VERBAL = 0.7, 0.4  # a word such as "calls", of whose uses fewer are nouns
 _QUOTED = 0.2  # it stands between the same words each time, so it is a piece of one copied text
 _COMMON = 0.05  # of a collection: a phrase that so many documents have tells half as much
 
@@ -95,6 +96,9 @@ class Terms:
         stopwords = offsets(~self._ngrams.content)
         whole_name = self.are_names & self._name_tokens[start]
         form *= np.where((stopwords[end] > stopwords[start]) & ~whole_name, _LINKED, 1)
+        uses = self.evidence.words.word_counts[self.corpus.word_ids[start]]
+        verbal = (end - start == 1) & ~self.are_names & (self.spans.counts() < _NOMINAL * uses)
+        form *= np.where(verbal, _VERBAL, 1)
         scaled: Floats = form * np.where(self._hiding.offices[end - 1], _OFFICE, 1)
         return scaled
 

@@ -15,6 +15,8 @@ from sumlens.views.events.models import Unit
 _DAYS: dict[Unit, int] = {"day": 1, "week": 7, "month": 28, "year": 360}  # in each, about
 _MOST_DAILY_YEARS = 100  # OpenSearch returns 65,535 buckets at most
 _MONDAY = np.datetime64("0001-01-01")
+_BRIEF = 0.01  # of the timeline, unless one period is more
+_ERA = 10  # times as long
 _STRAY = 0.01  # of documents at either end: a mistyped year must not stretch the span
 
 
@@ -55,6 +57,16 @@ class Timeline:
         """From the start of one period to the end of another, as a share of the timeline."""
         share: Floats = (self._closes[last] - self._opens[first]) / self._span
         return share
+
+    @cached_property
+    def brief(self) -> float:
+        """The `length` up to which it hardly matters how long an event lasts."""
+        return max(_BRIEF, _DAYS[self.unit] / self._span)
+
+    @property
+    def era(self) -> float:
+        """The `length` beyond which a rise is the setting of events more than one of them."""
+        return _ERA * self.brief
 
     @cached_property
     def _span(self) -> int:

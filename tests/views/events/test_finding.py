@@ -90,6 +90,16 @@ def test_a_story_that_is_most_of_the_documents_is_found():
     ]
 
 
+def test_the_usual_talk_is_no_event_when_a_story_drowns_it():
+    flood = [d | {"text": d["text"].split(".")[0]} for d in story(DAM, range(20, 23), 300)]
+    assert told(flat(range(50), 4) + flood) == [(DAM, day(20), day(22), 900)]
+
+
+def test_a_story_that_fills_most_of_a_week_and_one_within_it():
+    documents = flat(range(7), 60) + story(DAM, range(2, 7), 30) + story(MAYOR, [4], 20)
+    assert told(documents) == [(DAM, day(2), day(6), 150), (MAYOR, day(4), day(4), 20)]
+
+
 def test_posts_over_a_week():
     assert told(flat(range(7), 80) + story(DAM, [3], 30)) == [(DAM, day(3), day(3), 30)]
 

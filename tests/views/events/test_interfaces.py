@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+from contextlib import contextmanager
 from uuid import uuid4
 
 import msgspec
@@ -35,15 +36,24 @@ def names(cluster, new_name):
     names = {kind: new_name() for kind in ("one", "three", "attached")}
     sumlens.index(names["one"], documents=RECORDS)
     sumlens.index(names["three"], documents=RECORDS[::-1], shards=3)
+    with attached(cluster, names["attached"], RECORDS, "--date-field=date"):
+        yield {kind: f"/v1/collections/{name}" for kind, name in names.items()}
+
+
+@contextmanager
+def attached(cluster, name, records, *flags, **properties):
     index = f"theirs-{uuid4().hex[:8]}"
-    lines = [line for record in RECORDS for line in ({"index": {"_id": record["id"]}}, record)]
-    cluster.request("PUT", f"/{index}", {"settings": {"number_of_shards": 2}})
-    assert not cluster.request("POST", f"/{index}/_bulk", encode_lines(lines))["errors"]
-    cluster.refresh(index)
-    run("attach", names["attached"], "--index", index, "--text-field=text", "--date-field=date")
-    yield {kind: f"/v1/collections/{name}" for kind, name in names.items()}
-    run("collections", "delete", "-y", names["attached"])
-    cluster.request("DELETE", f"/{index}")
+    settings = {"settings": {"number_of_shards": 2}, "mappings": {"properties": properties}}
+    cluster.request("PUT", f"/{index}", settings)
+    try:
+        lines = [line for record in records for line in ({"index": {"_id": record["id"]}}, record)]
+        assert not cluster.request("POST", f"/{index}/_bulk", encode_lines(lines))["errors"]
+        cluster.refresh(index)
+        run("attach", name, "--index", index, "--text-field=text", *flags)
+        yield
+        run("collections", "delete", "-y", name)
+    finally:
+        cluster.request("DELETE", f"/{index}")
 
 
 def run(*arguments):
@@ -67,7 +77,7 @@ def ask(client):
     ("subset", "sample_size", "count"),
     [
         ({}, None, 2),
-        ({}, 300, 2),
+        ({}, 900, 2),
         ({"filter": "desk:city"}, None, 2),
         ({"q": "flood OR flooded"}, None, 1),
         ({"from": day(21), "to": "2021-05"}, None, 2),
@@ -157,3 +167,18 @@ def test_a_page_counts_when_its_text_first_appeared(name, ask):
     assert [each["count"] for each in facets["histogram"]["periods"]] == [
         sum(page["date"] == day(number) for page in pages) for number in range(20, 24)
     ]
+
+
+def test_an_attached_index_whose_dates_cannot_be_read_has_a_note(cluster, name, ask):
+    records = [{"id": r["id"], "text": r["text"], "meta": {"day": r["date"]}} for r in RECORDS[:40]]
+    nested = {"type": "nested", "properties": {"day": {"type": "date"}}}
+    with attached(cluster, name, records, "--date-field=meta.day", meta=nested):
+        answer = ask(f"/v1/collections/{name}/events")
+    assert answer["notes"] == ["No text could be read together with its date."]
+
+
+def test_an_attached_index_without_dates_has_a_note(cluster, name, ask):
+    with attached(cluster, name, [{"id": "a", "text": "Rain fell."}]):
+        answer = ask(f"/v1/collections/{name}/events")
+    assert answer["notes"] == ["No document has a date, so there are no events."]
+    assert answer["subset"]["undated_excluded"] == 1
