@@ -154,6 +154,10 @@ class Subset(Protocol):
     def is_whole(self) -> bool:
         """Whether it has as many documents as its background."""
 
+    @property
+    def is_listed(self) -> bool:
+        """Whether the user set its size: by `best`, by ids, or by handing over the documents."""
+
     def background(self) -> Background:
         """Its collection; for a group, the subset that was divided."""
 

@@ -27,6 +27,7 @@ _REGISTERED = (
         "collocations", "collocations", "collocations", "Words that belong together.", True
     ),
     Registration("topics", "topics", "topics", "Themes, and each document's share of them.", True),
+    Registration("clusters", "clusters", "clusters", "The documents in labelled groups."),
     Registration(
         "breakdown", "breakdown", "breakdown", "The phrases of each site, month or the like."
     ),

@@ -49,6 +49,7 @@ _THREADS = 2  # about half of the analysis is NumPy, which runs beside the other
 class MemorySubset:
     period = ALL_TIME
     counts_by_tokens = True
+    is_listed = True
 
     def __init__(
         self,

@@ -147,6 +147,10 @@ class SearchedSubset(ABC):
     def is_whole(self) -> bool:
         return not self.selects or self.extent.documents == self.background().extent.documents
 
+    @property
+    def is_listed(self) -> bool:
+        return bool(self.selection.best) or self.selection.ids is not None
+
     def background(self) -> Background:
         if self._parent and self._parent.selects:
             return self._parent._as_background

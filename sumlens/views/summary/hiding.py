@@ -7,13 +7,14 @@ from math import log, log1p
 import numpy as np
 from msgspec.structs import replace
 
-from sumlens.analysis.arrays import Floats, Ints, Mask, before, offsets
+from sumlens.analysis.arrays import Floats, Mask, offsets
 from sumlens.analysis.corpus import Flag, Phrase
 from sumlens.analysis.matching import Spans
 from sumlens.analysis.search_terms import unaccented
 from sumlens.analysis.stems import stemmer_for
 from sumlens.text.boilerplate import Boilerplate, Rule
 from sumlens.text.noun_phrases import NounPhrases, tagged
+from sumlens.text.wholeness import Wholeness
 from sumlens.views.summary.candidate import Candidate, Hidden, by_promise, words_of_each
 from sumlens.views.summary.models import Reason
 from sumlens.views.summary.ngrams import Ngrams
@@ -25,7 +26,6 @@ _MOSTLY = 0.5
 _WHOLE_SHARE = 0.15  # "law enforcement" mostly goes on to a noun; "U.S. District" always does
 # A first sentence is worth about as much as twenty uses, and the fourth half of that.
 _LEAD_WEIGHT, _LEAD_SENTENCES = 3, 3
-_OFFICE_WORDS = 4  # before a name: "Secretary of Homeland Security"
 
 
 class Hiding:
@@ -40,13 +40,7 @@ class Hiding:
         self._check_grammar = ngrams.stopwords.default  # without function words there is none
         dated = corpus.listed(lambda lexicon: lexicon.calendar | lexicon.relative)
         self._substance_before = offsets(content & ~dated & ~corpus.has(Flag.NUMBER))
-        nouns = tagged(corpus, "NOUN", "PROPN") & ~dated | tagged(corpus, "NNS")  # "waiting times"
-        self._goes_on = np.append(nouns & content, False)
-        self._goes_on[corpus.sentence_starts] = False
-        name = tagged(corpus, "PROPN") & content & ~dated & ~corpus.has(Flag.HEADLINE)
-        self._in_name = np.append(name & before(name) & ~corpus.has(Flag.SENTENCE), False)
-        self.offices = corpus.listed(lambda lexicon: lexicon.offices)
-        self._offices_before = offsets(self.offices)
+        self.wholeness = Wholeness(corpus, content)
 
     @cached_property
     def boilerplate(self) -> Boilerplate:
@@ -84,16 +78,6 @@ class Hiding:
         """By span: it is a noun phrase, and more than a date."""
         return ~self._bare(spans) & (self.shape.hold(spans) | (not self._check_grammar))
 
-    def cuts(self, spans: Spans) -> tuple[Mask, Mask]:
-        """By span: whether it is a piece of a longer name, and whether a noun follows it."""
-        titled = self.has_office(np.maximum(spans.start - _OFFICE_WORDS, 0), spans.start)
-        titled &= spans.end - spans.start > 1
-        cut_name = self._in_name[spans.start] & ~titled | self._in_name[spans.end]
-        return cut_name, self._goes_on[spans.end]
-
-    def has_office(self, start: Ints, end: Ints) -> Mask:
-        return self._offices_before[end] > self._offices_before[start]
-
     def stems(self, candidate: Candidate) -> Phrase:
         """Those of its `core`, without accents, and with hyphenated words taken apart."""
         if candidate.words not in self._stems:
@@ -117,9 +101,11 @@ class Hiding:
             ("date or number", spans.share(self._bare(spans)) >= _MOSTLY)
         ]
         if self._check_grammar:
-            whole = ~np.logical_or(*self.cuts(spans))
+            whole = ~np.logical_or(*self.wholeness.cuts(spans))
             # An office that mostly comes with its holder's name is a piece of that name.
-            least = np.where(spans.share(self.offices[spans.end - 1]) > 0, _MOSTLY, _WHOLE_SHARE)
+            least = np.where(
+                spans.share(self.wholeness.offices[spans.end - 1]) > 0, _MOSTLY, _WHOLE_SHARE
+            )
             verdicts += [
                 ("not a noun phrase", spans.share(self.shape.hold(spans)) < _MOSTLY),
                 ("fragment", spans.share(whole) < least),

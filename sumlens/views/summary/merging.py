@@ -120,10 +120,10 @@ def merge(
 def _spellings(ranked: list[Candidate], evidence: Evidence, hiding: Hiding) -> list[_Spelling]:
     spans = evidence.find(words_of_each(ranked))
     proper = tagged(evidence.corpus, "PROPN")
-    ends_name = proper[spans.end - 1] & ~hiding.offices[spans.end - 1]
-    titled = spans.share(ends_name & hiding.has_office(spans.start, spans.end)) >= 0.5
+    ends_name = proper[spans.end - 1] & ~hiding.wholeness.offices[spans.end - 1]
+    titled = spans.share(ends_name & hiding.wholeness.has_office(spans.start, spans.end)) >= 0.5
     names = (titled | (spans.share(ends_name & proper[spans.start]) >= 0.5)).tolist()
-    whole = np.split(~np.logical_or(*hiding.cuts(spans)), spans.counts().cumsum())
+    whole = np.split(~np.logical_or(*hiding.wholeness.cuts(spans)), spans.counts().cumsum())
     return [
         _Spelling(
             candidate,

@@ -234,7 +234,7 @@ class ByRelevance(ByCount):
         evidence, corpus = self._evidence, self._evidence.corpus
         if not len(spans.owner):
             return np.zeros(spans.owner_count)
-        cut_name, goes_on = self._hiding.cuts(spans)
+        cut_name, goes_on = self._hiding.wholeness.cuts(spans)
         uses = self._sentence_weights[corpus.sentence_of[spans.start]]
         uses = uses * np.where(cut_name, _CUT_NAME, np.where(goes_on, _GOES_ON, 1))
         ballots = np.flatnonzero(run_heads(spans.owner, evidence.voters[spans.start]))
@@ -258,7 +258,9 @@ class ByRelevance(ByCount):
         name = spans.share(tagged(corpus, "PROPN")[spans.start]) >= 0.5
         single = spans.share(spans.end - spans.start == 1) > 0
         form = np.where(single, np.where(name, _ONE_NAME, _ONE_WORD), 1)
-        form = form * np.where(spans.share(self._hiding.offices[spans.end - 1]) > 0, _OFFICE, 1)
+        form = form * np.where(
+            spans.share(self._hiding.wholeness.offices[spans.end - 1]) > 0, _OFFICE, 1
+        )
         if passages := evidence.passages:
             repeats = passages.searched[spans.start] | passages.searched[spans.end - 1]
             form = form * np.where(spans.share(repeats) >= 0.5, _HAS_SEARCH_WORD, 1)

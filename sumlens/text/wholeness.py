@@ -1,0 +1,32 @@
+"""Tell a whole phrase from a piece of a longer one."""
+
+import numpy as np
+
+from sumlens.analysis.arrays import Ints, Mask, before, offsets
+from sumlens.analysis.corpus import Corpus, Flag
+from sumlens.analysis.matching import Spans
+from sumlens.text.noun_phrases import tagged
+
+_OFFICE_WORDS = 4  # before a name: "Secretary of Homeland Security"
+
+
+class Wholeness:
+    def __init__(self, corpus: Corpus, content: Mask) -> None:
+        dated = corpus.listed(lambda lexicon: lexicon.calendar | lexicon.relative)
+        nouns = tagged(corpus, "NOUN", "PROPN") & ~dated | tagged(corpus, "NNS")  # "waiting times"
+        self._goes_on = np.append(nouns & content, False)
+        self._goes_on[corpus.sentence_starts] = False
+        name = tagged(corpus, "PROPN") & content & ~dated & ~corpus.has(Flag.HEADLINE)
+        self._in_name = np.append(name & before(name) & ~corpus.has(Flag.SENTENCE), False)
+        self.offices = corpus.listed(lambda lexicon: lexicon.offices)
+        self._offices_before = offsets(self.offices)
+
+    def cuts(self, spans: Spans) -> tuple[Mask, Mask]:
+        """By span: whether it is a piece of a longer name, and whether a noun follows it."""
+        titled = self.has_office(np.maximum(spans.start - _OFFICE_WORDS, 0), spans.start)
+        titled &= spans.end - spans.start > 1
+        cut_name = self._in_name[spans.start] & ~titled | self._in_name[spans.end]
+        return cut_name, self._goes_on[spans.end]
+
+    def has_office(self, start: Ints, end: Ints) -> Mask:
+        return self._offices_before[end] > self._offices_before[start]
