@@ -9,7 +9,7 @@ from msgspec import Meta
 from sumlens.errors import InvalidInput
 from sumlens.model.parameters import Model, from_strings
 from sumlens.model.spreadsheet import to_csv
-from sumlens.model.table import Table
+from sumlens.model.table import Table, numbered
 from sumlens.runner import AnyView
 
 _LARGE_BODY = 1 << 20
@@ -27,16 +27,11 @@ def view_response(view: AnyView, result: Any, export: Export) -> Response:
         return json_response(result)
     hidden = view.hidden(result)
     listed = [*view.tables(result), Table("Hidden", ("Phrase",), [(each,) for each in hidden])]
-    if export.table > len(listed):
-        raise InvalidInput(
-            f"There is no table {export.table}.", f"Give 1 to {len(listed)}.", "table"
-        )
+    table = numbered(listed, export.table)
     headers = {"Content-Disposition": 'attachment; filename="sumlens.csv"'}
     if hidden:
         headers["Sumlens-Hidden"] = f"count={len(hidden)}, table={len(listed)}"
-    return Response(
-        to_csv(listed[export.table - 1]), 200, headers, content_type="text/csv; charset=utf-8"
-    )
+    return Response(to_csv(table), 200, headers, content_type="text/csv; charset=utf-8")
 
 
 def read_values(*models: Model) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from sumlens.sumgram_api import get_top_sumgrams as get_top_sumgrams
 from sumlens.text.new_texts import NewText
 from sumlens.views.audit.models import Audit
 from sumlens.views.breakdown import Breakdown
+from sumlens.views.clusters.models import Clusters
 from sumlens.views.collocations import Collocations
 from sumlens.views.compare import Comparison
 from sumlens.views.digest import Digest
@@ -205,6 +206,31 @@ def topics(
     sentence_tokenizer: Literal["ssplit", "regex"] | None = None,
 ) -> Topics:
     """Themes, and each document's share of them."""
+
+def clusters(
+    documents: Iterable[str | Mapping[str, Any]] | None = None,
+    *,
+    collection: str | None = None,
+    sample_size: int | None = None,
+    add_stopwords: Sequence[str] = [],
+    count: int | None = None,
+    captures: Literal["newest", "all", "first"] | None = None,
+    q: str = "",
+    best: int | None = None,
+    filter: Sequence[str]
+    | Mapping[str, Sequence[str | int | float | bool] | str | int | float | bool] = [],
+    exclude: Sequence[str]
+    | Mapping[str, Sequence[str | int | float | bool] | str | int | float | bool] = [],
+    from_: str = "",
+    to: str = "",
+    phrase: Sequence[str] | str = [],
+    ids: Sequence[str | int] | None = None,
+    query: Mapping[str, Any] | None = None,
+    token_pattern: str = "",
+    sentence_pattern: str = "",
+    sentence_tokenizer: Literal["ssplit", "regex"] | None = None,
+) -> Clusters:
+    """The documents in labelled groups."""
 
 def breakdown(
     documents: Iterable[str | Mapping[str, Any]] | None = None,

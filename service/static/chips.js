@@ -13,6 +13,7 @@ export function chip(kind, text, onclick, verb = "Remove") {
 /** Each part as [kind, text, the changes that remove it]. */
 function parts(state, fields, prefix) {
   const { q, filter, exclude, from, to, phrase, ids, captures } = subsetOf(state, prefix);
+  const cluster = state.get(`${prefix}cluster`); // a name for the ids
   const drop = (...keys) => without(keys.map((key) => prefix + key));
   const [first, last] = [from[0], to[0]].map((each) => each && period(each));
   const span = first && last ? [...new Set([first, last])].join(" – ")
@@ -27,7 +28,8 @@ function parts(state, fields, prefix) {
     ...exclude.map(onField("exclude", (value) => `not ${value}`)),
     (first || last) && ["Date", span, drop("from", "to")],
     ...phrase.map((each) => ["Phrase", known(each).display, removing(`${prefix}phrase`, each)]),
-    ids.length > 0 && ["Chosen documents", String(ids.length), drop("ids")],
+    ids.length > 0 && [...(cluster ? ["Cluster", cluster] : ["Chosen documents", String(ids.length)]),
+      drop("ids", "cluster")],
     ...captures.map((each) => ["Versions", each, drop("captures")]),
   ].filter(Boolean);
 }
@@ -38,6 +40,6 @@ export const describe = (state, fields, prefix = "") =>
 export function subsetChips(state, fields, prefix = "") {
   const chips = parts(state, fields, prefix).map(([kind, text, changes]) =>
     chip(kind, text, () => narrow(changes)));
-  const clear = () => narrow(without(SUBSET.map((key) => prefix + key)));
+  const clear = () => narrow(without([...SUBSET, "cluster"].map((key) => prefix + key)));
   return [chips, chips.length > 1 && h("button.quiet", { onclick: clear }, "Clear all")];
 }

@@ -1,20 +1,24 @@
 // The menu that downloads an answer or copies its request.
 
+import { requestOf, send } from "./api.js";
 import { h } from "./dom.js";
-import { authorization, hasToken } from "./token.js";
+import { hasToken } from "./token.js";
 
 const quoted = (text) => `'${text.replaceAll("'", "'\\''")}'`;
 
 // Without --globoff, curl reads the brackets of an IPv6 host as a range.
-const curl = (url) =>
-  `curl --globoff ${hasToken() ? '-H "Authorization: Bearer $TOKEN" ' : ""}${quoted(url)}`;
+function curl(address) {
+  const { url, body } = requestOf(address);
+  const token = hasToken() ? '-H "Authorization: Bearer $TOKEN" ' : "";
+  return `curl --globoff ${token}${body ? `--json ${quoted(body)} ` : ""}${quoted(url)}`;
+}
 
-/** A link cannot send a token, so with one the file is fetched first. */
+/** A link cannot send a token or a body, so with either the file is fetched first. */
 async function download(event) {
-  if (!hasToken()) return;
-  event.preventDefault();
   const { href, download: name } = event.currentTarget;
-  const response = await fetch(href, { headers: authorization() }).catch(() => null);
+  if (!hasToken() && !requestOf(href).body) return;
+  event.preventDefault();
+  const response = await send(href).catch(() => null);
   if (!response?.ok) {
     event.target.textContent = "The download failed. Try again";
     return;

@@ -7,9 +7,10 @@ import { fill, h, notice } from "./dom.js";
 import { resetFacets, showFacets } from "./facets.js";
 import { showInspector } from "./inspector.js";
 import { Panel } from "./panel.js";
-import { changed, current, go, narrow, onChange, without } from "./state.js";
+import { changed, current, go, linkTo, narrow, onChange, without } from "./state.js";
 import { audit } from "./views/audit.js";
 import { breakdown } from "./views/breakdown.js";
+import { clusters } from "./views/clusters.js";
 import { compare } from "./views/compare.js";
 import { events } from "./views/events.js";
 import { listing } from "./views/listing.js";
@@ -23,6 +24,7 @@ const VIEWS = new Map([
   ["phrases", ["Phrases", summary]],
   ["documents", ["Documents", listing]],
   ["events", ["Events", events]],
+  ["clusters", ["Clusters", clusters]],
   ["compare", ["Compare", compare]],
   ["breakdown", ["By group", breakdown]],
   ["keyphrases", ["Keyphrases", keyphrases]],
@@ -79,7 +81,7 @@ function tab(state, view, label, chosen) {
     event.preventDefault();
     go(changes);
   }
-  const href = `?${changed(state, changes)}`;
+  const href = linkTo(changed(state, changes));
   return h("a", { href, "aria-current": chosen && "page", "data-key": view, onclick }, label);
 }
 

@@ -4,7 +4,22 @@ export const SUBSET = ["q", "filter", "exclude", "from", "to", "phrase", "ids", 
 export const INSPECTOR = ["inspect", "side", "sentences_page", "documents_page"];
 const listeners = [];
 
-export const current = () => new URLSearchParams(location.search);
+// A cluster's ids can be longer than a server allows an address to be. So they stand in the page's
+// fragment, which is never sent, and in the body of a long request.
+export const ID_LISTS = ["ids", "other_ids"];
+
+export function current() {
+  const state = new URLSearchParams(location.search);
+  for (const [key, value] of new URLSearchParams(location.hash.slice(1))) {
+    if (ID_LISTS.includes(key)) state.append(key, value);
+  }
+  return state;
+}
+
+export function linkTo(state) {
+  const ids = String(new URLSearchParams([...state].filter(([key]) => ID_LISTS.includes(key))));
+  return `?${changed(state, without(ID_LISTS))}${ids && "#"}${ids}`;
+}
 
 /** Changes that remove these keys. */
 export const without = (keys) => Object.fromEntries(keys.map((key) => [key, null]));
@@ -22,8 +37,9 @@ export function changed(parameters, changes) {
 }
 
 export function go(changes, { replace = false } = {}) {
-  const search = `?${changed(current(), changes)}`;
-  history[replace || search === location.search ? "replaceState" : "pushState"](null, "", search);
+  const link = linkTo(changed(current(), changes));
+  const same = link === location.search + location.hash;
+  history[replace || same ? "replaceState" : "pushState"](null, "", link);
   listeners.forEach((listener) => listener());
 }
 

@@ -1,4 +1,4 @@
-// <sumlens-phrases>: the top phrases of a subset, for any page. See docs/explorer.md.
+// <sumlens-phrases>: the top phrases or the clusters of a subset, for any page. See docs/explorer.md.
 // A classic script with no imports, so that another origin can load it with one tag.
 
 (() => {
@@ -6,9 +6,36 @@
   if (customElements.get("sumlens-phrases")) return;
 
   const HOME = new URL("..", document.currentScript?.src || location.href).href;
-  const TEXTS = ["q", "from", "to", "captures", "rank"];
+  const TEXTS = ["q", "from", "to", "captures"];
+  const NUMBERS = ["best"];
   const LISTS = ["filter", "exclude", "phrase", "ids"];
   const LONGEST_ADDRESS = 2000;
+  const PROPERTIES = ["query", "ids", "documents"];
+  // By the `mode` attribute. Each of `rows` is a text, its count, and the detail of its click.
+  const MODES = {
+    phrases: {
+      route: "summary",
+      title: "Top phrases",
+      options: (attribute) => ({
+        top_sumgram_count: Number(attribute("top") || 10),
+        no_rank_sentences: true,
+        no_rank_docs: true,
+        no_parent_sentences: true,
+        ...(attribute("rank") && { rank: attribute("rank") }),
+      }),
+      rows: (answer) => answer.top_sumgrams.map((each) => [each.display, each.term_freq, each]),
+    },
+    clusters: {
+      route: "clusters",
+      title: "Clusters",
+      options: (attribute) => (attribute("count") ? { count: Number(attribute("count")) } : {}),
+      rows({ clusters, other_doc_ids }) {
+        const others = { label: "Other", other: true, phrases: [], doc_ids: other_doc_ids };
+        const all = clusters.length && other_doc_ids.length ? [...clusters, others] : clusters;
+        return all.map((each) => [each.label, each.doc_ids.length, each]);
+      },
+    },
+  };
   // A constructed sheet, which the host page's content security policy does not block.
   const sheet = new CSSStyleSheet();
   sheet.replaceSync(`
@@ -49,22 +76,24 @@
   }
 
   class SumlensPhrases extends HTMLElement {
-    static observedAttributes = ["service", "collection", "token", "top", ...TEXTS, ...LISTS];
+    static observedAttributes = [
+      "service", "collection", "token", "mode", "top", "rank", "count", ...TEXTS, ...NUMBERS, ...LISTS,
+    ];
     #list = element("ol", "list");
     #status = element("p", "status");
     #query = null;
     #ids = null;
+    #documents = null;
     #request = null;
 
     constructor() {
       super();
       this.#status.setAttribute("role", "status");
-      this.#list.setAttribute("aria-label", "Top phrases");
       const root = this.attachShadow({ mode: "open" });
       root.adoptedStyleSheets = [sheet];
       root.append(this.#list, this.#status);
       // A property that was set before this script ran would hide its setter.
-      for (const name of ["query", "ids"].filter((each) => Object.hasOwn(this, each))) {
+      for (const name of PROPERTIES.filter((each) => Object.hasOwn(this, each))) {
         const value = this[name];
         delete this[name];
         this[name] = value;
@@ -86,6 +115,15 @@
 
     set ids(value) {
       this.#ids = value;
+      this.refresh();
+    }
+
+    get documents() {
+      return this.#documents;
+    }
+
+    set documents(value) {
+      this.#documents = value;
       this.refresh();
     }
 
@@ -112,11 +150,16 @@
       this.#list.setAttribute("aria-busy", "true");
       this.#status.textContent = this.#list.firstChild ? "" : "Loading…";
       try {
-        const summary = await this.#ask(signal);
+        const name = this.getAttribute("mode") || "phrases";
+        if (!Object.hasOwn(MODES, name)) throw new Error("Set mode to phrases or clusters.");
+        const mode = MODES[name];
+        this.#list.setAttribute("aria-label", mode.title);
+        const answer = await this.#ask(mode, signal);
         if (signal.aborted) return;
-        const empty = summary.subset.documents ? "No phrases found." : "No documents match.";
-        this.#paint(summary.top_sumgrams, summary.top_sumgrams.length ? "" : empty);
-        this.#emit("sumlens-load", summary);
+        const rows = mode.rows(answer);
+        const empty = answer.subset.documents ? `No ${name} found.` : "No documents match.";
+        this.#paint(rows, rows.length ? "" : empty);
+        this.#emit("sumlens-load", answer);
       } catch (error) {
         if (signal.aborted) return;
         this.#paint([], error.message);
@@ -124,17 +167,18 @@
       }
     }
 
-    async #ask(signal) {
+    async #ask(mode, signal) {
       const collection = this.getAttribute("collection");
-      if (!collection) throw new Error("Set the collection attribute.");
+      if (!collection && !this.#documents) throw new Error("Set the collection attribute.");
       const service = (this.getAttribute("service") || HOME).replace(/\/+$/, "");
-      const url = `${service}/v1/collections/${encodeURIComponent(collection)}/summary`;
-      const parameters = this.#parameters();
+      const place = this.#documents ? "" : `collections/${encodeURIComponent(collection)}/`;
+      const url = `${service}/v1/${place}${mode.route}`;
+      const parameters = { ...mode.options((name) => this.getAttribute(name)), ...this.#subset() };
       const pairs = Object.entries(parameters).flatMap(([key, values]) =>
         [values].flat().map((value) => [key, value]));
       const address = `${url}?${new URLSearchParams(pairs)}`;
       // A GET needs no preflight and can be cached, but a query or a long list needs a body.
-      const posted = parameters.query || parameters.ids || address.length > LONGEST_ADDRESS;
+      const posted = PROPERTIES.some((name) => parameters[name]) || address.length > LONGEST_ADDRESS;
       const token = this.getAttribute("token");
       const headers = token ? { Authorization: `Bearer ${token}` } : {};
       const sent = posted
@@ -153,33 +197,30 @@
       throw new Error(body?.detail ? `${body.detail} ${body.fix}` : `Sumlens answered ${response.status}.`);
     }
 
-    #parameters() {
-      const parameters = {
-        top_sumgram_count: Number(this.getAttribute("top") || 10),
-        no_rank_sentences: true,
-        no_rank_docs: true,
-        no_parent_sentences: true,
-      };
-      for (const name of [...TEXTS, ...LISTS]) {
+    #subset() {
+      const parameters = {};
+      for (const name of [...TEXTS, ...NUMBERS, ...LISTS]) {
         const text = this.getAttribute(name);
-        if (text) parameters[name] = LISTS.includes(name) ? listOf(text) : text;
+        const read = LISTS.includes(name) ? listOf : NUMBERS.includes(name) ? Number : String;
+        if (text) parameters[name] = read(text);
       }
       if (this.#query) parameters.query = this.#query;
       if (this.#ids) parameters.ids = [...this.#ids];
+      if (this.#documents) parameters.documents = [...this.#documents];
       return parameters;
     }
 
-    #paint(phrases, message) {
-      const most = Math.max(...phrases.map((phrase) => phrase.term_freq));
+    #paint(rows, message) {
+      const most = Math.max(...rows.map(([, count]) => count));
       const focused = this.shadowRoot.activeElement;
-      this.#list.replaceChildren(...phrases.map((phrase) => {
+      this.#list.replaceChildren(...rows.map(([text, count, detail]) => {
         const button = element("button", "phrase");
-        button.style.setProperty("--size", `${(100 * phrase.term_freq) / most}%`);
+        button.style.setProperty("--size", `${(100 * count) / most}%`);
         button.append(
-          element("bdi", "text", phrase.display),
-          element("span", "count", phrase.term_freq.toLocaleString()),
+          element("bdi", "text", text),
+          element("span", "count", count.toLocaleString()),
         );
-        button.addEventListener("click", () => this.#emit("sumlens-select", phrase));
+        button.addEventListener("click", () => this.#emit("sumlens-select", detail));
         const item = element("li", "item");
         item.append(button);
         return item;

@@ -44,8 +44,8 @@ def print_tables(tables: Iterable["Table"]) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):  # a terminal need not know every character
         sys.stdout.reconfigure(errors="replace")
     console = Console()
-    for title, names, rows in tables:
-        if not rows:
+    for title, names, rows, printed in tables:
+        if not rows or not printed:
             continue
         columns = [
             Column(name, justify="left" if isinstance(cell, str) else "right", overflow="fold")
@@ -64,11 +64,11 @@ def _cell(value: object) -> str:
     return f"{value:,}" if isinstance(value, int) else printable(str(value or ""))
 
 
-def describe_subset(info: "SubsetInfo") -> str:
+def describe_subset(info: "SubsetInfo", counts_all: bool = True) -> str:
     text = f"{info.documents:,} document{'s' * (info.documents != 1)}"
     if info.passages:
         text += f"; chosen from passages of the best {info.sampled:,}, counted in all"
-    elif 0 < info.sampled < info.documents:
+    elif counts_all and 0 < info.sampled < info.documents:
         text += f"; candidates from a sample of {info.sampled:,}, counts from all"
     if info.undated_excluded:
         text += f"; {info.undated_excluded:,} without a date left out"

@@ -28,6 +28,7 @@ from sumlens.indexer.report import Report
 from sumlens.indexer.sources.walking import read_sources
 from sumlens.model.parameters import parameters_of, parse
 from sumlens.model.spreadsheet import to_csv
+from sumlens.model.table import numbered
 from sumlens.runner import AnyView, ask_by_name, ask_items, collection_models, document_models
 from sumlens.sumgram_api import expand_stopwords
 from sumlens.views import Registration
@@ -47,7 +48,8 @@ def command_for(registration: Registration) -> click.Command:
     @click.argument("sources", nargs=-1)
     @click.option("-c", "--collection", metavar="NAME", help="An indexed collection.")
     @json_option
-    @click.option("--csv", "as_csv", is_flag=True, help="Print the first table as CSV.")
+    @click.option("--csv", "as_csv", is_flag=True, help="Print a table as CSV.")
+    @click.option("--table", type=click.IntRange(1), default=1, help="Which table. Default: 1.")
     @click.option("-o", "--output", type=OUTPUT_PATH, help="A file for JSON or CSV.")
     @click.option("--pretty-print", is_flag=True, help="Indent the JSON.")
     def command(
@@ -55,6 +57,7 @@ def command_for(registration: Registration) -> click.Command:
         collection: str | None,
         as_json: bool,
         as_csv: bool,
+        table: int,
         output: str | None,
         pretty_print: bool,
         print_details: bool = False,
@@ -93,16 +96,16 @@ def command_for(registration: Registration) -> click.Command:
         if output:
             with saving(output) as file:
                 if as_csv or output.lower().endswith(".csv"):
-                    file.write(to_csv(view.tables(result)[0]))
+                    file.write(to_csv(numbered(view.tables(result), table)))
                 else:
                     print_json(result, pretty_print, file)
         if as_json:
             print_json(result, pretty_print)
         elif as_csv:
-            click.echo(to_csv(view.tables(result)[0]), nl=False)
+            click.echo(to_csv(numbered(view.tables(result), table)), nl=False)
         else:
             print_tables(view.tables(result) + (detail_tables(result) if print_details else []))
-            click.echo(describe_subset(result.subset))
+            click.echo(describe_subset(result.subset, view.counts_all))
             if result.from_sample:
                 click.echo(f"From the sample: {', '.join(result.from_sample)}.")
         if not (as_json or print_details):

@@ -32,6 +32,7 @@ def hostile(new_name):
         {"view": "documents", "q": "onerror"},
         {"view": "compare", "filter": f"kind:{MARKUP}", "other_filter": "kind:javascript:alert(5)"},
         {"view": "breakdown", "by": "kind"},
+        {"view": "clusters", "cluster": MARKUP, "ids": [f"{MARKUP}{n}" for n in range(8)]},
         {"view": "keyphrases"},
         {"view": "collocations"},
         {"view": "topics", "topics": 2},

@@ -61,3 +61,12 @@ def test_topics_agree_with_the_sections_of_a_news_site(shared_data):
     topics = {each.doc_id: each.topic for each in sumlens.topics(articles, count=5).assignments}
     found = [topics[article["id"]] for article in articles]
     assert normalized_mutual_info_score([a["category"] for a in articles], found) >= 0.85
+
+
+def test_clusters_agree_with_the_subtopics_of_searches(score, gold):
+    def ari(case):
+        found = sumlens.clusters(case["documents"], q=case["q"]).clusters
+        assert all(2 * cluster.with_label > cluster.documents for cluster in found)
+        return score.cluster_ari([cluster.doc_ids for cluster in found], case["labels"])
+
+    assert mean(map(ari, gold("result-clusters"))) >= 62.5

@@ -90,8 +90,15 @@ def tables(result: Clusters) -> list[Table]:
         members += [(_OTHERS, doc_id) for doc_id in result.other_doc_ids]
     return [
         Table("Clusters", ("Label", "Documents", "Phrases", "Sentence"), rows),
-        Table("Members", ("Label", "Id"), members),
+        Table("Members", ("Label", "Id"), members, printed=False),
     ]
 
 
-VIEW = View(ClustersOptions, Clusters, clusters, tables, estimates=("clusters", "other_doc_ids"))
+VIEW = View(
+    ClustersOptions,
+    Clusters,
+    clusters,
+    tables,
+    estimates=("clusters", "other_doc_ids"),
+    counts_all=False,
+)

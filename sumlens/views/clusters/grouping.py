@@ -22,6 +22,7 @@ _NEIGHBOURS = 1.2  # times the root of the number of documents
 _BY_NEIGHBOURS = 0.6  # the share of a similarity; the rest is by the two documents' own words
 _CUT = 1.35  # groups are linked while their documents are so much more alike than the mean
 _BELONGS = 1.1  # and a document moves only to a group that it is so much like
+_LEAST_TOP = 3  # where most documents are alike, the mean is near the top and would part them
 _ROUNDS = 2  # of moving documents; a third moves hardly any
 _NEAREST_POWER = 4  # of a cosine, so that a few near documents outvote many distant ones
 
@@ -53,7 +54,7 @@ def _linked_groups(points: csr_array, count: int | None) -> Ints:
 
 
 def _similarities(points: csr_array) -> Floats:
-    cosines = (points @ points.T).toarray()
+    cosines: Floats = (points @ points.T).toarray()
     np.fill_diagonal(cosines, 0)
     if not cosines.any():
         return cosines
@@ -64,10 +65,9 @@ def _similarities(points: csr_array) -> Floats:
     links = unit_rows(links)
     shared = links @ links.T
     np.fill_diagonal(shared, 0)
-    blend = (
-        _BY_NEIGHBOURS / shared.mean() * shared + (1 - _BY_NEIGHBOURS) / cosines.mean() * cosines
-    )
-    return blend
+    shared *= _BY_NEIGHBOURS / shared.mean()
+    blend: Floats = shared + (1 - _BY_NEIGHBOURS) / cosines.mean() * cosines
+    return blend * max(_LEAST_TOP / float(blend.max()), 1)
 
 
 def _largest_branches(tree: Floats, count: int) -> Ints:
@@ -116,8 +116,6 @@ def _neighbours_group(rows: csr_array, points: csr_array, group_of: Ints) -> Int
     )
     found = []
     for first in range(0, rows.shape[0], _LINKED):
-        votes = (
-            (rows[first : first + _LINKED] @ points.T).power(_NEAREST_POWER) @ member
-        ).toarray()
-        found.append(votes.argmax(axis=1) - 1)
+        cosines = rows[first : first + _LINKED] @ points.T
+        found.append((cosines.power(_NEAREST_POWER) @ member).toarray().argmax(axis=1) - 1)
     return np.concatenate(found)

@@ -81,7 +81,7 @@ class Phrases:
         for length in range(1, _LONGEST + 1):
             order, heads = group_hashes(hashes)
             start, owner = start[order], heads.cumsum() - 1
-            spans = Spans(owner, start, start + length, np.count_nonzero(heads))
+            spans = Spans(owner, start, start + length, int(heads.sum()))
             recurs, last = (spans.votes(corpus.doc_of) > 1)[owner], spans.end - 1
             levels.append(spans.where(recurs & corpus.is_content[last]))
             extended = np.flatnonzero(recurs & goes_on[last])
@@ -125,6 +125,7 @@ class Phrases:
         """By owner: it is mostly a noun phrase that says more than the search, and cuts none."""
         reading, corpus = self._reading, self._reading.corpus
         telling = reading.telling & ~corpus.has(Flag.NUMBER) & (corpus.token_lengths > 1)
+        telling &= ~corpus.forms_where(_is_abbreviation)
         telling &= ~corpus.listed(lambda lexicon: lexicon.stopwords)  # "US" would count "us" too
         telling_before, matches = offsets(telling), reading.matches
         mid_search = np.zeros(len(corpus) + 1, bool)
@@ -168,7 +169,12 @@ class Phrases:
         return unseen
 
 
+def _is_abbreviation(form: str) -> bool:
+    """Such as "St." or "Inc.", but not "U.S."."""
+    return form.find(".") == len(form) - 1
+
+
 def _renumbered(spans: Spans) -> Spans:
     """Without the owners that have no span."""
     heads = run_heads(spans.owner)
-    return Spans(heads.cumsum() - 1, spans.start, spans.end, np.count_nonzero(heads))
+    return Spans(heads.cumsum() - 1, spans.start, spans.end, int(heads.sum()))

@@ -13,7 +13,6 @@ from sumlens.analysis.matching import Spans
 from sumlens.analysis.pipeline import analyze_documents, with_all_tags
 from sumlens.analysis.search_terms import SearchTerm, find_terms
 from sumlens.analysis.stems import stem_hashes
-from sumlens.analysis.tokenizer import ABBREVIATIONS
 from sumlens.model.document import Document
 from sumlens.model.subset import MAX_SAMPLE_TOKENS, Subset, sample_key
 from sumlens.model.view import Options
@@ -69,7 +68,7 @@ class Reading:
 @cache
 def _plain_words(words: Lexicon) -> frozenset[str]:
     fillers = words.vague | words.measures | words.reporting | words.furniture
-    return words.calendar | words.relative | fillers | ABBREVIATIONS
+    return words.calendar | words.relative | fillers
 
 
 def read(subset: Subset, options: Options) -> Reading:
@@ -120,7 +119,11 @@ def _excerpts(corpus: Corpus, terms: list[SearchTerm], share: int) -> Corpus:
     first = np.zeros(len(docs), bool)
     first[order] = spent == 0
     excerpt = corpus.excerpt(kept & (near | ~(long & has_match[docs])) | first)
-    return excerpt if lengths.all() else join([excerpt, corpus.take(np.flatnonzero(lengths == 0))])
+    return (
+        excerpt
+        if lengths.all()
+        else join([excerpt, corpus.take(np.flatnonzero(lengths == 0).tolist())])
+    )
 
 
 def _distances(corpus: Corpus, matches: Spans) -> Ints:
