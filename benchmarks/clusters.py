@@ -1,10 +1,6 @@
-"""Clusters beside Carrot2's Lingo and STC.
-
-The peer must be in `peers/carrot2` beside the data. It needs Java 25, on the path or in JAVA_HOME.
-"""
+"""Clusters beside Carrot2's Lingo and STC, which must be in `peers/carrot2` beside the data."""
 
 import itertools
-import os
 import random
 import runpy
 import statistics
@@ -30,6 +26,8 @@ from harness import (
 )
 
 import sumlens
+from sumlens.node.install import ensure_installed
+from sumlens.node.releases import DEFAULT_VERSION
 
 PEERS = {"lingo": "Lingo", "stc": "STC"}
 SEARCHES, WARM_UP = 8, 20
@@ -42,7 +40,7 @@ class Answers(NamedTuple):
 
 def carrot2(folder: Path, searches: list[Row]) -> dict[str, Answers]:
     """By algorithm. The peer times its own third pass, so its JVM is warm."""
-    java = Path(os.environ["JAVA_HOME"], "bin", "java") if "JAVA_HOME" in os.environ else "java"
+    java = ensure_installed(DEFAULT_VERSION).java  # that of the local node
     with tempfile.NamedTemporaryFile("w", encoding="utf-8", suffix=".tsv") as table:
         for search in searches:
             for document in search["documents"]:
