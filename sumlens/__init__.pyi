@@ -213,6 +213,7 @@ def clusters(
     collection: str | None = None,
     sample_size: int | None = None,
     add_stopwords: Sequence[str] = [],
+    keep_junk: bool = False,
     count: int | None = None,
     captures: Literal["newest", "all", "first"] | None = None,
     q: str = "",

@@ -99,7 +99,7 @@ class Terms:
         uses = self.evidence.words.word_counts[self.corpus.word_ids[start]]
         verbal = (end - start == 1) & ~self.are_names & (self.spans.counts() < _NOMINAL * uses)
         form *= np.where(verbal, _VERBAL, 1)
-        scaled: Floats = form * np.where(self._hiding.offices[end - 1], _OFFICE, 1)
+        scaled: Floats = form * np.where(self._hiding.wholeness.offices[end - 1], _OFFICE, 1)
         return scaled
 
     @cached_property
@@ -145,7 +145,7 @@ class Terms:
         spans = Spans(heads.cumsum() - 1, start[order], end[order], int(heads.sum()))
         repeated = np.flatnonzero(spans.votes(corpus.doc_of) > 1)
         spans, hashes = spans.of_owners(repeated), hashes[order[heads]][repeated]
-        kept = spans.share(~np.logical_or(*self._hiding.cuts(spans))) >= _WHOLE_SHARE
+        kept = spans.share(~np.logical_or(*self._hiding.wholeness.cuts(spans))) >= _WHOLE_SHARE
         if known:
             kept |= known.find(hashes) >= 0
         kept &= ~self.evidence.is_unwanted(spans)
