@@ -1,8 +1,10 @@
 """Junk supplies nothing to a view, and is still counted."""
 
+import random
+
 import msgspec
 import pytest
-from crawls import NOT_FOUND, crawl
+from crawls import NOT_FOUND, crawl, story
 
 import sumlens
 
@@ -61,3 +63,24 @@ def test_a_summary_warns_of_much_junk(crawled):
     ]
     assert sumlens.summarize(collection=crawled, filter=["site:news.example"]).notes == []
     assert sumlens.summarize(collection=crawled, raw=True).notes == []
+
+
+def test_a_site_that_dies_is_no_event():
+    rng = random.Random(1)
+    records = [{"text": story(rng), "date": f"2017-{1 + n % 12:02}-10"} for n in range(120)]
+    records += [
+        {"text": f"{NOT_FOUND}\n\nError {n}", "date": "2017-06-10", "id": n} for n in range(30)
+    ]
+    assert "acme" not in said(sumlens.events(records))
+
+
+def test_the_documents_with_most_phrases_may_all_be_junk(name):
+    texts = [f"Shop {n} redesigned the home page in week {n}." for n in range(40)]
+    records = [{"id": f"z{n}", "text": text} for n, text in enumerate(texts)]
+    records += [{"id": f"a{n}", "text": NOT_FOUND} for n in range(20)]
+    sumlens.index(name, documents=records)
+    summary = sumlens.summarize(
+        collection=name, sample_size=30, add_stopwords=["shop", "week", "redesigned"]
+    )
+    assert [gram.term_freq for gram in summary.top_sumgrams if "home page" in gram.ngram]
+    assert "acme" not in said(summary.ranked_sentences)

@@ -38,16 +38,19 @@ UPDATE docs SET kin = near.least FROM (
     GROUP BY links.doc
 ) AS near WHERE near.doc = docs.doc AND near.least < docs.kin
 """
-_REPEATED = f"""
+_REPEATED = """
 UPDATE docs SET junk = 'repeated' FROM (
-    SELECT kin, site, count(DISTINCT address) AS addresses, count(*) AS size
-    FROM docs WHERE kin IS NOT NULL AND short_page GROUP BY kin, site
+    SELECT {alike}, site, count(DISTINCT address) AS addresses, count(*) AS size
+    FROM docs WHERE kin IS NOT NULL AND short_page GROUP BY {alike}, site
 ) AS same
-WHERE same.kin = docs.kin AND same.site IS docs.site AND junk IS NULL AND short_page AND (
-    addresses >= {_REPEATS}
-    OR site_like AND (addresses >= {_SITE_LIKE_REPEATS} OR addresses = 0 AND size >= {_REPEATS})
-)
+WHERE same.{alike} = docs.{alike} AND same.site IS docs.site AND junk IS NULL AND short_page
+    AND {enough}
 """
+# Near copies may be real reports in one template, so they must also read like a site's talk.
+_ENOUGH = {
+    "text": f"addresses >= {_REPEATS}",
+    "kin": f"site_like AND iif(addresses, addresses >= {_SITE_LIKE_REPEATS}, size >= {_REPEATS})",
+}
 # The one to keep is a page's current version, which is what most views count.
 KEEP_FIRST = "junk IS NOT NULL, superseded, first_day IS NULL, first_day, tokens DESC, id"
 _COPIES = f"""
@@ -71,7 +74,8 @@ def judge(db: Connection, of_pages: bool) -> None:
     db.executescript(_LINK_COPIES)
     while db.execute(_SPREAD).rowcount:
         check_time()
-    db.execute(_REPEATED)
+    for alike, enough in _ENOUGH.items():
+        db.execute(_REPEATED.format(alike=alike, enough=enough))
     db.execute(_COPIES)
     db.execute("CREATE INDEX by_kin ON docs (kin) WHERE kin IS NOT NULL")
     far = f"junk IS NULL AND nearness < {_FAR}"

@@ -31,7 +31,7 @@ def events(subset: Subset, options: EventsOptions) -> Events:
     timeline = Timeline(subset, options.interval)  # 1
     found, read, obstacle = list[Event](), timeline.dated, _obstacle(subset, timeline)
     if not obstacle:
-        sample = read_sample(subset, timeline, options.sample_size)  # 2
+        sample = read_sample(subset, timeline, options)  # 2
         read = int(sample.drawn.sum())
         if len(sample.periods):
             found = _counted(_told(subset, timeline, sample, options), subset, timeline)  # 7
@@ -69,7 +69,7 @@ def _told(
     stories = stories_of_phrases(mentions, timeline, _LEADS * wanted)  # 3 and 4
     stories = best_first(stories + stories_of_volume(timeline, stories), timeline)
     stories = stories[: ceil(_READ * wanted)]
-    teller = Teller(read_further(stories, mentions, timeline))  # 5
+    teller = Teller(read_further(stories, mentions, timeline, options))  # 5
     named = [story for story in map(teller.named, stories) if story.phrase]
     told = list(map(teller.tell, distinct_stories(named, teller.mentions, timeline)))  # 6
     return without_twins(told, teller.mentions)

@@ -1,7 +1,7 @@
 """Read the telling part of documents from all over the timeline."""
 
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import compress, pairwise
 from math import ceil
 from typing import NamedTuple
 
@@ -11,6 +11,8 @@ from sumlens.analysis.arrays import Ints, Mask, distinct, gaps, offsets, ranges
 from sumlens.analysis.corpus import Corpus, join
 from sumlens.limits import Threads
 from sumlens.model.subset import MAX_SAMPLE_DOCUMENTS, MAX_SAMPLE_TOKENS, Episode, Hits, Subset
+from sumlens.model.view import Options
+from sumlens.text.junk import is_junk
 from sumlens.text.passages import NEWS_TOKENS, Passages, leading, passages_of
 from sumlens.text.prose import STORY_WORDS
 from sumlens.views.events.timeline import Timeline
@@ -35,12 +37,13 @@ def has_posts(subset: Subset) -> bool:
     return subset.extent.mean < STORY_WORDS
 
 
-def read_sample(subset: Subset, timeline: Timeline, asked: int | None) -> Reading:
+def read_sample(subset: Subset, timeline: Timeline, options: Options) -> Reading:
     """Each stretch of time gives its share of the documents."""
     samples, most = (
         (_SEARCH_SAMPLES, _MOST_HITS) if subset.search_terms else (_SAMPLES, MAX_SAMPLE_DOCUMENTS)
     )
-    size = min(asked or min(int(samples * subset.extent.sample_size()), most), timeline.dated)
+    size = min(int(samples * subset.extent.sample_size()), most)
+    size = min(options.sample_size or size, timeline.dated)
     kept = min(subset.extent.usual.mean, _OPENING_TOKENS)
     size = min(size, int(_KEPT_TOKENS / kept))
     passed = offsets(timeline.documents)
@@ -51,17 +54,17 @@ def read_sample(subset: Subset, timeline: Timeline, asked: int | None) -> Readin
         first, end = stretch
         share = passed[end] * size // timeline.dated - passed[first] * size // timeline.dated
         part = subset.within([timeline.episode(first, end - 1)])
-        return _read(subset, part, timeline, max(int(share), 1), size)
+        return _read(subset, part, timeline, max(int(share), 1), size, options)
 
     with Threads(2) as pool:  # one stretch is cut down while the next is fetched
         return joined(list(pool.map(read, pairwise(cuts))))
 
 
 def read_episodes(
-    subset: Subset, timeline: Timeline, episodes: Sequence[Episode], each: int
+    subset: Subset, timeline: Timeline, episodes: Sequence[Episode], each: int, options: Options
 ) -> Reading:
     size = each * len(episodes)
-    return _read(subset, subset.within(episodes, each), timeline, size, size)
+    return _read(subset, subset.within(episodes, each), timeline, size, size, options)
 
 
 def joined(readings: Sequence[Reading], wanted: Mask | None = None) -> Reading:
@@ -85,7 +88,9 @@ def joined(readings: Sequence[Reading], wanted: Mask | None = None) -> Reading:
     return Reading(Passages(corpus.take(docs.tolist()), *arrays), periods[docs], drawn)
 
 
-def _read(subset: Subset, part: Subset, timeline: Timeline, size: int, sample_size: int) -> Reading:
+def _read(
+    subset: Subset, part: Subset, timeline: Timeline, size: int, sample_size: int, options: Options
+) -> Reading:
     if has_posts(subset):
         corpus = part.sample(size)
         hits = Hits(corpus, np.zeros(len(corpus.doc_ids), bool))
@@ -99,7 +104,9 @@ def _read(subset: Subset, part: Subset, timeline: Timeline, size: int, sample_si
     doc_ids = passages.corpus.doc_ids
     long = subset.extent.usual.mean > NEWS_TOKENS
     kept = _telling(passages.corpus, MAX_SAMPLE_TOKENS / sample_size if long else None)
-    kept &= np.array([doc_id in dated for doc_id in doc_ids], bool)[passages.corpus.sentence_docs]
+    junk = [] if options.keep_junk else compress(corpus.doc_ids, is_junk(corpus, subset.extent))
+    usable = dated.keys() - junk
+    kept &= np.array([doc_id in usable for doc_id in doc_ids], bool)[passages.corpus.sentence_docs]
     passages = _cut(passages, kept)
     drawn = np.bincount(timeline.periods_of(list(dated.values())), minlength=len(timeline.starts))
     periods = timeline.periods_of([dated[doc_id] for doc_id in passages.corpus.doc_ids])

@@ -6,6 +6,7 @@ import numpy as np
 
 from sumlens.analysis.arrays import Floats, Hashes, Ints
 from sumlens.analysis.corpus import Phrase
+from sumlens.model.view import Options
 from sumlens.views.events.bursts import (
     FEWEST_DOCUMENTS,
     Bursts,
@@ -94,7 +95,9 @@ def best_first(stories: list[Story], timeline: Timeline) -> list[Story]:
     return order
 
 
-def read_further(stories: list[Story], sample: Mentions, timeline: Timeline) -> Mentions:
+def read_further(
+    stories: list[Story], sample: Mentions, timeline: Timeline, options: Options
+) -> Mentions:
     """The stories' documents, with more for each story of which the sample has few."""
     if sample.reading.drawn.sum() >= timeline.dated:
         return sample
@@ -107,7 +110,7 @@ def read_further(stories: list[Story], sample: Mentions, timeline: Timeline) -> 
     if not thin:
         return sample
     subset = sample.evidence.subset
-    more = read_episodes(subset, timeline, thin, _READ_FURTHER)
+    more = read_episodes(subset, timeline, thin, _READ_FURTHER, options)
     wanted = np.append(np.any(members, axis=0), np.ones(len(more.periods), bool))
     reading = joined([sample.reading, more], wanted)
     return Mentions(subset, reading, sample.evidence.stopwords, sample)

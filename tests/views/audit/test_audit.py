@@ -4,10 +4,12 @@ import random
 
 import msgspec
 import pytest
+from click.testing import CliRunner
 from crawls import NOT_FOUND, POKER, capture, crawl, story
 
 import sumlens
 from sumlens.analysis import pipeline
+from sumlens.cli import main
 from sumlens.views.audit.models import Drift, Duplicates, Totals
 
 SOFT_404 = "Hups! Etsimääsi sisältöä ei valitettavasti löytynyt palvelustamme."
@@ -89,6 +91,16 @@ def test_one_short_text_at_many_addresses_of_a_site_is_junk_in_any_language(url,
     assert [each.reason for each in found.junk] == ["repeated"] * junk
 
 
+def test_short_reports_in_one_template_are_not_junk():
+    template = story(random.Random(6), sentences=4)
+    pages = [
+        {"id": n, "text": f"{template} Magnitude {n}.", "url": f"http://a.example/quake-{n}"}
+        for n in range(9)
+    ]
+    totals = sumlens.audit(stories(10) + pages).totals
+    assert (totals.junk, totals.copies) == (0, 8)
+
+
 def test_repeated_posts_are_copies_and_not_junk():
     posts = [
         {"id": n, "text": "Pray for Houston", "url": f"http://posts.example/{n}"} for n in range(9)
@@ -131,3 +143,23 @@ def test_a_few_texts_have_no_subject_to_leave():
     found = sumlens.audit(["Rain fell.", "😀", "🌀"])
     assert (found.off_topic, found.duplicates) == ([], [])
     assert "Too few texts" in found.notes[0]
+
+
+def test_an_attached_index_is_audited_too(cluster, name):
+    index = f"theirs-{name}"
+    cluster.request("PUT", f"/{index}")
+    try:
+        for record in crawl():
+            body = {"body": record["text"], "link": record["url"]}
+            cluster.request("PUT", f"/{index}/_doc/{record['id']}", body)
+        cluster.refresh(index)
+        flags = ["--index", index, "--text-field", "body", "--url-field", "link"]
+        attached = CliRunner().invoke(main, ["attach", name, *flags])
+        assert attached.exit_code == 0, attached.output
+        found = sumlens.audit(collection=name)
+        assert (found.totals.junk, found.totals.copies, found.totals.off_topic) == (4, 5, 2)
+        assert found.sites[0].site == "dead.example"
+        assert "only reads" in CliRunner().invoke(main, ["audit", "-c", name, "--mark"]).output
+    finally:
+        CliRunner().invoke(main, ["collections", "delete", "-y", name])
+        cluster.request("DELETE", f"/{index}")
