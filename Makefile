@@ -28,7 +28,7 @@ test-installs: $(VENV)/.dev
 	PYTHONS="$(PYTHONS)" "$(BIN)/python" -m pytest tests/installed/test_installs.py $(ARGS)
 
 # sumgram pins an old urllib3, which Sumlens's own pin then replaces; so peers get their own folder.
-BENCHMARKS ?= main_job no_index quality views clusters events extraction web_archives attached interfaces audit
+BENCHMARKS ?= main_job no_index quality views clusters search_events extraction web_archives attached interfaces audit
 bench: .venv-bench/.bench
 	for name in $(BENCHMARKS); do .venv-bench/bin/python benchmarks/$$name.py $(ARGS) || exit; done
 

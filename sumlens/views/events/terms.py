@@ -47,9 +47,10 @@ class Terms:
         self._ngrams = Ngrams(evidence, evidence.stopwords, 2)
         self._hiding = Hiding(self._ngrams, 2)
         self.prose = Prose(self.corpus) if posts else self._hiding.boilerplate.prose
-        self.templates = (
-            np.zeros(len(self.prose.first), bool) if posts else self._hiding.boilerplate.sentences
-        )
+        # By sentence. Notices seldom open a text, and hardly ever in the past tense.
+        opens = (self.corpus.sentence_numbers == 0) & self.prose.running
+        self._news = posts | opens & (self.prose.count(tagged(self.corpus, "VBD")) > 0)
+        self.templates = ~self._news if posts else ~self._news & self._hiding.boilerplate.sentences
         self.spans, self.hashes = self._terms(known)
 
     def words(self, terms: Ints) -> list[Phrase]:
@@ -110,7 +111,8 @@ class Terms:
             # One use from each document, or a single gallery's captions would condemn a name.
             firsts = run_heads(self.spans.owner, self.corpus.doc_of[self.spans.start])
             spans = self.spans.where(firsts)
-            worth *= ~self._hiding.boilerplate.hides(spans)
+            reported = spans.share(self._news[self.corpus.sentence_of[spans.start]]) >= 0.5
+            worth *= reported | ~self._hiding.boilerplate.hides(spans)
             worth *= np.where(self._settings(spans) > 1, 1, _QUOTED)
         subset = self.evidence.subset
         if not subset.is_whole:

@@ -154,6 +154,14 @@ def test_a_footer_that_comes_and_goes_is_no_event():
     assert told(documents) == []
 
 
+def test_a_report_that_many_articles_open_with_is_one():
+    documents = flat(range(60), 3, sentences=18)
+    reports = [document for document in documents if day(20) <= document["date"] <= day(25)]
+    for document in reports:
+        document["text"] = f"{STORIES[DAM][0]}. {document['text']}"
+    assert told(documents) == [(DAM, day(20), day(25), len(reports))]
+
+
 def test_mixed_languages():
     rng = random.Random(2)
     foreign = {

@@ -1,4 +1,7 @@
-"""The events of a search of `news`, beside a summary of the same search."""
+"""The events of a search of `news`, beside a summary of the same search.
+
+A file named events.py here would hide the `events` package, which opensearch-py imports.
+"""
 
 import itertools
 import random
