@@ -10,7 +10,9 @@ from sumlens.errors import InvalidInput
 Labels = dict[str, list[str]]  # the fields that a run gives to all its documents
 
 
-class ReadOptions(msgspec.Struct, kw_only=True):
+class FieldOptions(msgspec.Struct, kw_only=True):
+    """Those that apply to records and data frames too."""
+
     text_field: Annotated[str, Meta(description="The column or field with the text.")] = ""
     id_field: Annotated[str, Meta(description="The one with each row's id.")] = ""
     title_field: Annotated[str, Meta(description="The one with the title.")] = ""
@@ -20,6 +22,9 @@ class ReadOptions(msgspec.Struct, kw_only=True):
         Literal["day-first", "month-first"] | None,
         Meta(description="How to read a date such as 01/02/2024."),
     ] = None
+
+
+class ReadOptions(FieldOptions, kw_only=True):
     encoding: Annotated[
         str, Meta(description="The encoding of text that is not UTF-8, such as cp1250.")
     ] = ""

@@ -1,16 +1,21 @@
-"""Read a request's parameters, and write a JSON response."""
+"""Read a request's parameters, and write a response in JSON or CSV."""
 
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
+from itertools import chain
 from typing import Annotated, Any, Literal
 
 import msgspec
 from flask import Response, request
 from msgspec import Meta
+from werkzeug.wsgi import FileWrapper
 
 from sumlens.errors import InvalidInput
 from sumlens.model.parameters import Model, from_strings
-from sumlens.model.spreadsheet import to_csv
-from sumlens.model.table import Table, numbered
-from sumlens.runner import AnyView
+from sumlens.model.spreadsheet import csv_pieces, file_name, to_csv
+from sumlens.model.table import Table
+from sumlens.model.view import Answer
 
 _LARGE_BODY = 1 << 20
 _NAMES = msgspec.json.Decoder(dict[str, msgspec.Raw])
@@ -22,16 +27,45 @@ class Export(msgspec.Struct):
     table: Annotated[int, Meta(ge=1, description="Which table, as the command prints them.")] = 1
 
 
-def view_response(view: AnyView, result: Any, export: Export) -> Response:
+def view_response(result: Answer, export: Export) -> Response:
     if export.format == "json":
         return json_response(result)
-    hidden = view.hidden(result)
-    listed = [*view.tables(result), Table("Hidden", ("Phrase",), [(each,) for each in hidden])]
-    table = numbered(listed, export.table)
-    headers = {"Content-Disposition": 'attachment; filename="sumlens.csv"'}
-    if hidden:
-        headers["Sumlens-Hidden"] = f"count={len(hidden)}, table={len(listed)}"
-    return Response(to_csv(table), 200, headers, content_type="text/csv; charset=utf-8")
+    table = result.table(export.table)
+    response = _csv_response(to_csv(table), table)
+    if hidden := result.view().hidden(result):
+        response.headers["Sumlens-Hidden"] = f"count={len(hidden)}, table={len(result.tables())}"
+    return response
+
+
+def list_response(parts: Iterator[Answer], export: Export) -> Response:
+    """A whole list as CSV, by way of a temporary file.
+
+    So a failure has its status rather than cut the list short, and a slow client holds no turn.
+    """
+    tables = (part.table(export.table) for part in parts)
+    first = next(tables)
+    with ExitStack() as unless_sent:
+        file = unless_sent.enter_context(tempfile.TemporaryFile())
+        file.writelines(csv_pieces(chain([first], tables)))
+        length = file.tell()
+        file.seek(0)
+        unless_sent.pop_all()
+    response = _csv_response(FileWrapper(file), first)
+    response.content_length = length
+    response.headers["Cache-Control"] = "no-store"
+    return response
+
+
+def _csv_response(body: Iterable[bytes] | bytes, table: Table) -> Response:
+    collection, route = (request.view_args or {}).get("name", ""), request.path.rpartition("/")[2]
+    disposition = f'attachment; filename="{file_name(collection, route, table.title)}"'
+    headers = {"Content-Disposition": disposition}
+    return Response(body, 200, headers, content_type="text/csv; charset=utf-8")
+
+
+def names_format() -> bool:
+    """Such a request may be for a whole list."""
+    return body_is_large() or "format" in {*request.args, *body_names()}
 
 
 def read_values(*models: Model) -> dict[str, Any]:

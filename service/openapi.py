@@ -1,6 +1,7 @@
 """The OpenAPI 3.1 document, made from the models."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from functools import cache
 from importlib.metadata import version
 from typing import Any
@@ -10,6 +11,7 @@ from flask import Blueprint, Response
 
 from sumlens.indexer.report import Report
 from sumlens.model.parameters import Model, Parameter, all_parameters
+from sumlens.model.selection import Selection
 from sumlens.runner import Posted, collection_models, posted_models
 from sumlens.service.endpoints import COLLECTION_ENDPOINTS, VIEW_ENDPOINTS
 from sumlens.service.exchange import Export, json_response
@@ -30,6 +32,19 @@ _NAME = {
     "schema": {"type": "string", "pattern": f"^{NAME_PATTERN}$"},
 }
 _DOC_ID = _NAME | {"name": "doc_id", "schema": {"type": "string"}}
+_SEARCH = {"q": "storm"}
+_POSTED = {
+    "documents": [
+        {"id": "1", "date": "2023-11-02", "text": "The flood wall held during the storm surge."},
+        {"id": "2", "date": "2023-11-03", "text": "A storm surge tested the new flood wall."},
+        {"id": "3", "date": "2024-02-10", "text": "The city council will extend the flood wall."},
+        {"id": "4", "date": "2024-02-11", "text": "The city council fears another storm surge."},
+    ],
+    "other_documents": [
+        {"id": "5", "text": "The city council cut the ferry service."},
+        {"id": "6", "text": "The ferry service is back, says the city council."},
+    ],
+}
 _PLAIN = [
     ("/v1/collections", "get", "All collections.", Collections),
     (_COLLECTION, "get", "One collection's size, dates and fields.", CollectionInfo),
@@ -49,15 +64,21 @@ def document() -> Json:
     paths: Json = defaultdict(dict)
     for path, verb, summary, result in _PLAIN:
         paths[path][verb] = _operation(path, verb, summary, result)
-    for route, summary, view, _, csv in COLLECTION_ENDPOINTS:
+    for route, summary, view, _ in COLLECTION_ENDPOINTS:
         path = f"{_COLLECTION}/{route}"
-        models: list[Model] = [*collection_models(view), *[Export] * csv]
+        models: list[Model] = [*collection_models(view), Export]
         for verb in ("get", "post"):
-            paths[path][verb] = _operation(path, verb, summary, view.result, *models)
+            paths[path][verb] = _operation(
+                path, verb, summary, view.result, *models, example=view.example
+            )
     _add_writing(paths[f"{_COLLECTION}/documents"]["post"])
     for route, summary, view, *_ in VIEW_ENDPOINTS:
         path, models = f"/v1/{route}", [*posted_models(view), Export]
-        paths[path]["post"] = _operation(path, "post", summary, view.result, *models)
+        posted = {name: _POSTED[name] for name in all_parameters(tuple(models)) if name in _POSTED}
+        example = {**posted, **view.example}
+        paths[path]["post"] = _operation(
+            path, "post", summary, view.result, *models, example=example
+        )
     return {
         "openapi": "3.1.0",
         "info": {
@@ -86,7 +107,7 @@ def _schemas() -> tuple[dict[type, Json], Json]:
 
 
 def _add_writing(read: Json) -> None:
-    write = _operation("", "post", "", Report, Posted)
+    write = _operation("", "post", "", Report, Posted, example={"documents": []})
     read["description"] = "With `documents`, and a token that may write, it adds or replaces them."
     bodies = read["requestBody"], write["requestBody"]
     for reading, writing in (bodies, (read["responses"]["200"], write["responses"]["200"])):
@@ -94,10 +115,20 @@ def _add_writing(read: Json) -> None:
         reading["content"]["application/json"]["schema"] = {"anyOf": either}
 
 
-def _operation(path: str, verb: str, summary: str, result: type, *models: Model) -> Json:
+def _operation(
+    path: str,
+    verb: str,
+    summary: str,
+    result: type,
+    *models: Model,
+    example: Mapping[str, Any] | None = None,
+) -> Json:
+    """The `example` has the parameters that are required, and no others."""
     references, components = _schemas()
     schemas = [components[references[m]["$ref"].rpartition("/")[2]] for m in models]
-    properties = {name: schema for each in schemas for name, schema in each["properties"].items()}
+    known, required = all_parameters(models), list(example or {})
+    declared = {name: schema for each in schemas for name, schema in each["properties"].items()}
+    properties = {name: declared[name] for name in known}
     content: Json = {"application/json": {"schema": references[result]}}
     if Export in models:
         content["text/csv"] = {"schema": {"type": "string"}}
@@ -115,20 +146,23 @@ def _operation(path: str, verb: str, summary: str, result: type, *models: Model)
         },
     }
     if verb == "post":
-        required = [name for each in schemas for name in each.get("required", [])]
         body = {
             "type": "object",
             "properties": properties,
             "required": required,
             "additionalProperties": False,
         }
+        # Without an example, Swagger UI makes up a value for every parameter.
+        shown = {**(example or {}), **(_SEARCH if Selection in models else {})}
         operation["requestBody"] = {
             "required": bool(required),
-            "content": {"application/json": {"schema": body}},
+            "content": {"application/json": {"schema": body, "example": shown}},
         }
     elif models:
-        known = all_parameters(models)
-        operation["parameters"] += [_in_query(known[n], each) for n, each in properties.items()]
+        operation["parameters"] += [
+            _in_query(known[name], schema) | {"required": name in required}
+            for name, schema in properties.items()
+        ]
         operation["responses"]["304"] = {"description": "The ETag still holds."}
     return operation
 

@@ -92,7 +92,8 @@ def show_collection(name: str) -> Response:
 
 def ask_collection(name: str, asked: CollectionEndpoint) -> Response:
     token = _service().access.reader(name)
-    with _service().admission.to_read(asked.costly):
+    costly = asked.costly or (asked.view.paged is not None and exchange.names_format())
+    with _service().admission.to_read(costly):
         return _answer(name, asked, token)
 
 
@@ -101,7 +102,7 @@ def ask_posted(view: runner.AnyView, costly: bool) -> Response:
     with _service().admission.to_read(costly):
         values = read_values(Export, *runner.posted_models(view))
         (export,) = take(values, Export)
-        return exchange.view_response(view, runner.ask_posted(view, values), export)
+        return exchange.view_response(runner.ask_posted(view, values), export)
 
 
 @blueprint.post(f"{_COLLECTION}/documents")
@@ -136,17 +137,19 @@ def _answer(name: str, asked: CollectionEndpoint, token: Token) -> Response:
     view, cache = asked.view, _service().cache
     # Options for posted documents are read only so that the runner can say why it refuses them.
     refused = runner.document_models(view) if asked in VIEW_ENDPOINTS else ()
-    values = read_values(*[Export] * asked.csv, *runner.collection_models(view), *refused)
-    (export,) = take(values, Export) if asked.csv else [Export()]
+    values = read_values(Export, *runner.collection_models(view), *refused)
+    (export,) = take(values, Export)
     with _naming_no_others(token):
         collection = catalog.open_any(_service().cluster, name)
     question = runner.parse_question(view, values)
+    if export.format == "csv" and runner.is_whole_list(view, values):
+        return exchange.list_response(runner.list_collection(question, collection), export)
     state = catalog.with_known_state(collection).known_state
     tag = state and etag_of([sorted(values.items()), export], state)
     if tag and (cached := cache.get(tag)):
         return cached
     result, unchanged = runner.ask_collection(question, collection)
-    response = exchange.view_response(view, result, export)
+    response = exchange.view_response(result, export)
     if not unchanged:
         response.headers["Cache-Control"] = "no-store"
     elif tag:

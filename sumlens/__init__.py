@@ -7,11 +7,11 @@ from importlib import import_module
 from typing import Any
 
 from sumlens.errors import SumlensError
-from sumlens.views import VIEWS
+from sumlens.views import LISTINGS, VIEWS
 
 _MODULES = {"index": "sumlens.api", "get_top_sumgrams": "sumlens.sumgram_api"}
 __all__ = ["SumlensError"]
-__all__ += [*VIEWS, *_MODULES]
+__all__ += [*VIEWS, *LISTINGS, *_MODULES]
 
 
 def __dir__() -> list[str]:
@@ -23,6 +23,8 @@ def __getattr__(name: str) -> Any:
     # Editors and type checkers read `__init__.pyi` instead, which `make stub` writes.
     if name in VIEWS:
         function = import_module("sumlens.api").function_for(VIEWS[name])
+    elif name in LISTINGS:
+        function = import_module("sumlens.api").listing_for(LISTINGS[name])
     elif name in _MODULES:
         function = getattr(import_module(_MODULES[name]), name)
     else:

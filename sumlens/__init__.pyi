@@ -4,7 +4,10 @@ from os import PathLike
 from typing import Any, Literal
 
 from sumlens.errors import SumlensError as SumlensError
+from sumlens.indexer.readers.frames import Frame
 from sumlens.indexer.report import Report
+from sumlens.store.subsets.browsing import Contexts, Documents
+from sumlens.store.subsets.facets import Facets, Trends
 from sumlens.sumgram_api import get_top_sumgrams as get_top_sumgrams
 from sumlens.text.new_texts import NewText
 from sumlens.views.audit.models import Audit
@@ -21,8 +24,8 @@ from sumlens.views.topics.models import Topics
 
 def index(
     collection: str,
-    *sources: str | PathLike[str],
-    documents: Iterable[str | Mapping[str, Any]] = (),
+    *sources: str | PathLike[str] | Frame,
+    documents: Iterable[str | Mapping[str, Any]] | Frame = (),
     shards: int = 1,
     replicas: int | None = None,
     sync: bool = False,
@@ -36,12 +39,25 @@ def index(
     set: Sequence[str] = [],
     max_file_depth: int = 0,
 ) -> Report:
-    """Add sources and `documents` to a collection, creating it if need be."""
+    """Add sources, data frames and `documents` to a collection, creating it if need be."""
 
 def summarize(
-    documents: Iterable[str | Mapping[str, Any]] | None = None,
+    documents: Iterable[str | Mapping[str, Any]] | Frame | None = None,
     *,
     collection: str | None = None,
+    q: str = "",
+    filter: Sequence[str]
+    | Mapping[str, Sequence[str | int | float | bool] | str | int | float | bool] = [],
+    exclude: Sequence[str]
+    | Mapping[str, Sequence[str | int | float | bool] | str | int | float | bool] = [],
+    from_: str = "",
+    to: str = "",
+    text_field: str = "",
+    id_field: str = "",
+    title_field: str = "",
+    date_field: str = "",
+    url_field: str = "",
+    date_order: Literal["day-first", "month-first"] | None = None,
     sample_size: int | None = None,
     add_stopwords: Sequence[str] = [],
     keep_junk: bool = False,
@@ -70,14 +86,7 @@ def summarize(
     include_postings: bool = False,
     title: str = "",
     captures: Literal["newest", "all", "first"] | None = None,
-    q: str = "",
     best: int | None = None,
-    filter: Sequence[str]
-    | Mapping[str, Sequence[str | int | float | bool] | str | int | float | bool] = [],
-    exclude: Sequence[str]
-    | Mapping[str, Sequence[str | int | float | bool] | str | int | float | bool] = [],
-    from_: str = "",
-    to: str = "",
     phrase: Sequence[str] | str = [],
     ids: Sequence[str | int] | None = None,
     query: Mapping[str, Any] | None = None,
@@ -88,9 +97,22 @@ def summarize(
     """Top phrases and sentences."""
 
 def digest(
-    documents: Iterable[str | Mapping[str, Any]] | None = None,
+    documents: Iterable[str | Mapping[str, Any]] | Frame | None = None,
     *,
     collection: str | None = None,
+    q: str = "",
+    filter: Sequence[str]
+    | Mapping[str, Sequence[str | int | float | bool] | str | int | float | bool] = [],
+    exclude: Sequence[str]
+    | Mapping[str, Sequence[str | int | float | bool] | str | int | float | bool] = [],
+    from_: str = "",
+    to: str = "",
+    text_field: str = "",
+    id_field: str = "",
+    title_field: str = "",
+    date_field: str = "",
+    url_field: str = "",
+    date_order: Literal["day-first", "month-first"] | None = None,
     sample_size: int | None = None,
     add_stopwords: Sequence[str] = [],
     keep_junk: bool = False,
@@ -98,14 +120,7 @@ def digest(
     method: Literal["coverage", "frequency", "cluster", "graph", "learned"] = "coverage",
     model: DigestModel | Mapping[str, Any] | None = None,
     captures: Literal["newest", "all", "first"] | None = None,
-    q: str = "",
     best: int | None = None,
-    filter: Sequence[str]
-    | Mapping[str, Sequence[str | int | float | bool] | str | int | float | bool] = [],
-    exclude: Sequence[str]
-    | Mapping[str, Sequence[str | int | float | bool] | str | int | float | bool] = [],
-    from_: str = "",
-    to: str = "",
     phrase: Sequence[str] | str = [],
     ids: Sequence[str | int] | None = None,
     query: Mapping[str, Any] | None = None,
@@ -116,23 +131,29 @@ def digest(
     """A few whole sentences that cover the rest."""
 
 def keyphrases(
-    documents: Iterable[str | Mapping[str, Any]] | None = None,
+    documents: Iterable[str | Mapping[str, Any]] | Frame | None = None,
     *,
     collection: str | None = None,
-    sample_size: int | None = None,
-    add_stopwords: Sequence[str] = [],
-    keep_junk: bool = False,
-    top: int = 20,
-    method: Literal["salience", "textrank", "positionrank"] = "salience",
-    captures: Literal["newest", "all", "first"] | None = None,
     q: str = "",
-    best: int | None = None,
     filter: Sequence[str]
     | Mapping[str, Sequence[str | int | float | bool] | str | int | float | bool] = [],
     exclude: Sequence[str]
     | Mapping[str, Sequence[str | int | float | bool] | str | int | float | bool] = [],
     from_: str = "",
     to: str = "",
+    text_field: str = "",
+    id_field: str = "",
+    title_field: str = "",
+    date_field: str = "",
+    url_field: str = "",
+    date_order: Literal["day-first", "month-first"] | None = None,
+    sample_size: int | None = None,
+    add_stopwords: Sequence[str] = [],
+    keep_junk: bool = False,
+    top: int = 20,
+    method: Literal["salience", "textrank", "positionrank"] = "salience",
+    captures: Literal["newest", "all", "first"] | None = None,
+    best: int | None = None,
     phrase: Sequence[str] | str = [],
     ids: Sequence[str | int] | None = None,
     query: Mapping[str, Any] | None = None,
@@ -143,9 +164,22 @@ def keyphrases(
     """The noun phrases that matter most."""
 
 def collocations(
-    documents: Iterable[str | Mapping[str, Any]] | None = None,
+    documents: Iterable[str | Mapping[str, Any]] | Frame | None = None,
     *,
     collection: str | None = None,
+    q: str = "",
+    filter: Sequence[str]
+    | Mapping[str, Sequence[str | int | float | bool] | str | int | float | bool] = [],
+    exclude: Sequence[str]
+    | Mapping[str, Sequence[str | int | float | bool] | str | int | float | bool] = [],
+    from_: str = "",
+    to: str = "",
+    text_field: str = "",
+    id_field: str = "",
+    title_field: str = "",
+    date_field: str = "",
+    url_field: str = "",
+    date_order: Literal["day-first", "month-first"] | None = None,
     sample_size: int | None = None,
     add_stopwords: Sequence[str] = [],
     keep_junk: bool = False,
@@ -160,14 +194,7 @@ def collocations(
     pattern: str = "",
     apply: Sequence[NewText | Mapping[str, Any] | str] = [],
     captures: Literal["newest", "all", "first"] | None = None,
-    q: str = "",
     best: int | None = None,
-    filter: Sequence[str]
-    | Mapping[str, Sequence[str | int | float | bool] | str | int | float | bool] = [],
-    exclude: Sequence[str]
-    | Mapping[str, Sequence[str | int | float | bool] | str | int | float | bool] = [],
-    from_: str = "",
-    to: str = "",
     phrase: Sequence[str] | str = [],
     ids: Sequence[str | int] | None = None,
     query: Mapping[str, Any] | None = None,
@@ -178,9 +205,22 @@ def collocations(
     """Words that belong together."""
 
 def topics(
-    documents: Iterable[str | Mapping[str, Any]] | None = None,
+    documents: Iterable[str | Mapping[str, Any]] | Frame | None = None,
     *,
     collection: str | None = None,
+    q: str = "",
+    filter: Sequence[str]
+    | Mapping[str, Sequence[str | int | float | bool] | str | int | float | bool] = [],
+    exclude: Sequence[str]
+    | Mapping[str, Sequence[str | int | float | bool] | str | int | float | bool] = [],
+    from_: str = "",
+    to: str = "",
+    text_field: str = "",
+    id_field: str = "",
+    title_field: str = "",
+    date_field: str = "",
+    url_field: str = "",
+    date_order: Literal["day-first", "month-first"] | None = None,
     sample_size: int | None = None,
     add_stopwords: Sequence[str] = [],
     keep_junk: bool = False,
@@ -190,14 +230,7 @@ def topics(
     assignments_count: int = 5000,
     apply: Sequence[NewText | Mapping[str, Any] | str] = [],
     captures: Literal["newest", "all", "first"] | None = None,
-    q: str = "",
     best: int | None = None,
-    filter: Sequence[str]
-    | Mapping[str, Sequence[str | int | float | bool] | str | int | float | bool] = [],
-    exclude: Sequence[str]
-    | Mapping[str, Sequence[str | int | float | bool] | str | int | float | bool] = [],
-    from_: str = "",
-    to: str = "",
     phrase: Sequence[str] | str = [],
     ids: Sequence[str | int] | None = None,
     query: Mapping[str, Any] | None = None,
@@ -208,22 +241,28 @@ def topics(
     """Themes, and each document's share of them."""
 
 def clusters(
-    documents: Iterable[str | Mapping[str, Any]] | None = None,
+    documents: Iterable[str | Mapping[str, Any]] | Frame | None = None,
     *,
     collection: str | None = None,
-    sample_size: int | None = None,
-    add_stopwords: Sequence[str] = [],
-    keep_junk: bool = False,
-    count: int | None = None,
-    captures: Literal["newest", "all", "first"] | None = None,
     q: str = "",
-    best: int | None = None,
     filter: Sequence[str]
     | Mapping[str, Sequence[str | int | float | bool] | str | int | float | bool] = [],
     exclude: Sequence[str]
     | Mapping[str, Sequence[str | int | float | bool] | str | int | float | bool] = [],
     from_: str = "",
     to: str = "",
+    text_field: str = "",
+    id_field: str = "",
+    title_field: str = "",
+    date_field: str = "",
+    url_field: str = "",
+    date_order: Literal["day-first", "month-first"] | None = None,
+    sample_size: int | None = None,
+    add_stopwords: Sequence[str] = [],
+    keep_junk: bool = False,
+    count: int | None = None,
+    captures: Literal["newest", "all", "first"] | None = None,
+    best: int | None = None,
     phrase: Sequence[str] | str = [],
     ids: Sequence[str | int] | None = None,
     query: Mapping[str, Any] | None = None,
@@ -234,9 +273,22 @@ def clusters(
     """The documents in labelled groups."""
 
 def breakdown(
-    documents: Iterable[str | Mapping[str, Any]] | None = None,
+    documents: Iterable[str | Mapping[str, Any]] | Frame | None = None,
     *,
     collection: str | None = None,
+    q: str = "",
+    filter: Sequence[str]
+    | Mapping[str, Sequence[str | int | float | bool] | str | int | float | bool] = [],
+    exclude: Sequence[str]
+    | Mapping[str, Sequence[str | int | float | bool] | str | int | float | bool] = [],
+    from_: str = "",
+    to: str = "",
+    text_field: str = "",
+    id_field: str = "",
+    title_field: str = "",
+    date_field: str = "",
+    url_field: str = "",
+    date_order: Literal["day-first", "month-first"] | None = None,
     sample_size: int | None = None,
     add_stopwords: Sequence[str] = [],
     keep_junk: bool = False,
@@ -245,14 +297,7 @@ def breakdown(
     top: int = 5,
     rank: Literal["relevant", "frequent", "distinctive"] = "relevant",
     captures: Literal["newest", "all", "first"] | None = None,
-    q: str = "",
     best: int | None = None,
-    filter: Sequence[str]
-    | Mapping[str, Sequence[str | int | float | bool] | str | int | float | bool] = [],
-    exclude: Sequence[str]
-    | Mapping[str, Sequence[str | int | float | bool] | str | int | float | bool] = [],
-    from_: str = "",
-    to: str = "",
     phrase: Sequence[str] | str = [],
     ids: Sequence[str | int] | None = None,
     query: Mapping[str, Any] | None = None,
@@ -263,23 +308,29 @@ def breakdown(
     """The phrases of each site, month or the like."""
 
 def events(
-    documents: Iterable[str | Mapping[str, Any]] | None = None,
+    documents: Iterable[str | Mapping[str, Any]] | Frame | None = None,
     *,
     collection: str | None = None,
-    sample_size: int | None = None,
-    add_stopwords: Sequence[str] = [],
-    keep_junk: bool = False,
-    top: int = 20,
-    interval: Literal["day", "week", "month", "year"] | None = None,
-    captures: Literal["newest", "all", "first"] | None = None,
     q: str = "",
-    best: int | None = None,
     filter: Sequence[str]
     | Mapping[str, Sequence[str | int | float | bool] | str | int | float | bool] = [],
     exclude: Sequence[str]
     | Mapping[str, Sequence[str | int | float | bool] | str | int | float | bool] = [],
     from_: str = "",
     to: str = "",
+    text_field: str = "",
+    id_field: str = "",
+    title_field: str = "",
+    date_field: str = "",
+    url_field: str = "",
+    date_order: Literal["day-first", "month-first"] | None = None,
+    sample_size: int | None = None,
+    add_stopwords: Sequence[str] = [],
+    keep_junk: bool = False,
+    top: int = 20,
+    interval: Literal["day", "week", "month", "year"] | None = None,
+    captures: Literal["newest", "all", "first"] | None = None,
+    best: int | None = None,
     phrase: Sequence[str] | str = [],
     ids: Sequence[str | int] | None = None,
     query: Mapping[str, Any] | None = None,
@@ -290,24 +341,30 @@ def events(
     """What happened when: the periods in which something rose."""
 
 def compare(
-    documents: Iterable[str | Mapping[str, Any]] | None = None,
-    other_documents: Iterable[str | Mapping[str, Any]] | None = None,
+    documents: Iterable[str | Mapping[str, Any]] | Frame | None = None,
+    other_documents: Iterable[str | Mapping[str, Any]] | Frame | None = None,
     *,
     collection: str | None = None,
-    sample_size: int | None = None,
-    add_stopwords: Sequence[str] = [],
-    keep_junk: bool = False,
-    top: int = 10,
-    base_ngram: int = 2,
-    captures: Literal["newest", "all", "first"] | None = None,
     q: str = "",
-    best: int | None = None,
     filter: Sequence[str]
     | Mapping[str, Sequence[str | int | float | bool] | str | int | float | bool] = [],
     exclude: Sequence[str]
     | Mapping[str, Sequence[str | int | float | bool] | str | int | float | bool] = [],
     from_: str = "",
     to: str = "",
+    text_field: str = "",
+    id_field: str = "",
+    title_field: str = "",
+    date_field: str = "",
+    url_field: str = "",
+    date_order: Literal["day-first", "month-first"] | None = None,
+    sample_size: int | None = None,
+    add_stopwords: Sequence[str] = [],
+    keep_junk: bool = False,
+    top: int = 10,
+    base_ngram: int = 2,
+    captures: Literal["newest", "all", "first"] | None = None,
+    best: int | None = None,
     phrase: Sequence[str] | str = [],
     ids: Sequence[str | int] | None = None,
     query: Mapping[str, Any] | None = None,
@@ -330,22 +387,28 @@ def compare(
     """What sets two subsets apart, and what they share."""
 
 def audit(
-    documents: Iterable[str | Mapping[str, Any]] | None = None,
+    documents: Iterable[str | Mapping[str, Any]] | Frame | None = None,
     *,
     collection: str | None = None,
-    sample_size: int | None = None,
-    add_stopwords: Sequence[str] = [],
-    keep_junk: bool = False,
-    top: int = 20,
-    captures: Literal["newest", "all", "first"] | None = None,
     q: str = "",
-    best: int | None = None,
     filter: Sequence[str]
     | Mapping[str, Sequence[str | int | float | bool] | str | int | float | bool] = [],
     exclude: Sequence[str]
     | Mapping[str, Sequence[str | int | float | bool] | str | int | float | bool] = [],
     from_: str = "",
     to: str = "",
+    text_field: str = "",
+    id_field: str = "",
+    title_field: str = "",
+    date_field: str = "",
+    url_field: str = "",
+    date_order: Literal["day-first", "month-first"] | None = None,
+    sample_size: int | None = None,
+    add_stopwords: Sequence[str] = [],
+    keep_junk: bool = False,
+    top: int = 20,
+    captures: Literal["newest", "all", "first"] | None = None,
+    best: int | None = None,
     phrase: Sequence[str] | str = [],
     ids: Sequence[str | int] | None = None,
     query: Mapping[str, Any] | None = None,
@@ -354,3 +417,86 @@ def audit(
     sentence_tokenizer: Literal["ssplit", "regex"] | None = None,
 ) -> Audit:
     """Copies, junk and off-topic documents."""
+
+def documents(
+    collection: str,
+    *,
+    q: str = "",
+    filter: Sequence[str]
+    | Mapping[str, Sequence[str | int | float | bool] | str | int | float | bool] = [],
+    exclude: Sequence[str]
+    | Mapping[str, Sequence[str | int | float | bool] | str | int | float | bool] = [],
+    from_: str = "",
+    to: str = "",
+    size: int | None = None,
+    page: int | None = None,
+    captures: Literal["newest", "all", "first"] | None = None,
+    best: int | None = None,
+    phrase: Sequence[str] | str = [],
+    ids: Sequence[str | int] | None = None,
+    query: Mapping[str, Any] | None = None,
+) -> Documents:
+    """The documents with snippets: the best first, or else the newest."""
+
+def contexts(
+    collection: str,
+    *,
+    term: str = "",
+    q: str = "",
+    filter: Sequence[str]
+    | Mapping[str, Sequence[str | int | float | bool] | str | int | float | bool] = [],
+    exclude: Sequence[str]
+    | Mapping[str, Sequence[str | int | float | bool] | str | int | float | bool] = [],
+    from_: str = "",
+    to: str = "",
+    size: int | None = None,
+    page: int | None = None,
+    per_document: int | None = None,
+    captures: Literal["newest", "all", "first"] | None = None,
+    best: int | None = None,
+    phrase: Sequence[str] | str = [],
+    ids: Sequence[str | int] | None = None,
+    query: Mapping[str, Any] | None = None,
+) -> Contexts:
+    """The sentences that have a phrase."""
+
+def facets(
+    collection: str,
+    *,
+    q: str = "",
+    filter: Sequence[str]
+    | Mapping[str, Sequence[str | int | float | bool] | str | int | float | bool] = [],
+    exclude: Sequence[str]
+    | Mapping[str, Sequence[str | int | float | bool] | str | int | float | bool] = [],
+    from_: str = "",
+    to: str = "",
+    field: Sequence[str] = [],
+    size: int = 10,
+    interval: Literal["day", "month", "year"] | None = None,
+    captures: Literal["newest", "all", "first"] | None = None,
+    best: int | None = None,
+    phrase: Sequence[str] | str = [],
+    ids: Sequence[str | int] | None = None,
+    query: Mapping[str, Any] | None = None,
+) -> Facets:
+    """The commonest values of each field, and each period's count."""
+
+def trends(
+    collection: str,
+    *,
+    term: Sequence[str] = [],
+    q: str = "",
+    filter: Sequence[str]
+    | Mapping[str, Sequence[str | int | float | bool] | str | int | float | bool] = [],
+    exclude: Sequence[str]
+    | Mapping[str, Sequence[str | int | float | bool] | str | int | float | bool] = [],
+    from_: str = "",
+    to: str = "",
+    interval: Literal["day", "month", "year"] | None = None,
+    captures: Literal["newest", "all", "first"] | None = None,
+    best: int | None = None,
+    phrase: Sequence[str] | str = [],
+    ids: Sequence[str | int] | None = None,
+    query: Mapping[str, Any] | None = None,
+) -> Trends:
+    """A phrase's count and share in each period."""

@@ -2,26 +2,37 @@
 
 import os
 from collections.abc import Callable, Iterable, Mapping
+from datetime import date
 from inspect import Parameter, cleandoc, signature
 from itertools import chain
 from keyword import iskeyword
 from typing import Any
 
+import msgspec
+
 from sumlens.errors import InvalidInput
-from sumlens.indexer.options import ReadOptions
+from sumlens.indexer.items import Item
+from sumlens.indexer.options import FieldOptions, ReadOptions
+from sumlens.indexer.readers.frames import Frame, is_frame, read_frame
 from sumlens.indexer.report import Report
 from sumlens.indexer.tables.records import read_records
-from sumlens.model.parameters import Model, all_parameters, parse
-from sumlens.runner import ask_by_name, ask_items, collection_models, document_models
+from sumlens.model.parameters import Model, all_parameters, parameters_of, parse, take
+from sumlens.runner import (
+    ask_by_name,
+    ask_items,
+    collection_models,
+    document_models,
+    is_whole_list,
+    list_by_name,
+)
 from sumlens.views import Registration
 
-Documents = Iterable[str | Mapping[str, Any]]
+Documents = Iterable[str | Mapping[str, Any]] | Frame
 
 
 def function_for(registration: Registration) -> Callable[..., Any]:
     view = registration.load()
-    models = (*collection_models(view), *document_models(view))
-    defaults = {name: each.default for name, each in all_parameters(models).items()}
+    models: tuple[Model, ...] = (FieldOptions, *collection_models(view), *document_models(view))
 
     def function(
         documents: Documents | None = None,
@@ -31,26 +42,75 @@ def function_for(registration: Registration) -> Callable[..., Any]:
         **keywords: Any,
     ) -> Any:
         sides = [side for side in (documents, other_documents) if side is not None]
-        values = {name.removesuffix("_"): value for name, value in keywords.items()}
-        # To pass a default is to leave it out, even where the keyword could not apply.
-        for name, default in defaults.items():
-            if name in values and type(values[name]) is type(default) and values[name] == default:
-                del values[name]
+        values = _values(keywords, models)
         if collection is not None and not sides:
+            for name in sorted(values.keys() & parameters_of(FieldOptions).keys()):
+                cause = f"{name} cannot apply here. A collection was read when it was indexed."
+                raise InvalidInput(cause, "Leave it out, or give it to `index`.", name)
             return ask_by_name(view, collection, values)
         if collection is not None or len(sides) != 1 + view.compares:
-            lists = "two lists" if view.compares else "a list"
+            lists = "two data frames or lists" if view.compares else "a data frame or a list"
             raise InvalidInput(
                 "The documents are not given in one way.",
                 f"Pass {lists} of texts or of {{'id', 'text'}} records, or collection='NAME'.",
                 "documents",
             )
-        return ask_items(view, list(map(read_records, sides)), values)
+        (fields,) = take(values, FieldOptions)
+        options = ReadOptions(**msgspec.structs.asdict(fields))
+        return ask_items(view, [_read(side, options) for side in sides], values)
 
     function.__name__ = function.__qualname__ = registration.command
-    function.__doc__ = f"{registration.help}\n\nPass documents, or the name of a `collection`."
+    function.__doc__ = (
+        f"{registration.help}\n\nPass texts, records, a data frame or a `collection`."
+    )
     _declare(function, models, view.result, hidden="" if view.compares else "other_documents")
     return function
+
+
+def listing_for(registration: Registration) -> Callable[..., Any]:
+    view = registration.load()
+    models = collection_models(view)
+
+    def function(collection: str, **keywords: Any) -> Any:
+        values = _values(keywords, models)
+        if not view.paged or not is_whole_list(view, values):
+            return ask_by_name(view, collection, values)
+        whole, *rest = list_by_name(view, collection, values)
+        for part in rest:
+            getattr(whole, view.paged.entries).extend(getattr(part, view.paged.entries))
+        return whole
+
+    function.__name__ = function.__qualname__ = registration.command
+    function.__doc__ = registration.help
+    _declare(function, models, view.result)
+    return function
+
+
+def _values(keywords: Mapping[str, Any], models: tuple[Model, ...]) -> dict[str, Any]:
+    """To pass a default is to leave it out, even where the keyword could not apply."""
+    values = {name.removesuffix("_"): _plain(value) for name, value in keywords.items()}
+    for name, each in all_parameters(models).items():
+        value = values.get(name)
+        if type(value) is type(each.default) and value == each.default:
+            values.pop(name, None)
+        elif isinstance(value, date) and name.removeprefix("other_") in ("from", "to"):
+            values[name] = value.isoformat().partition("T")[0]
+    return values
+
+
+def _plain(value: Any, depth: int = 2) -> Any:
+    """A notebook's values are often NumPy's or pandas's: `ids=frame.id`, or a list in a filter."""
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    if depth and isinstance(value, dict):
+        return {key: _plain(inner, depth - 1) for key, inner in value.items()}
+    if depth and isinstance(value, list | tuple):
+        return [_plain(inner, depth - 1) for inner in value]
+    return value
+
+
+def _read(documents: Any, options: ReadOptions) -> Iterable[Item]:
+    return (read_frame if is_frame(documents) else read_records)(documents, options)
 
 
 def _declare(function: Any, models: tuple[Model, ...], result: type, hidden: str = "") -> None:
@@ -71,14 +131,14 @@ def _declare(function: Any, models: tuple[Model, ...], result: type, hidden: str
 
 def index(
     collection: str,
-    *sources: str | os.PathLike[str],
+    *sources: str | os.PathLike[str] | Frame,
     documents: Documents = (),
     shards: int = 1,
     replicas: int | None = None,
     sync: bool = False,
     **reading: Any,
 ) -> Report:
-    """Add sources and `documents` to a collection, creating it if need be.
+    """Add sources, data frames and `documents` to a collection, creating it if need be.
 
     `sync` removes the documents that a changed file no longer has.
     """
@@ -89,14 +149,16 @@ def index(
 
     (options,) = parse(reading, ReadOptions)
     labels = options.labels()
-    if not all(isinstance(source, str | os.PathLike) for source in sources):
+    named = [os.fspath(source) for source in sources if isinstance(source, str | os.PathLike)]
+    frames = list(filter(is_frame, sources))
+    if len(named) + len(frames) < len(sources):
         raise InvalidInput(
-            "A source is not a path or a URL.",
+            "A source is not a path, a URL or a data frame.",
             "Pass each source as an argument of its own, and records as `documents=`.",
             "source",
         )
-    named = [os.fspath(source) for source in sources]
-    items = chain(read_sources(named, options), read_records(documents, options))
+    given = [_read(each, options) for each in (*frames, documents)]
+    items = chain(read_sources(named, options), *given)
     target = ensure_collection(connect(), collection, shards, replicas)
     return index_items(target, items, labels, sync=sync)
 

@@ -1,8 +1,8 @@
 """Put a question to a view. HTTP, the commands and Python all come through here."""
 
 import time
-from collections.abc import Iterable, Mapping, Set
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Mapping, Set
+from contextlib import nullcontext, suppress
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 import msgspec
@@ -106,6 +106,32 @@ def _ask_subset(question: Question, collection: "AnyCollection") -> Any:
         if selection.filter:
             result.notes.append("A filter's value must match exactly, in letter case too.")
     return result
+
+
+def is_whole_list(view: AnyView, values: Mapping[str, Any]) -> bool:
+    """Whether an export has the whole of a paged list: it does, unless it names a page."""
+    return view.paged is not None and values.get("size") is None and values.get("page") is None
+
+
+def list_by_name(view: AnyView, name: str, values: Mapping[str, Any]) -> Iterator[Any]:
+    from sumlens.connection import connect
+    from sumlens.store.catalog import open_any
+
+    question = parse_question(view, values)
+    return list_collection(question, open_any(connect(), name))
+
+
+def list_collection(question: Question, collection: "AnyCollection") -> Iterator[Any]:
+    """A paged list, whole: results that each hold a bounded part, all from one state."""
+    from sumlens.store.catalog import subset_of
+    from sumlens.store.collections.collection import Collection
+
+    view, options, selection, _ = question
+    assert view.paged
+    # An attached index is scrolled, which fixes its state too.
+    held = collection.frozen() if isinstance(collection, Collection) else nullcontext(collection)
+    with held as frozen:
+        yield from view.paged.parts(subset_of(frozen, selection), options)
 
 
 def ask_items(

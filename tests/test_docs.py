@@ -297,7 +297,16 @@ def test_the_recipe_for_a_reader_works(monkeypatch, tmp_path):
 
 def test_examples_are_found():
     kinds = [text.split()[0] for _, text in examples_of(ROOT / "docs/interfaces.md")]
-    assert kinds == ["sumlens", "curl", "import", "sumlens", "curl", *["sumlens"] * 3, "import"]
+    assert kinds == [
+        "sumlens",
+        "curl",
+        "import",
+        "sumlens",
+        "curl",
+        *["sumlens"] * 4,
+        "curl",
+        "import",
+    ]
 
 
 def test_every_command_is_named():

@@ -11,7 +11,7 @@ from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin
 
 import sumlens
-from sumlens.views import VIEWS
+from sumlens.views import LISTINGS, VIEWS
 
 STUB = Path(__file__).parents[1] / "sumlens" / "__init__.pyi"
 HEAD = """# Written by `make stub` from the views' options. Do not edit it.
@@ -52,7 +52,7 @@ def definition(name: str, imports: set[str]) -> str:
 
 def stub() -> str:
     imports: set[str] = set()
-    definitions = [definition(name, imports) for name in ("index", *VIEWS)]
+    definitions = [definition(name, imports) for name in ("index", *VIEWS, *LISTINGS)]
     text = HEAD + "\n".join([*sorted(imports), "", *definitions])
     for step in (["check", "--select=I", "--fix"], ["format"]):
         ruff = [sys.executable, "-m", "ruff", *step, "--quiet", f"--stdin-filename={STUB}"]

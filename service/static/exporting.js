@@ -24,16 +24,19 @@ async function download(event) {
     return;
   }
   const file = URL.createObjectURL(await response.blob());
-  h("a", { href: file, download: name }).click();
+  const named = /filename="(.+)"/.exec(response.headers.get("Content-Disposition"));
+  h("a", { href: file, download: named?.[1] ?? name }).click();
   setTimeout(() => URL.revokeObjectURL(file), 60_000);
 }
 
 /** `tables` labels the answer's CSV tables, in the service's order. */
 export function exportMenu(url, title, tables = ["CSV"]) {
   const file = `sumlens-${new URL(url).pathname.split("/").slice(-2).join("-")}`;
+  const whole = new URL(url).searchParams.has("page"); // a paged list is exported with no page named
   const csv = tables.map((label, place) => {
     const link = new URL(url);
     link.searchParams.set("format", "csv");
+    if (whole) for (const key of ["size", "page"]) link.searchParams.delete(key);
     if (place) link.searchParams.set("table", place + 1);
     return h("a", { href: link, download: `${file}.csv`, onclick: download }, `Download ${label}`);
   });

@@ -7,13 +7,13 @@ from typing import Any
 import click
 
 from sumlens.errors import InvalidInput, SumlensError
-from sumlens.views import VIEWS
+from sumlens.views import LISTINGS, VIEWS
 
 _COMMANDS = {
     "demo": "Index a real sample, print summaries and serve them.",
     "index": "Add files, folders, archives and URLs to a collection.",
     "attach": "Make a collection of an existing index, which is only read.",
-    **{name: registration.help for name, registration in VIEWS.items()},
+    **{name: registration.help for name, registration in (VIEWS | LISTINGS).items()},
     "train": "Train a digest model on your own examples.",
     "serve": "Run the HTTP service.",
     "collections": "List, export, change and delete collections.",
@@ -37,6 +37,10 @@ class _Commands(click.Group):
             from sumlens.cli.views import command_for
 
             return command_for(VIEWS[cmd_name])
+        if cmd_name in LISTINGS:
+            from sumlens.cli import listings
+
+            return listings.command_for(LISTINGS[cmd_name])
         if cmd_name not in _COMMANDS:
             return None
         command: click.Command = getattr(import_module(f"{__name__}.{cmd_name}"), cmd_name)

@@ -8,7 +8,7 @@ import webbrowser
 import click
 
 from sumlens.cli.index import describe_report, index_with_progress
-from sumlens.cli.output import describe_subset, print_tables, tell
+from sumlens.cli.output import print_tables, tell
 from sumlens.cli.serve import port_option
 from sumlens.connection import connect
 from sumlens.errors import SumlensError
@@ -42,7 +42,7 @@ def demo(port: int, no_serve: bool) -> None:
         options = SummaryOptions(title=title, sentences_rank_count=2)
         summary = summarize(IndexedSubset(collection, selection), options)
         print_tables(tables(summary))
-        click.echo(describe_subset(summary.subset) + "\n")
+        click.echo(summary.subset.described() + "\n")
     if not no_serve:
         server.serve(lambda: cluster.url, server.Settings(port=port, log_requests=False), _announce)
 

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, BinaryIO
 import click
 import msgspec
 
+from sumlens.model.table import Table, cell_text
+
 if TYPE_CHECKING:
     from sumlens.indexer.report import Report
-    from sumlens.model.table import Table
-    from sumlens.model.view import SubsetInfo
 
 # A document must not be able to send escape sequences to the terminal.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
@@ -35,47 +35,30 @@ def tell(message: str) -> None:
     click.echo(printable(message), err=True)
 
 
-def print_tables(tables: Iterable["Table"]) -> None:
+def print_tables(tables: Iterable[Table]) -> None:
     from rich import box
     from rich.console import Console
-    from rich.table import Column, Table
+    from rich.table import Column
+    from rich.table import Table as Grid
     from rich.text import Text
 
     if isinstance(sys.stdout, io.TextIOWrapper):  # a terminal need not know every character
         sys.stdout.reconfigure(errors="replace")
     console = Console()
-    for title, names, rows, printed in tables:
-        if not rows or not printed:
+    for title, names, rows, _ in map(Table.on_screen, tables):
+        if not rows:
             continue
         columns = [
-            Column(name, justify="left" if isinstance(cell, str) else "right", overflow="fold")
+            Column(
+                name, justify="left" if isinstance(cell, str | None) else "right", overflow="fold"
+            )
             for name, cell in zip(names, rows[0], strict=True)
         ]
-        table = Table(*columns, box=box.SIMPLE_HEAD, pad_edge=False)
+        table = Grid(*columns, box=box.SIMPLE_HEAD, pad_edge=False)
         for row in rows:
-            table.add_row(*(Text(_cell(value)) for value in row))
+            table.add_row(*(Text(printable(cell_text(value))) for value in row))
         console.print(Text(printable(title), style="bold"))
         console.print(table)
-
-
-def _cell(value: object) -> str:
-    if isinstance(value, float):
-        return f"{value:.3f}"
-    return f"{value:,}" if isinstance(value, int) else printable(str(value or ""))
-
-
-def describe_subset(info: "SubsetInfo", counts_all: bool = True) -> str:
-    text = f"{info.documents:,} document{'s' * (info.documents != 1)}"
-    if info.passages:
-        text += f"; chosen from passages of the best {info.sampled:,}, counted in all"
-    elif counts_all and 0 < info.sampled < info.documents:
-        text += f"; candidates from a sample of {info.sampled:,}, counts from all"
-    if info.undated_excluded:
-        text += f"; {info.undated_excluded:,} without a date left out"
-    if info.captures:
-        text += "; " + ("the newest version" if info.captures == "newest" else "every version")
-        text += " of each web page" + ", on its first day" * (info.captures == "first")
-    return text + "."
 
 
 def tell_hidden(phrases: list[str]) -> None:

@@ -43,7 +43,7 @@ class Document(msgspec.Struct, omit_defaults=True):
         facets: dict[str, list[str]] = {}
         own = {"language": self.language, "url": self.url}
         marks = {"audit": self.audit} if self.audit else {}
-        for name, value in _leaves("", self.fields | own | marks):
+        for name, value in leaves("", self.fields | own | marks):
             if name and value is not None and (text := facet_value(value)):
                 facets.setdefault(name, []).append(text)
         return facets
@@ -96,12 +96,12 @@ def facet_value(value: object) -> str:
     return str(value).strip()[:MAX_FACET_CHARACTERS]
 
 
-def _leaves(name: str, value: object) -> Iterator[tuple[str, object]]:
+def leaves(name: str, value: object) -> Iterator[tuple[str, object]]:
     if isinstance(value, dict):
         for key, inner in value.items():
-            yield from _leaves(f"{name}.{key}" if name else key, inner)
+            yield from leaves(f"{name}.{key}" if name else key, inner)
     elif isinstance(value, list):
         for inner in value:
-            yield from _leaves(name, inner)
+            yield from leaves(name, inner)
     else:
         yield name, value

@@ -22,6 +22,7 @@ _KINDS: dict[Any, Kind] = {
     int: "number",
     float: "number",
 }
+_MOST_USED = ("documents", "other_documents", "term", "q", "filter", "exclude", "from", "to")
 _TRUTH = {"": True, "true": True, "1": True, "false": False, "0": False}
 
 
@@ -112,7 +113,9 @@ def from_strings(values: Mapping[str, list[str]], *models: Model) -> dict[str, A
 
 
 def all_parameters(models: tuple[Model, ...]) -> dict[str, Parameter]:
-    return {name: each for model in models for name, each in parameters_of(model).items()}
+    """In the order in which help shows them."""
+    known = {name: each for model in models for name, each in parameters_of(model).items()}
+    return {name: known[name] for name in _MOST_USED if name in known} | known
 
 
 def _known(values: Mapping[str, Any], models: tuple[Model, ...]) -> dict[str, Parameter]:

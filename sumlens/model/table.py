@@ -1,4 +1,4 @@
-"""A result as rows, for the terminal and for CSV."""
+"""A result as rows: for the terminal, CSV, notebooks and pandas."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -10,10 +10,21 @@ class Table(NamedTuple):
     title: str
     columns: Sequence[str]
     rows: Sequence[Sequence[object]]
-    printed: bool = True  # false for one that is too long for a terminal
+    shown: int | None = None  # how many columns fit on a screen; with 0 it is only exported
+
+    def on_screen(self) -> "Table":
+        rows = [row[: self.shown] for row in self.rows] if self.shown != 0 else []
+        return Table(self.title, self.columns[: self.shown], rows)
 
 
 def numbered(tables: Sequence[Table], number: int) -> Table:
-    if number > len(tables):
-        raise InvalidInput(f"There is no table {number}.", f"Give 1 to {len(tables)}.", "table")
+    if not isinstance(number, int) or not 1 <= number <= len(tables):
+        known = "; ".join(f"{at} for {table.title}" for at, table in enumerate(tables, 1))
+        raise InvalidInput(f"There is no table {number!r}.", f"Give {known}.", "table")
     return tables[number - 1]
+
+
+def cell_text(value: object) -> str:
+    if isinstance(value, float):
+        return f"{value:.3f}"
+    return f"{value:,}" if type(value) is int else "" if value is None else str(value)

@@ -40,3 +40,13 @@ _REGISTERED = (
     Registration("audit", "audit", "audit", "Copies, junk and off-topic documents.", True),
 )
 VIEWS = {registration.command: registration for registration in _REGISTERED}
+
+_LISTED = {
+    "documents": "The documents with snippets: the best first, or else the newest.",
+    "contexts": "The sentences that have a phrase.",
+    "facets": "The commonest values of each field, and each period's count.",
+    "trends": "A phrase's count and share in each period.",
+}
+LISTINGS = {
+    name: Registration(name, name, f"listings.{name}", help) for name, help in _LISTED.items()
+}

@@ -120,7 +120,7 @@ def _turned(phrase: ComparedPhrase) -> ComparedPhrase:
 
 
 def tables(comparison: Comparison) -> list[Table]:
-    columns = ("Phrase", "First", "Rate", "Second", "Rate", "Score")
+    columns = ("Phrase", "First", "First rate", "Second", "Second rate", "Score")
     first, second = comparison.subset.documents, comparison.other_subset.documents
     lists = {
         f"Typical of the first ({first:,})": comparison.distinctive,

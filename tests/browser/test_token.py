@@ -20,6 +20,7 @@ def test_the_explorer_asks_for_a_token_and_keeps_it_out_of_addresses(page, visit
     with page.expect_download() as download:
         card.get_by_role("link", name="Download CSV").first.click()
     assert "Hurricane Harvey,16" in download.value.path().read_text()
+    assert download.value.suggested_filename == f"sumlens-{stories}-summary-top-phrases.csv"
     assert token not in page.url + card.get_by_label("curl command").input_value()
 
 

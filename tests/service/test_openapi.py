@@ -76,3 +76,20 @@ def test_every_route_is_described(client):
 def test_the_docs_are_served_from_here(client, path):
     with client.get(path) as response:
         assert response.status_code == 200
+
+
+@pytest.mark.parametrize("path", [path for path, verb in OPERATIONS if verb == "post"])
+def test_try_it_out_is_answered(client, collection, path):
+    body = openapi.document()["paths"][path]["post"]["requestBody"]["content"]["application/json"]
+    answer = client.post(path.format(name=collection), json=body["example"])
+    assert answer.status_code == 200, answer.text
+
+
+@pytest.mark.parametrize("route", ["contexts", "trends", "summary"])
+def test_what_is_required_and_most_used_comes_first(client, route):
+    paths = client.get("/openapi.json").json["paths"]
+    parameters = paths[f"/v1/collections/{{name}}/{route}"]["get"]["parameters"]
+    required = ["name", *["term"] * (route != "summary")]
+    assert [each["name"] for each in parameters if each["required"]] == required
+    first = [*required, "q", "filter", "exclude", "from", "to"]
+    assert [each["name"] for each in parameters[: len(first)]] == first

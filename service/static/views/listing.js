@@ -7,7 +7,7 @@ import { noDocuments } from "../phrases.js";
 import { pageOf } from "../state.js";
 
 export function listing() {
-  const card = new Card("Documents", { tables: [] });
+  const card = new Card("Documents");
   const paint = (answer) => (answer.total ? documentList(answer, "page", "h3") : noDocuments(answer));
   const update = (state) =>
     card.load(address(state, "documents", { size: 20, page: pageOf(state, "page") }), paint);

@@ -18,6 +18,7 @@ from sumlens.model.selection import MAX_BEST, Selection
 from sumlens.model.subset import MAX_SAMPLE_TOKENS, Background, Counts, Extent, Hits, sample_key
 from sumlens.store.client.cluster import Json
 from sumlens.store.client.scoring import ScoringCluster
+from sumlens.store.collections.attached_index import AttachedIndex
 from sumlens.store.collections.attachment import AttachedCollection
 from sumlens.store.query.clauses import all_of, none_of
 from sumlens.store.subsets.background import SubsetBackground, kept
@@ -58,9 +59,15 @@ class AttachedSubset(SearchedSubset):
         return SubsetBackground(self._spelling_alike(self.whole_collection()), sampled=kept(key))
 
     def scored_hits(self, body: Json) -> list[Json]:
+        return list(self._scoring().search(body)["hits"]["hits"])
+
+    def scored_pages(self, body: Json) -> Iterator[list[Json]]:
+        return map(self._index.named, self._scoring().pages(body))
+
+    def _scoring(self) -> AttachedIndex:
         scoring = copy(self._index)
         scoring.cluster = ScoringCluster(scoring.cluster)
-        return list(scoring.search(body)["hits"]["hits"])
+        return scoring
 
     def top_hits(self, query: Json, size: int) -> list[Json]:
         """Their index has no order that all shards and replicas share, so ties are broken here."""

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import chain
 from typing import Annotated, Any
 
 import msgspec
@@ -16,7 +17,7 @@ from sumlens.analysis.pipeline import batches
 from sumlens.analysis.quoting import quote
 from sumlens.analysis.tokenizer import words_of
 from sumlens.errors import InvalidInput
-from sumlens.model.view import Suggestion, suggestion_notes
+from sumlens.model.view import Suggestion, Tally, suggestion_notes
 from sumlens.store.client.cluster import Json, Unsearchable
 from sumlens.store.collections.collection import MAX_HITS
 from sumlens.store.query.clauses import all_of, parse_phrase, written_phrase_query
@@ -24,16 +25,23 @@ from sumlens.store.subsets.searched import SearchedSubset
 from sumlens.store.subsets.suggestions import suggest
 
 _SNIPPET = 200
+_SNIPPETS = 3  # of a listed document
 _TOKEN_CHARACTERS = 5
 # Noncharacters, so that no markup is ever put into a user's text.
 _OPEN, _CLOSE = "\ufdd0", "\ufdd1"
 _MARKED = re.compile(f"{_OPEN}([^{_OPEN}{_CLOSE}]*){_CLOSE}")
-_Page = Annotated[int, Meta(ge=1, le=MAX_HITS, description="Which page, from 1.")]
+_USUAL_SIZE = 10
+_EXPORT_SIZE = 500  # hits without their texts, so a page is small
+_MOST_PER_DOCUMENT = 100
+_SIZE = Meta(description="Documents on a page. Default: 10, but in CSV and Python all of them.")
+_Page = Annotated[
+    Annotated[int, Meta(ge=1, le=MAX_HITS)] | None, Meta(description="Which page, from 1.")
+]
 
 
 class DocumentsOptions(msgspec.Struct, kw_only=True):
-    size: Annotated[int, Meta(ge=0, le=1000, description="Documents on a page.")] = 10
-    page: _Page = 1
+    size: Annotated[Annotated[int, Meta(ge=0, le=1000)] | None, _SIZE] = None
+    page: _Page = None
 
 
 class Highlight(msgspec.Struct):
@@ -47,11 +55,11 @@ class Listed(msgspec.Struct):
     highlights: list[Highlight]
 
 
-class Documents(msgspec.Struct, omit_defaults=True):
-    total: int
+class Documents(Tally, omit_defaults=True):
     page: int
     size: int
     documents: list[Listed]
+    field_names: list[str]  # the collection's
     undated_excluded: int | None = None
     captures: str | None = None
     suggestions: list[Suggestion] = []
@@ -60,9 +68,12 @@ class Documents(msgspec.Struct, omit_defaults=True):
 
 class ContextsOptions(msgspec.Struct, kw_only=True):
     term: Annotated[str, Meta(description="The phrase to show. Default: the last `phrase`.")] = ""
-    size: Annotated[int, Meta(ge=0, le=100, description="Documents on a page.")] = 10
-    page: _Page = 1
-    per_document: Annotated[int, Meta(ge=1, le=100, description="Sentences from each.")] = 1
+    size: Annotated[Annotated[int, Meta(ge=0, le=100)] | None, _SIZE] = None
+    page: _Page = None
+    per_document: Annotated[
+        Annotated[int, Meta(ge=1, le=_MOST_PER_DOCUMENT)] | None,
+        Meta(description="Sentences from each. Default: 1 on a page, and all in a whole list."),
+    ] = None
 
 
 class Context(msgspec.Struct):
@@ -73,25 +84,36 @@ class Context(msgspec.Struct):
     doc_details: dict[str, Any]
 
 
-class Contexts(msgspec.Struct):
-    total: int  # documents
+class Contexts(Tally):
     page: int
     size: int
     contexts: list[Context]
+    field_names: list[str]
 
 
 def list_documents(subset: SearchedSubset, options: DocumentsOptions) -> Documents:
     """The subset's documents with snippets: by relevance to the search, else newest first."""
-    marked = [*subset.query.search, *subset.query.boosts]
-    hits = _page(subset, options.page, options.size, marked, 3)
-    listed = [Listed(hit["_id"], subset.details_of(hit), _highlights(hit)) for hit in hits]
-    extent = subset.extent
-    suggestions = suggest(subset)
+    page, size = _paging(options)
+    return _documents(subset, _page(subset, page, size, _sought(subset), _SNIPPETS), page, size)
+
+
+def all_documents(subset: SearchedSubset, options: DocumentsOptions) -> Iterator[Documents]:
+    for hits in _all_pages(subset, _sought(subset), _SNIPPETS):
+        yield _documents(subset, hits, 1, subset.extent.documents)
+
+
+def _sought(subset: SearchedSubset) -> list[Json]:
+    return [*subset.query.search, *subset.query.boosts]
+
+
+def _documents(subset: SearchedSubset, hits: list[Json], page: int, size: int) -> Documents:
+    extent, suggestions = subset.extent, suggest(subset)
     return Documents(
         extent.documents,
-        options.page,
-        options.size,
-        listed,
+        page,
+        size,
+        [Listed(hit["_id"], subset.details_of(hit), _highlights(hit)) for hit in hits],
+        sorted(subset.layout.facets),
         extent.undated_excluded,
         extent.captures,
         suggestions,
@@ -101,35 +123,79 @@ def list_documents(subset: SearchedSubset, options: DocumentsOptions) -> Documen
 
 def list_contexts(subset: SearchedSubset, options: ContextsOptions) -> Contexts:
     """The sentences that hold a phrase, from a page of the documents that have it."""
-    term = options.term or next(reversed(subset.selection.phrases), "")
-    if not term:
-        raise InvalidInput("No phrase is given.", "Give one as `term`.", "term")
-    query = written_phrase_query(subset.layout, term, "term")
-    holders = subset.narrowed(query)
-    # Someone else's analyzer may stem, so only its marks tell how the phrase is written.
-    snippets = 0 if subset.layout.own else options.per_document
-    hits = _page(holders, options.page, options.size, [query], snippets)
-    phrase, contexts = parse_phrase(term, "term"), []
-    # Books come a few at a time.
-    for some in batches(hits, lambda hit: _TOKEN_CHARACTERS * holders.length_of(hit)):
-        corpus = holders.fetch([hit["_id"] for hit in some])
-        forms = {phrase}.union(*(_marked_forms(hit, phrase) for hit in some))
+    page, size = _paging(options)
+    found = _Concordance(subset, options.term, options.per_document or 1)
+    hits = _page(found.holders, page, size, [found.query], found.snippets)
+    return found.listed([each for some in found.in_hits(hits) for each in some], page, size)
+
+
+def all_contexts(subset: SearchedSubset, options: ContextsOptions) -> Iterator[Contexts]:
+    found = _Concordance(subset, options.term, options.per_document)
+    total = found.holders.extent.documents
+    yield found.listed([], 1, total)  # an empty list has its columns too
+    for hits in _all_pages(found.holders, [found.query], found.snippets):
+        yield from (found.listed(some, 1, total) for some in found.in_hits(hits))
+
+
+class _Concordance:
+    def __init__(self, subset: SearchedSubset, term: str, per_document: int | None) -> None:
+        term = term or next(reversed(subset.selection.phrases), "")
+        if not term:
+            raise InvalidInput("No phrase is given.", "Give one as `term`.", "term")
+        self.query = written_phrase_query(subset.layout, term, "term")
+        self.holders = subset.narrowed(self.query)
+        # Someone else's analyzer may stem, so only its marks tell how the phrase is written.
+        self.snippets = 0 if subset.layout.own else per_document or _MOST_PER_DOCUMENT
+        self._phrase, self._per_document = parse_phrase(term, "term"), per_document
+
+    def listed(self, contexts: list[Context], page: int, size: int) -> Contexts:
+        holders = self.holders
+        return Contexts(
+            holders.extent.documents, page, size, contexts, sorted(holders.layout.facets)
+        )
+
+    def in_hits(self, hits: list[Json]) -> Iterator[list[Context]]:
+        """Books come a few at a time."""
+        tokens = self.holders.length_of
+        return map(self._in_batch, batches(hits, lambda hit: _TOKEN_CHARACTERS * tokens(hit)))
+
+    def _in_batch(self, hits: list[Json]) -> list[Context]:
+        holders, ids = self.holders, [hit["_id"] for hit in hits]
+        # Not `fetch`, since an attached subset keeps all that it has fetched.
+        corpus = holders.corpus_of(holders.hits_of(ids, holders.tokens_source))
+        forms = {self._phrase}.union(*(_marked_forms(hit, self._phrase) for hit in hits))
         # The phrase may hold punctuation, so every token takes part.
         spans = Stream(corpus, np.arange(len(corpus)), across_marks=True).find(list(forms))
         by_doc: dict[str, list[int]] = {}
         for sentence in distinct(corpus.sentence_of[spans.start]).tolist():
             by_doc.setdefault(corpus.doc_ids[corpus.sentence_docs[sentence]], []).append(sentence)
-        contexts += [
+        return [
             Context(
                 *quote(corpus, spans, sentence),
                 hit["_id"],
                 int(corpus.sentence_numbers[sentence]),
                 holders.details_of(hit),
             )
-            for hit in some
-            for sentence in by_doc.get(hit["_id"], [])[: options.per_document]
+            for hit in hits
+            for sentence in by_doc.get(hit["_id"], [])[: self._per_document]
         ]
-    return Contexts(holders.extent.documents, options.page, options.size, contexts)
+
+
+def _paging(options: DocumentsOptions | ContextsOptions) -> tuple[int, int]:
+    return options.page or 1, _USUAL_SIZE if options.size is None else options.size
+
+
+def _in_order(subset: SearchedSubset) -> Json:
+    """The search for all its hits, with their details."""
+    query, day = subset.query, subset.layout.day
+    order: list[str | Json] = ["_score", subset.tie_break]
+    if query.sought and (query.search or query.cut):
+        order[1] = subset.sample_order  # as `best` breaks ties
+    elif day and not query.search:
+        nested = {"nested": {"path": day.nested}} if day.nested else {}
+        order[0] = {day.path: {"order": "desc", "missing": "_last"} | nested}
+    scored = query.by_relevance() if query.search or query.cut else all_of(query.clauses)
+    return {"query": scored, "sort": order} | subset.details_source
 
 
 def _page(
@@ -138,25 +204,12 @@ def _page(
     """Its hits, each with so many snippets in which the `marked` queries are marked."""
     if page * size > MAX_HITS:
         raise InvalidInput(
-            f"Only the first {MAX_HITS:,} documents can be paged.", "Narrow the subset.", "page"
+            f"Only the first {MAX_HITS:,} documents can be paged.",
+            "Narrow the subset, or export the whole list as CSV.",
+            "page",
         )
-    query, day = subset.query, subset.layout.day
-    order: list[str | Json] = ["_score", subset.tie_break]
-    if query.sought and (query.search or query.cut):
-        order[1] = subset.sample_order  # as `best` breaks ties
-    elif day and not query.search:
-        nested = {"nested": {"path": day.nested}} if day.nested else {}
-        order[0] = {day.path: {"order": "desc", "missing": "_last"} | nested}
-    body = {
-        "query": query.by_relevance() if query.search or query.cut else all_of(query.clauses),
-        "from": (page - 1) * size,
-        "size": size,
-        "sort": order,
-    }
-    body |= subset.details_source
-    quick, *thorough = (
-        _highlighting(subset, marked, snippets, each) for each in subset.highlighters()
-    )
+    body = _in_order(subset) | {"from": (page - 1) * size, "size": size}
+    quick, *thorough = _highlightings(subset, marked, snippets)
     try:
         hits = subset.scored_hits(body | (quick if snippets else {}))
     except Unsearchable as refusal:
@@ -166,6 +219,21 @@ def _page(
     for highlighting in thorough if marked and snippets else []:
         _mark_further(subset, hits, highlighting)
     return hits
+
+
+def _all_pages(subset: SearchedSubset, marked: list[Json], snippets: int) -> Iterator[list[Json]]:
+    """The same for every hit, in one page or more."""
+    pages = subset.scored_pages(_in_order(subset) | {"size": _EXPORT_SIZE})
+    quick, *thorough = _highlightings(subset, marked, snippets)
+    highlightings = [quick, *thorough * bool(marked)] if snippets else []
+    for hits in chain([next(pages, [])], pages):
+        for highlighting in highlightings:
+            _mark_further(subset, hits, highlighting)
+        yield hits
+
+
+def _highlightings(subset: SearchedSubset, marked: list[Json], snippets: int) -> list[Json]:
+    return [_highlighting(subset, marked, snippets, each) for each in subset.highlighters()]
 
 
 def _mark_further(subset: SearchedSubset, hits: list[Json], highlighting: Json) -> None:

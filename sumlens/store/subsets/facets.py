@@ -7,7 +7,7 @@ from msgspec import Meta
 
 from sumlens.errors import InvalidInput
 from sumlens.model.periods import Interval
-from sumlens.model.table import Table
+from sumlens.model.view import Tally
 from sumlens.store.query.clauses import written_phrase_query
 from sumlens.store.subsets.aggregations import facet_counts, timeline
 from sumlens.store.subsets.searched import SearchedSubset
@@ -40,8 +40,7 @@ class Histogram(msgspec.Struct):
     periods: list[PeriodCount]
 
 
-class Facets(msgspec.Struct, omit_defaults=True):
-    total: int
+class Facets(Tally, omit_defaults=True):
     facets: dict[str, list[FacetValue]]
     histogram: Histogram | None
     undated_excluded: int | None = None
@@ -65,8 +64,7 @@ class Trend(msgspec.Struct):
     shares: list[float]
 
 
-class Trends(msgspec.Struct):
-    total: int
+class Trends(Tally):
     interval: Interval
     periods: list[PeriodCount]
     trends: list[Trend]
@@ -92,15 +90,6 @@ def count_facets(subset: SearchedSubset, options: FacetsOptions) -> Facets:
     )
 
 
-def facets_tables(result: Facets) -> list[Table]:
-    values = [(name, v.value, v.count) for name, listed in result.facets.items() for v in listed]
-    periods = [(p.period, p.count) for p in result.histogram.periods] if result.histogram else []
-    return [
-        Table("Facets", ("Field", "Value", "Documents"), values),
-        Table("Dates", ("Period", "Documents"), periods),
-    ]
-
-
 def count_trends(subset: SearchedSubset, options: TrendsOptions) -> Trends:
     """How many documents of each period have each phrase, and what share of the period that is."""
     terms = options.term or subset.selection.phrases
@@ -119,12 +108,3 @@ def count_trends(subset: SearchedSubset, options: TrendsOptions) -> Trends:
     ]
     periods = list(map(PeriodCount, line.periods, line.totals))
     return Trends(dated.extent.documents, line.interval, periods, trends)
-
-
-def trends_tables(result: Trends) -> list[Table]:
-    rows = [
-        (trend.phrase, period.period, count, period.count, share)
-        for trend in result.trends
-        for period, count, share in zip(result.periods, trend.counts, trend.shares, strict=True)
-    ]
-    return [Table("Trends", ("Phrase", "Period", "Documents", "Of", "Share"), rows)]

@@ -55,6 +55,9 @@ class IndexedSubset(SearchedSubset):
     def scored_hits(self, body: Json) -> list[Json]:
         return list(self._scoring.search(body)["hits"]["hits"])
 
+    def scored_pages(self, body: Json) -> Iterator[list[Json]]:
+        return pages(self._scoring.search, body)
+
     def scored_hits_of_each(self, bodies: list[Json]) -> list[Json]:
         return [hit for answer in self._scoring.searches(bodies) for hit in answer["hits"]["hits"]]
 

@@ -111,6 +111,10 @@ class SearchedSubset(ABC):
         """Those of a search whose scores are the same for any number of shards."""
 
     @abstractmethod
+    def scored_pages(self, body: Json) -> Iterator[list[Json]]:
+        """The same for all hits, however many, in pages of the body's `size`."""
+
+    @abstractmethod
     def best_within(self, body: Json, room: int) -> list[Json]:
         """The same with their tokens, of which there is `room` for so many."""
 

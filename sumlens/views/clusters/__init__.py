@@ -18,7 +18,7 @@ _OTHERS = "(other)"
 
 def clusters(subset: Subset, options: ClustersOptions) -> Clusters:
     if not subset.extent.documents:
-        return Clusters(subset=SubsetInfo.of(subset.extent, 0, "documents"))
+        return Clusters(subset=SubsetInfo.of(subset.extent, 0, "documents"), params=options)
     reading = read(subset, options)
     found = _clusters_in(reading, options.count) if len(reading.corpus) else []
     doc_ids = reading.corpus.doc_ids
@@ -28,6 +28,7 @@ def clusters(subset: Subset, options: ClustersOptions) -> Clusters:
         grouped=len(doc_ids),
         clusters=found,
         other_doc_ids=sorted(set(doc_ids) - clustered),
+        params=options,
     )
     result.notes = _notes(result, subset, options)
     return result
@@ -90,7 +91,7 @@ def tables(result: Clusters) -> list[Table]:
         members += [(_OTHERS, doc_id) for doc_id in result.other_doc_ids]
     return [
         Table("Clusters", ("Label", "Documents", "Phrases", "Sentence"), rows),
-        Table("Members", ("Label", "Id"), members, printed=False),
+        Table("Members", ("Label", "Id"), members, shown=0),
     ]
 
 

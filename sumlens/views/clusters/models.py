@@ -29,3 +29,4 @@ class Clusters(Result, kw_only=True):
     grouped: int = 0  # of the subset: those in `clusters` and in `other_doc_ids`
     clusters: list[Cluster] = []  # the largest first
     other_doc_ids: list[str] = []
+    params: ClustersOptions

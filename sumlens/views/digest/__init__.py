@@ -101,7 +101,7 @@ def _notes(pool: Pool, evidence: Evidence) -> list[str]:
 
 
 def tables(result: Digest) -> list[Table]:
-    rows = [(s.sentence, s.date or "", s.doc_id) for s in result.sentences]
+    rows = [(s.sentence, s.date, s.doc_id) for s in result.sentences]
     return [Table("Digest", ("Sentence", "Date", "Document"), rows)]
 
 

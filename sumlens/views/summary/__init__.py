@@ -72,15 +72,17 @@ def prepare(
 def tables(summary: Summary) -> list[Table]:
     counted = summary.subset.counted.capitalize()
     first = summary.params.shift * summary.top_sumgram_count + 1
-    columns = ("Rank", "Phrase", counted, "Rate", "In the rest", "Score")
-    width = 6 if summary.params.rank == "distinctive" else 4
+    distinctive = summary.params.rank == "distinctive"
+    columns = ("Rank", "Phrase", counted, "Rate", "In the rest", "Rate in the rest", "Score")
+    width = len(columns) if distinctive else 4
     phrases = [
-        (place, gram.display, gram.term_freq, gram.term_rate, gram.rest_freq, gram.score)[:width]
-        for place, gram in enumerate(summary.top_sumgrams, first)
+        (place, g.display, g.term_freq, g.term_rate, g.rest_freq, g.rest_rate, g.score)[:width]
+        for place, g in enumerate(summary.top_sumgrams, first)
     ]
+    title = summary.params.title or ("Distinctive phrases" if distinctive else "Top phrases")
     sentences = [(s.sentence, s.doc_id) for s in summary.ranked_sentences]
     return [
-        Table(summary.params.title or "Top phrases", columns[:width], phrases),
+        Table(title, columns[:width], phrases),
         Table("Top sentences", ("Sentence", "Document"), sentences),
     ]
 

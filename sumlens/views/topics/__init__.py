@@ -93,9 +93,14 @@ def tables(result: Topics) -> list[Table]:
         for place, topic in enumerate(result.topics)
     ]
     applied = [(each.id, each.topic, str(each.mixture)) for each in result.applied]
+    shares = [f"Topic {place}" for place in range(len(result.topics))]
+    mixtures = [(each.doc_id, each.topic, *each.mixture) for each in result.assignments]
+    periods = [(each.period, each.documents, *each.shares) for each in result.timeline]
     return [
         Table("Topics", ("Topic", "Label", "Weight", "Words"), rows),
         Table("Applied", ("Id", "Topic", "Mixture"), applied),
+        Table("Documents", ("Document", "Topic", *shares), mixtures, shown=0),
+        Table("Timeline", ("Period", "Documents", *shares), periods, shown=0),
     ]
 
 
