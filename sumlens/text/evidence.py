@@ -17,7 +17,8 @@ from sumlens.text.passages import Passages, leading, passages_of
 from sumlens.text.stopwords import Stopwords
 
 _ESTIMATING_TOKENS = 600_000
-_HITS_PER_SAMPLED = 1.25  # only a third of a hit is kept, so more are read in the same time
+# The best hits are far richer than a sample: more of them than this tell no more.
+_HITS_PER_SAMPLED, _FEWEST_HITS = 0.45, 50
 _MOST_HITS = 2000  # of short posts; further down, they are no more relevant than the rest
 _NOTED_SHARE = 0.1  # of junk and copies; most collections have a few
 
@@ -34,8 +35,9 @@ class Evidence:
     def of(cls, subset: Subset, options: Options, budget: int = SAMPLE_TOKENS) -> "Evidence":
         if not subset.search_terms:
             return cls.sampled(subset, options, budget)
-        size = subset.extent.sample_size(options.sample_size, int(_HITS_PER_SAMPLED * budget))
-        hits = subset.best_hits(size if options.sample_size else min(size, _MOST_HITS))
+        filling = int(_HITS_PER_SAMPLED * budget / subset.extent.usual.mean)
+        wanted = options.sample_size or min(max(filling, _FEWEST_HITS), _MOST_HITS)
+        hits = subset.best_hits(subset.extent.sample_size(wanted))
         read = cls(
             subset, hits.corpus, Stopwords.of(options.add_stopwords), None, options.keep_junk
         )

@@ -31,7 +31,8 @@ def glue_names(
         return ngrams
     share = options.pos_glue_split_ngrams_coeff
     holders = defaultdict(list)
-    for name in _names(evidence, options, share * min(ngram.base_votes for ngram in ngrams)):
+    least_votes = share * min(ngram.base_votes for ngram in ngrams)
+    for name in _names(evidence, options, least_votes, {ngram.base[-1] for ngram in ngrams}):
         for word in set(name.words):
             holders[word].append(name)
 
@@ -46,8 +47,10 @@ def glue_names(
     return list(map(glued, ngrams))
 
 
-def _names(evidence: Evidence, options: SummaryOptions, least_votes: float) -> list[Name]:
-    """Ordered by their frequency times their share of proper nouns."""
+def _names(
+    evidence: Evidence, options: SummaryOptions, least_votes: float, words: set[str]
+) -> list[Name]:
+    """Those with one of the words, ordered by their frequency times their share of proper nouns."""
     corpus = evidence.corpus
     proper = tagged(corpus, "PROPN") & corpus.is_content
     opens_sentence = corpus.has(Flag.SENTENCE)
@@ -68,7 +71,9 @@ def _names(evidence: Evidence, options: SummaryOptions, least_votes: float) -> l
         start, end = np.unique(np.hstack([[start, end], matches]), axis=1)
 
     spans = Spans(np.zeros(len(start), np.int64), start, end, 1)
-    spans = spans.where(end - start <= options.max_ngram)
+    wanted = np.flatnonzero(corpus.among(words))
+    has_one = np.searchsorted(wanted, end) > np.searchsorted(wanted, start)
+    spans = spans.where(has_one & (end - start <= options.max_ngram))
     counted = tally(spans, corpus.token_hashes.take, evidence.voters)
     lengths = spans.end - spans.start
     shares = run_sums(proper[ranges(spans.start, lengths)], offsets(lengths)) / lengths

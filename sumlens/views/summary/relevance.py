@@ -31,7 +31,7 @@ from sumlens.views.summary.candidate import Candidate
 from sumlens.views.summary.contrast import Shares
 from sumlens.views.summary.hiding import Hiding
 from sumlens.views.summary.ngrams import Ngrams, NgramTable
-from sumlens.views.summary.rankings import USUAL_ROWS, ByCount
+from sumlens.views.summary.rankings import USUAL_ROWS, ByCount, Round
 
 # An opening says what its document is about, above all where the search comes up in it.
 _LEAD, _SEARCH_LEAD = 3, 30
@@ -87,7 +87,10 @@ def _lift_weight(spans: Spans, lift: Floats) -> Floats:
 
 class ByRelevance(ByCount):
     def __init__(self, ngrams: Ngrams, hiding: Hiding, rows: int | None = None) -> None:
-        super().__init__(ngrams, rows or USUAL_ROWS)
+        super().__init__(ngrams)
+        rows = rows or USUAL_ROWS
+        # These candidates are noun phrases already, so fewer are lost than in `Round.for_rows`.
+        self._first = Round(6 * rows + 20, 2 * rows + 15, rows)
         self._hiding, self._evidence = hiding, ngrams.evidence
         self._background = self._evidence.subset.background()
         self._usual: dict[Phrase, tuple[float, float]] = {}  # by base, as `_Rates.of` gives
