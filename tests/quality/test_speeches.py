@@ -58,7 +58,7 @@ def test_the_keyphrases_of_the_war_years(speeches):
     [
         (("1861", "1865"), {"civil war", "rebellion"}),
         (("1917", "1918"), {"war"}),
-        (("1942", "1945"), {"war", "japanese"}),
+        (("1942", "1945"), {"war production", "japanese"}),
     ],
     ids=["Civil War", "First World War", "Second World War"],
 )

@@ -23,6 +23,7 @@ from sumlens.views.events.timeline import Timeline
 # Stories that are followed up for each event asked for: some prove to be chance, or twins.
 _LEADS, _READ = 2, 1.2
 _FEWEST_WANTED = 20  # a shorter list is the top of this one
+_USUAL_NAME = 0.5  # of the documents with a shorter form of a name, that must have the fuller one
 _MARKING = 0.1  # of the documents with an event's name, that a further phrase must have
 
 
@@ -78,23 +79,32 @@ def _told(
 def _counted(told: list[Told], subset: Subset, timeline: Timeline) -> list[Event]:
     episodes = [
         timeline.episode(story.first, story.last, words)
-        for story, spellings, _ in told
-        for words in ((), *spellings)
+        for story, spellings, shorter, _ in told
+        for words in ((), *spellings, *shorter)
     ]
     counts = dict(zip(episodes, subset.count_episodes(episodes), strict=True))
     found: list[Event] = []
-    for story, spellings, sentence in told:
+    for story, spellings, shorter, sentence in told:
         period = timeline.episode(story.first, story.last)
-        phrases = [
-            EventPhrase(ngram, display, counts[period._replace(phrase=words)])
-            for words, (display, ngram) in spellings.items()
-        ]
-        name, *others = sorted(phrases, key=lambda phrase: phrase.term_freq < FEWEST_DOCUMENTS)
-        if name.term_freq >= FEWEST_DOCUMENTS:
-            others = [each for each in others if each.term_freq >= _MARKING * name.term_freq]
-            rank = len(found) + 1
-            found.append(Event(*period[:2], counts[period], [name, *others], sentence, rank))
+        (name, *others), names = (
+            [
+                EventPhrase(ngram, display, counts[period._replace(phrase=words)])
+                for words, (display, ngram) in spelled.items()
+            ]
+            for spelled in (spellings, shorter)
+        )
+        if phrases := _listed([name, *names], others):
+            found.append(Event(*period[:2], counts[period], phrases, sentence, len(found) + 1))
     return found
+
+
+def _listed(names: list[EventPhrase], others: list[EventPhrase]) -> list[EventPhrase]:
+    """The fullest of the names that enough documents have, and the others that mark the event."""
+    least = max(FEWEST_DOCUMENTS, _USUAL_NAME * max(name.term_freq for name in names))
+    name = next((each for each in (*names, *others) if each.term_freq >= least), None)
+    if name is None:
+        return []
+    return [name, *(p for p in others if p != name and p.term_freq >= _MARKING * name.term_freq)]
 
 
 def tables(result: Events) -> list[Table]:

@@ -10,7 +10,7 @@ from sumlens.views.events.timeline import Timeline
 
 _NEAR = 1.3  # times their own lengths: the time within which two stories are neighbours
 _SUSTAINED = 0.6  # of a story's share of documents: with less, what follows is only its echo
-_TWIN_PHRASES = 3  # in common, where a name counts twice
+_TWIN_PHRASES = 3  # in common, where each name counts once more
 _ERA_PARTS = 3  # an era holds so many stories, each at most such a part of it
 
 
@@ -34,17 +34,23 @@ def distinct_stories(stories: list[Story], mentions: Mentions, timeline: Timelin
 
 def without_twins(told: list[Told], mentions: Mentions) -> list[Told]:
     """Stories that were led by different phrases may still come to read alike."""
-    kept: list[tuple[Told, list[frozenset[str]]]] = []
+    kept: list[tuple[Told, list[set[str]]]] = []
     for each in told:
-        own = [frozenset(mentions.stems(words)) for words in each.spellings]
-        if not any(
-            each.story.first <= better.story.last
-            and better.story.first <= each.story.last
-            and len(both := {*own} & {*others}) + bool(both & {own[0], others[0]}) >= _TWIN_PHRASES
+        own, story = [mentions.stems(words) for words in each.spellings], each.story
+        meanwhile = (
+            others
             for better, others in kept
-        ):
+            if story.first <= better.story.last and better.story.first <= story.last
+        )
+        if not any(_read_alike(own, others) for others in meanwhile):
             kept.append((each, own))
     return [each for each, _ in kept]
+
+
+def _read_alike(own: list[set[str]], others: list[set[str]]) -> bool:
+    """Each list has the stems of a story's phrases, its name first."""
+    alike = np.array([[bool(a and b) and (a <= b or b <= a) for b in others] for a in own])
+    return bool(alike.any(axis=1).sum() + alike[0].any() + alike[:, 0].any() >= _TWIN_PHRASES)
 
 
 def _is_era(story: Story, stories: list[Story], timeline: Timeline) -> bool:

@@ -37,6 +37,7 @@ _FEWEST_CONTENT_WORDS = 8  # with fewer, a sentence seldom says who did what
 class Told(NamedTuple):
     story: Story
     spellings: dict[Phrase, Spelling]  # its name first
+    shorter: dict[Phrase, Spelling]  # other forms of that name, which more documents may have
     sentence: EventSentence
 
 
@@ -70,14 +71,18 @@ class Teller:
         return story._replace(phrase=next(iter(mentions.words(name)), ()), markers=markers)
 
     def tell(self, story: Story) -> Told:
-        docs = self._documents(story)
-        description = self._describe(docs)
-        shown = self._unlike(self.mentions.find(story.markers[:1]), description)
-        spans = self.mentions.spans.of_owners(shown)
-        spellings = zip(
-            self.mentions.words(shown), usual_spellings(self._corpus, spans), strict=True
-        )
-        return Told(story, dict(spellings), self._sentence(story, docs, spans))
+        mentions, docs = self.mentions, self._documents(story)
+        shown = self._unlike(mentions.find(story.markers[:1]), self._describe(docs))
+        markers = mentions.find(story.markers[:2])
+        markers = markers[markers >= 0]
+        name, *stems = map(mentions.stems, mentions.words(np.append(shown[0], markers)))
+        shorter = markers[[own <= name for own in stems]]
+        sentence = self._sentence(story, docs, mentions.spans.of_owners(shown))
+        return Told(story, self._spelled(shown), self._spelled(shorter), sentence)
+
+    def _spelled(self, terms: Ints) -> dict[Phrase, Spelling]:
+        spellings = usual_spellings(self._corpus, self.mentions.spans.of_owners(terms))
+        return dict(zip(self.mentions.words(terms), spellings, strict=True))
 
     def _documents(self, story: Story) -> Floats:
         """By document: how much it speaks for the story."""
