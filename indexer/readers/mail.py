@@ -6,11 +6,14 @@ from collections.abc import Iterator
 from contextlib import closing
 from typing import IO, cast
 
+from xxhash import xxh3_64_hexdigest
+
 from sumlens.indexer.items import Failure, Item
 from sumlens.indexer.readers.mail_messages import MOST_MESSAGE_BYTES, parse_message
 from sumlens.indexer.readers.signatures import ENVELOPE
 from sumlens.indexer.streams.decoding import DecodedText
 from sumlens.indexer.streams.source import HEAD_BYTES, Source, Unreadable
+from sumlens.indexer.support.seen import DiskMap
 from sumlens.indexer.tables.records import RecordReader
 
 _NEXT_MESSAGE = re.compile(rb"\n" + ENVELOPE)
@@ -24,14 +27,29 @@ def read_message(source: Source) -> Iterator[Item]:
         content = stream.read(MOST_MESSAGE_BYTES + HEAD_BYTES).removeprefix(codecs.BOM_UTF8)
     if length := _APPLE_LENGTH.match(content):
         content = content[length.end() :][: int(length[1])]
-    yield from _items(source, content.lstrip(), "", {"id": source.doc_id})
+    record, remarks = parse_message(content.lstrip(), source.options.encoding)
+    yield from RecordReader(source.name).read(record | {"id": source.doc_id}, "")
+    yield from remarks
 
 
 def read_mailbox(source: Source) -> Iterator[Item]:
+    reader, texts_by_id = RecordReader(source.name), DiskMap()
     with closing(_stream(source)) as stream:
         for number, content in enumerate(_messages(stream), 1):
-            content = content.removeprefix(codecs.BOM_UTF8).lstrip()
-            yield from _items(source, _ESCAPED_FROM.sub(rb"\n\1", content), f"message {number}", {})
+            place = f"message {number}"
+            content = _ESCAPED_FROM.sub(rb"\n\1", content.removeprefix(codecs.BOM_UTF8).lstrip())
+            try:
+                record, remarks = parse_message(content, source.options.encoding)
+            except Unreadable as error:
+                yield Failure(source.name, place, str(error))
+                continue
+            if message_id := record.get("id"):
+                digest = xxh3_64_hexdigest(record["text"].encode(errors="replace"))
+                texts_by_id[message_id] = first = texts_by_id.get(message_id) or digest
+                if first != digest:  # some programs give many messages one id
+                    del record["id"]
+            yield from reader.read(record, place)
+            yield from remarks
 
 
 def _stream(source: Source) -> IO[bytes]:
@@ -53,13 +71,3 @@ def _messages(stream: IO[bytes]) -> Iterator[bytes]:
         del held[MOST_MESSAGE_BYTES + 1 : -_OVERLAP]
         searched = max(len(held) - _OVERLAP, 0)
     yield bytes(held)
-
-
-def _items(source: Source, content: bytes, place: str, known: dict[str, str]) -> Iterator[Item]:
-    try:
-        record, remarks = parse_message(content, source.options.encoding)
-    except Unreadable as error:
-        yield Failure(source.name, place, str(error))
-        return
-    yield from RecordReader(source.name).read(record | known, place)
-    yield from remarks

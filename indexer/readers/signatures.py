@@ -23,11 +23,14 @@ _SUBTITLES = re.compile(
     rf"WEBVTT(?:[ \t].*)?(?:\n\n|\n\w[\w-]*[:=]|\s*\Z)|(?:\d++\s++)?{CUE_TIMES}( +\S+:\S+)* *\n"
 )
 _ANY_CUE = re.compile(rf"(?m)^{CUE_TIMES}")
+_JSON_STRINGS = re.compile(r'\[\s*"(?:[^"\\\n]|\\.)*+"\s*,\s*"')
 _DECLARED_XML = re.compile(r"<\?xml\s[^>]*>\s*<")
 _ROOT = re.compile(
     r"(?s)(?>\s|<!--.*?-->|<!DOCTYPE(?:[^\[>]|\[.*?\])*+>)*+<([^\W\d][\w.:-]*+)([^<>]*+)>"
 )
-_HTML_TAGS = frozenset("div p h1 h2 h3 span ul ol table meta title link center font pre".split())
+_HTML_TAGS = frozenset(
+    "div p h1 h2 h3 span ul ol table meta title link center font pre b i em".split()
+)
 _NAMESPACED = re.compile(r"\sxmlns[:=]")
 
 _BY_SUFFIX = {
@@ -47,6 +50,7 @@ def rough_head(source: Source) -> str:
 def reader_by_signature(head: str, suffix: str) -> str | None:
     """A suffix lowers the proof that is asked for, but prose is prose under any name."""
     named, start = _BY_SUFFIX.get(suffix), head.lstrip()
+    is_long = len(head) > HEAD_BYTES / 4  # so its end may not be in view
     if (headers := _HEADERS.match(start)) and _is_mail(headers[1], named == "mail"):
         return "mail:read_message"
     if envelope := _MAILBOX.match(start):
@@ -55,15 +59,25 @@ def reader_by_signature(head: str, suffix: str) -> str | None:
             return "mail:read_mailbox"
     if _SUBTITLES.match(start) or (named == "subtitles" and _ANY_CUE.search(start)):
         return "subtitles:read_subtitles"
+    if (
+        suffix != ".txt"
+        and _JSON_STRINGS.match(start)
+        and (is_long or start.rstrip().endswith("]"))
+    ):
+        return "json_records:read_json"
     root = _ROOT.match(start)
     if _DECLARED_XML.match(start) or (root and named == "xml"):
-        is_whole_prose = len(head) < HEAD_BYTES / 4 and not start.rstrip().endswith(">")
+        is_whole_prose = not is_long and not start.rstrip().endswith(">")
         return None if is_whole_prose and suffix == ".txt" else "xml_files:read_xml"
     if root and suffix != ".txt":
         if root[1].lower() in _HTML_TAGS:
-            return "documents:read_html" if start.rstrip().endswith(">") else None
-        closed = start.rstrip().endswith(f"</{root[1]}>")
-        goes_on = len(head) > HEAD_BYTES / 4 and start[root.end() :].lstrip().startswith("<")
+            is_page = (
+                start.rstrip().endswith(">") and suffix != "-"
+            )  # a pipe may hold a text a line
+            return "documents:read_html" if is_page else None
+        end = f"</{root[1]}>"
+        closed = start.rstrip().endswith(end) and start.count(end) == 1
+        goes_on = is_long and start[root.end() :].lstrip().startswith("<")
         if closed or goes_on or _NAMESPACED.search(root[2]):
             return "xml_files:read_xml"
     return None

@@ -20,6 +20,7 @@ _BY_START = {
     "CDX index; name the WARC files": r"CDX( [a-zA-Z])+\n|(!meta .*\n)?\S+\)/\S* \d{14} [{h]",
 }
 _ASSIGNED_JSON = re.compile(r"((var|let|const) )?[\w.$]+ ?(= ?|\()(\[\s*)?\{\s*\"")
+_COLUMN_NAMES = re.compile(r'[a-zA-Z0-9_."-]++([,;\t])[a-zA-Z0-9_."-]++(?:\1[\w."-]++)*+')
 _SCRIPT = re.compile(r"#! ?/\w|<\?php\s|-----BEGIN (?!PGP SIGNED)[A-Z ]+-----\n")
 _SUFFIXES = frozenset(
     ".js .mjs .ts .css .py .java .c .h .cpp .go .rs .rb .php .pl .pm .sh .r .sql .yaml .yml .toml "
@@ -58,9 +59,18 @@ def why_unsupported(head: str, suffix: str) -> str | None:
         return None
     if _ASSIGNED_JSON.match(sample):
         return "JSON inside a script; delete what is around it, and name it .json"
+    if _is_table(sample):
+        return "table; name it .csv"
     if _SCRIPT.match(sample) or _is_syntax(sample, suffix in _SUFFIXES):
         return "code, settings or data rather than prose; to read it as it is, name it .txt"
     return None
+
+
+def _is_table(sample: str) -> bool:
+    header, *rows = sample.splitlines()[:_FEWEST_LINES] or [""]
+    if len(rows) < 2 or not (names := _COLUMN_NAMES.fullmatch(header)):
+        return False
+    return all(row.count(names[1]) >= header.count(names[1]) for row in rows)
 
 
 def _is_syntax(sample: str, is_named: bool) -> bool:

@@ -5,7 +5,6 @@ from collections import deque
 from collections.abc import Iterator
 from dataclasses import replace
 from html.entities import html5
-from itertools import chain
 from typing import Any
 
 import msgspec
@@ -16,15 +15,15 @@ from sumlens.indexer.items import Item, Noted, Skipped
 from sumlens.indexer.readers.xml_records import Layout, find_layout
 from sumlens.indexer.readers.xml_text import Element, document_record, name_of
 from sumlens.indexer.streams.decoding import DecodedText
-from sumlens.indexer.streams.source import Source, Unreadable
+from sumlens.indexer.streams.source import DAMAGE, Source, Unreadable
 from sumlens.indexer.tables.records import MAX_TEXT_CHARACTERS, RecordReader
 from sumlens.indexer.tables.rows import read_rows, rows_of_records
 
 _PIECE = 1 << 16  # characters
 _SAMPLE = 2_000_000  # characters that are parsed before the records are looked for
 _MOST_HELD = 2 * MAX_TEXT_CHARACTERS  # characters in one record or document, with its markup
-_ENTITY = re.compile(r"&(\w{2,32};)")
-_OPEN_ENTITY = re.compile(r"&\w{0,32}\Z")
+_CDATA_OR_ENTITY = re.compile(r"(?s)<!\[CDATA\[.*?(?:]]>|\Z)|&(?!#\w+;)([\w.:-]{1,64};)?")
+_CDATA = "<![CDATA["
 _CONTROL = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f]")  # not allowed, yet common in exports
 _NO_PROSE = Skipped("XML without prose, such as settings, a drawing or a list of links")
 _WORD_BY_WORD = Skipped("XML that lays out a scanned page (ALTO, PAGE); export its plain text")
@@ -108,7 +107,7 @@ class _GrowingTree:
                     self._is_whole = True
             except etree.XMLSyntaxError as error:
                 self.error = Unreadable(f"Its XML cannot be read ({error.msg}). Mend it there.")
-            except (OSError, EOFError) as error:
+            except DAMAGE as error:
                 self.error = error
             events: Iterator[Any] = self._parser.read_events()
             if self.root is None:
@@ -149,13 +148,19 @@ def _finished(
 
 
 def _pieces(text: DecodedText) -> Iterator[str]:
-    """Mended of what feeds often get wrong: space at the start, and the entities of HTML."""
-    for piece in chain([text.read(_PIECE).lstrip()], iter(lambda: text.read(_PIECE), "")):
-        if _OPEN_ENTITY.search(piece[-33:]):
-            piece += text.readline(33)
-        yield _ENTITY.sub(_as_numbers, _CONTROL.sub(" ", piece))
+    """Mended of what feeds often get wrong: space at the start, a bare &, the entities of HTML."""
+    held, reopened = text.read(_PIECE).lstrip(), ""
+    while held:
+        more = text.read(_PIECE)
+        # No entity, and neither end of a CDATA section, goes on past one of these.
+        end = (more and max(held.rfind(">"), held.rfind(" ")) + 1) or len(held)
+        piece, held = reopened + _CONTROL.sub(" ", held[:end]), held[end:] + more
+        yield _CDATA_OR_ENTITY.sub(_mended, piece)[len(reopened) :]
+        reopened = _CDATA if piece.rfind(_CDATA) > piece.rfind("]]>") else ""
 
 
-def _as_numbers(entity: re.Match[str]) -> str:
-    characters = html5.get(entity[1], "&")
-    return entity[0] if characters in "&<>\"'" else "".join(f"&#{ord(c)};" for c in characters)
+def _mended(found: re.Match[str]) -> str:
+    if found[0] == "&":
+        return "&amp;"
+    characters = html5.get(found[1] or "", "&")
+    return found[0] if characters in "&<>\"'" else "".join(f"&#{ord(c)};" for c in characters)

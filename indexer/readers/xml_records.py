@@ -90,10 +90,13 @@ def find_layout(root: Element, text_field: str) -> Layout | None:
         leaves = [leaf for fields in samples for leaf in _leaves(fields, ())]
         text = _text_path(leaves, text_field)
         repeats = len(group) > len({element.getparent() for element in group})
-        if text and _is_own(text, samples):
+        is_named = text and (text_field or _is_named(text)) and not is_mixed(group[0])
+        if without_text and not is_named:
+            continue  # these are the fields of those records, not smaller records
+        if text and ("." in text_field or _is_own(text, samples)):
             if repeats or _is_only_record(group[0], text):
                 return Layout(path, text, text_field or "text", others=_before(group[0]))
-        elif repeats and holds_most and not without_text:
+        elif repeats and holds_most:
             has_prose = bool(text_field) or any(is_prose(value) for _, value in leaves)
             without_text = Layout(path, has_prose=has_prose, others=_before(group[0]))
     return without_text
@@ -140,16 +143,23 @@ def _is_own(text: Path, samples: list[Record]) -> bool:
     return not any(isinstance(fields.get(text[0]), list) and len(text) > 1 for fields in samples)
 
 
+def _is_named(path: Path) -> bool:
+    return text_rank(path[-1]) is not None or path[-1].lower().endswith("text")
+
+
 def _text_path(leaves: list[tuple[Path, str]], text_field: str) -> Path:
     """The longest field that is named as a text, or else prose that outweighs all the others."""
     sizes: Counter[Path] = Counter()
     for path, value in leaves:
         sizes[path] += len(value)
-    for path, _ in sizes.most_common():
+    longest = [path for path, _ in sizes.most_common()]
+    # A post's own body comes before the texts of its comments.
+    own = [path for path in longest if len(path) == 1 and text_rank(path[0]) in (0, 1)]
+    for path in own + longest:
         if text_field:
             if folded(text_field) in (folded(path[-1]), folded(".".join(path))):
                 return path
-        elif text_rank(path[-1]) is not None or path[-1].lower().endswith("text"):
+        elif _is_named(path):
             return path
     for path, size in sizes.most_common(1):
         values = (value for each, value in leaves if each == path)

@@ -72,18 +72,19 @@ def document_record(root: Element, text_field: str = "") -> Record | None:
     titles = (_marked_up([child]) for child in root if name_of(child) in ("title", "headline"))
     details["title"] = details["title"] or next(titles, "")
     named = {child: None for child in root if folded(name_of(child)) == folded(text_field)}
+    has_text = named or any(text_rank(name_of(child)) in (0, 1) for child in root)
     if name_of(root) in DOCUMENTS or is_mixed(root):
         text = _marked_up([root])
     elif root.find("{*}front") is not None:  # a journal's article, whose front is mostly data
         text = _marked_up([*root.iterfind("{*}front//{*}abstract"), *root.iterfind("{*}body")])
-    elif named or any(text_rank(name_of(child)) in (0, 1) for child in root):
+    elif has_text:
         fields = {child: _field(child) for child in root if child not in named}
         details |= {name_of(child): value for child, value in fields.items() if value}
         parts = named or [child for child, value in fields.items() if not value]
         text = "\n\n".join(filter(None, map(prose_of, parts)))
     else:
         text = _marked_up([root])
-    if not (named or name_of(root) in DOCUMENTS or is_prose(text)):
+    if not (has_text or name_of(root) in DOCUMENTS or is_prose(text)):
         return None
     return {name: value for name, value in details.items() if value} | {"text": text}
 

@@ -15,9 +15,12 @@ PROSE = [
     "WEBVTT is a format for subtitles.\nA cue starts with 00:01.000 --> 00:02.000 and ends.",
     "10:30 --> 11:00 coffee in the hall\n11:00 --> 12:00 talks",
     "<Laughter> We never meant to stay so long. <Applause>",
+    "<aside>He waits.</aside> Come in. <aside>She sits.</aside>",
     "<p> is the tag for a paragraph.",
     "[Chorus]\nRow the boat;\nRow it home;\n[Verse]\nThe tide is out,\nThe night is long.",
     "ann: are you coming to the market today\nbo: yes I will be there by noon\n" * 4,
+    '["Hello", she said.]',
+    "Well,well\nsaid the cat, and left.\nIt rained.",
     "Q: Why?\nA: Because.\n" * 5,
     "1\nThe first chapter begins here.\n\n2\nThe second follows.",
     "田中: 今日は図書館に行きます。\nann: 私も一緒に行きたいです。\n" * 4,
@@ -48,6 +51,7 @@ def test_prose_under_the_name_of_a_format(read, name):
         ("a.cdxj", 'example,town)/ 20200101000000 {"url": "a"}', "CDX"),
         ("a.js", 'var posts = [{"text": "The mill is shut."}];', "JSON inside a script"),
         ("a.YAML", "- title: Mills\n  text: The mill by the river is shut for now.\n", "code"),
+        ("a.dat", "name,remarks\nAnn,good\nBo,bad\n", "table"),
         ("a.css", "p {\n  color: red;\n}\n", "code"),
         ("a.sql", "INSERT INTO posts VALUES (1, 'The mill is shut.');", "code"),
         ("settings", "[server]\nport = 80\nhost = a\n[log]\nlevel = 2\n", "code"),
@@ -57,6 +61,10 @@ def test_prose_under_the_name_of_a_format(read, name):
 def test_other_structured_files_are_skipped(read, name, content, reason):
     documents, report = read(name, content)
     assert (documents, [each[: len(reason)] for each in report.skipped]) == ([], [reason])
+
+
+def test_a_list_of_strings_without_an_extension(read):
+    assert [document.text for document in read("a", '["One.", "Two."]')[0]] == ["One.", "Two."]
 
 
 def test_indexing_again_and_syncing(name, tmp_path):

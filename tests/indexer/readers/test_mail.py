@@ -122,6 +122,11 @@ def test_a_large_attachment_is_not_held_and_a_bad_message_costs_itself(read, mon
     assert [failure.place for failure in report.failed] == ["message 2"]
 
 
+def test_a_message_id_that_is_used_again_loses_no_text(read):
+    content = mailbox(*(b"Message-ID: <a>\n\n" + text for text in (b"One.", b"One.", b"Two.")))
+    assert [document.id for document in read("a.mbox", content)[0]] == ["a", "a", ""]
+
+
 def test_parts_nested_without_end(read):
     content = mailbox(b"Content-Type: message/rfc822\n\n" * 5000, message())
     documents, report = read("a.mbox", content)

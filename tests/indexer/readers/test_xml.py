@@ -83,6 +83,19 @@ def test_the_posts_of_threads_and_records_of_several_names(read):
     assert texts(read, f"<all>{post * 2}<page><body>{TWO}</body></page></all>") == [ONE, ONE, TWO]
 
 
+def test_comments_do_not_stand_in_for_their_post(read):
+    comments = f"<comment><text>{TWO}</text></comment>" * 3
+    content = f"<posts>{f'<post><body>{ONE}</body><all>{comments}</all></post>' * 2}</posts>"
+    assert texts(read, content) == [ONE] * 2
+
+
+def test_the_fields_of_a_catalogue_are_not_taken_for_records(read):
+    fields = "".join(f"<data><sub>{text}</sub></data>" for text in ("Mills", ONE))
+    content = f"<all>{f'<record>{fields}</record>' * 2}</all>"
+    assert "--text-field" in read("a.xml", content)[1].failed[0].reason
+    assert texts(read, content, text_field="data.sub") == [f"Mills\n\n{ONE}"] * 2
+
+
 def test_a_text_with_an_unusual_name(read):
     case = f"<case><ward>North</ward><remarks>{ONE}</remarks></case>"
     documents, _ = read("a.xml", f"<cases>{case * 2}</cases>")
@@ -159,12 +172,15 @@ def test_nesting_and_size_are_limited(read, monkeypatch):
     assert "Split it" in read("a.xml", f"<a>{f'<p>{ONE}</p>' * 9000}</a>")[1].failed[0].reason
 
 
-@given(st.integers(40, 300), st.integers(20, 30))
+@given(st.integers(20, 300), st.integers(20, 30))
 def test_records_stream_and_a_cut_keeps_those_before_it(read, monkeypatch, piece, kept):
     for name, value in {"_PIECE": piece, "_SAMPLE": 600, "_MOST_HELD": 1200}.items():
         monkeypatch.setattr(xml_files, name, value)
-    records = [f"<r><text>Caf&eacute; {n} &amp; more</text></r>\n" for n in range(kept)]
-    expected = [f"Café {n} & more" for n in range(kept)]
+    records = [
+        f"<r><text>Caf&eacute; {n} &amp; R&D <![CDATA[a & b]]>&#33;</text></r>\n"
+        for n in range(kept)
+    ]
+    expected = [f"Café {n} & R&D a & b!" for n in range(kept)]
     assert texts(read, f"<a><b>{''.join(records)}</b></a>") == expected
     documents, report = read("a.xml", f"<a><b>{''.join(records)}<r><text>Lo")
     assert ([document.text for document in documents], len(report.failed)) == (expected, 1)
