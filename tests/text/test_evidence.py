@@ -35,6 +35,7 @@ def said(result):
         ("keyphrases", {}),
         ("collocations", {}),
         ("digest", {}),
+        ("clusters", {}),
         ("topics", {"count": 2}),
     ],
 )
@@ -63,6 +64,13 @@ def test_a_summary_warns_of_much_junk(crawled):
     ]
     assert sumlens.summarize(collection=crawled, filter=["site:news.example"]).notes == []
     assert sumlens.summarize(collection=crawled, raw=True).notes == []
+
+
+def test_junk_is_listed_outside_the_clusters(crawled):
+    found = sumlens.clusters(collection=crawled)
+    assert found.grouped == 40
+    assert {"gone-0", "dead-0"} <= set(found.other_doc_ids)
+    assert "acme" in said(sumlens.clusters(collection=crawled, filter=["site:dead.example"]))
 
 
 def test_a_site_that_dies_is_no_event():

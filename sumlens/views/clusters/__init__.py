@@ -21,7 +21,7 @@ def clusters(subset: Subset, options: ClustersOptions) -> Clusters:
         return Clusters(subset=SubsetInfo.of(subset.extent, 0, "documents"), params=options)
     reading = read(subset, options)
     found = _clusters_in(reading, options.count) if len(reading.corpus) else []
-    doc_ids = reading.corpus.doc_ids
+    doc_ids = reading.corpus.doc_ids + reading.junk_ids
     clustered = {doc_id for cluster in found for doc_id in cluster.doc_ids}
     result = Clusters(
         subset=SubsetInfo.of(subset.extent, len(doc_ids), "documents"),

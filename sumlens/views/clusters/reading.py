@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
+from itertools import compress
 from typing import Any
 
+import msgspec
 import numpy as np
 
 from sumlens.analysis.arrays import Ints, Mask, gaps, offsets, ranges
@@ -17,6 +19,7 @@ from sumlens.model.document import Document
 from sumlens.model.subset import MAX_SAMPLE_TOKENS, Subset, sample_key
 from sumlens.model.view import Options
 from sumlens.text.boilerplate import Boilerplate
+from sumlens.text.junk import is_junk
 from sumlens.text.passages import NEWS_TOKENS
 from sumlens.text.prose import STORY_WORDS, Prose
 from sumlens.text.stopwords import Stopwords
@@ -38,6 +41,7 @@ class Reading:
     ignored: Mask  # by token: the user added it to the stopwords
     subset: Subset
     skimmed: bool  # the documents are long, and may well have what their excerpts lack
+    junk_ids: list[str]  # read, and left out of `corpus`
 
     @cached_property
     def searched(self) -> Mask:
@@ -78,17 +82,22 @@ def read(subset: Subset, options: Options) -> Reading:
     budget = np.clip(_READ_SHARE * size * extent.usual.mean, *_READ_TOKENS)
     share = max(int(budget / size), _FEWEST_TOKENS)
     streamed = size == extent.documents and extent.tokens > MAX_SAMPLE_TOKENS
-    parts, lengths = [], dict[str, int]()
-    for whole in subset.stream() if streamed else [_chosen(subset, size)]:
+    parts, lengths, junk_ids = [], dict[str, int](), list[str]()
+    for drawn in subset.stream() if streamed else [_chosen(subset, size)]:
+        junk = is_junk(drawn, extent) & (not options.keep_junk)
+        junk_ids += compress(drawn.doc_ids, junk)
+        whole = drawn.without(junk)
         lengths.update(zip(whole.doc_ids, gaps(whole.doc_starts).tolist(), strict=True))
         parts.append(_excerpts(whole, terms, share))
+    if junk_ids and not lengths:
+        return read(subset, msgspec.structs.replace(options, keep_junk=True))
     texts = with_all_tags(join(parts)) if streamed else parts[0]
     # A longer text has its title's words anyway.
     short = [doc_id for doc_id, length in lengths.items() if length <= STORY_WORDS]
     corpus, in_title = _under_titles(texts, subset.details(short) if short else {})
     ignored = Stopwords.of(options.add_stopwords).tokens(corpus)
     skimmed = sum(lengths.values()) > max(NEWS_TOKENS * len(lengths), len(texts))
-    return Reading(corpus, in_title, find_terms(corpus, terms), ignored, subset, skimmed)
+    return Reading(corpus, in_title, find_terms(corpus, terms), ignored, subset, skimmed, junk_ids)
 
 
 def _chosen(subset: Subset, size: int) -> Corpus:
