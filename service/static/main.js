@@ -7,31 +7,9 @@ import { fill, h, notice } from "./dom.js";
 import { resetFacets, showFacets } from "./facets.js";
 import { showInspector } from "./inspector.js";
 import { Panel } from "./panel.js";
-import { changed, current, go, linkTo, narrow, onChange, without } from "./state.js";
-import { audit } from "./views/audit.js";
-import { breakdown } from "./views/breakdown.js";
-import { clusters } from "./views/clusters.js";
-import { compare } from "./views/compare.js";
-import { events } from "./views/events.js";
-import { listing } from "./views/listing.js";
-import { collocations, keyphrases } from "./views/scored.js";
-import { summary } from "./views/summary.js";
-import { topics } from "./views/topics.js";
+import { current, go, narrow, onChange, without } from "./state.js";
+import { tabOf, tabs, viewOf } from "./tabs.js";
 
-// A view returns its `element`, its `cards`, whether it `hides` phrases on request, and `update`,
-// which settles once its main answer shows. It may have `leave`, to undo what it drew elsewhere.
-const VIEWS = new Map([
-  ["phrases", ["Phrases", summary]],
-  ["documents", ["Documents", listing]],
-  ["events", ["Events", events]],
-  ["clusters", ["Clusters", clusters]],
-  ["compare", ["Compare", compare]],
-  ["breakdown", ["By group", breakdown]],
-  ["keyphrases", ["Keyphrases", keyphrases]],
-  ["collocations", ["Collocations", collocations]],
-  ["topics", ["Topics", topics]],
-  ["audit", ["Audit", audit]],
-]);
 const byId = (id) => document.getElementById(id);
 const welcome = new Panel(byId("welcome"));
 const search = byId("search");
@@ -54,8 +32,8 @@ function render() {
   }
   welcome.show();
 
-  const name = VIEWS.has(state.get("view")) ? state.get("view") : "phrases";
-  const [label, create] = VIEWS.get(name);
+  const shown = viewOf(state);
+  const { name, create } = shown;
   if (mounted.collection !== collection) resetFacets(collection);
   if (mounted.collection !== collection || mounted.name !== name) {
     mounted.view?.cards.forEach((card) => card.show(null));
@@ -68,21 +46,11 @@ function render() {
   showFacets(state, collection, main);
   showInspector(state, collection, { after: main, hides: mounted.view.hides });
 
+  const { label } = shown === tabOf(shown).views[0] ? tabOf(shown) : shown;
   document.title = [state.get("q"), label, collection.name, "Sumlens"].filter(Boolean).join(" · ");
   search.elements.q.value = state.get("q") ?? "";
   fill(byId("chips"), subsetChips(state, collection.fields));
-  fill(byId("tabs"), [...VIEWS].map(([view, [text]]) => tab(state, view, text, view === name)));
-}
-
-function tab(state, view, label, chosen) {
-  const changes = { view: view === "phrases" ? null : view, page: null };
-  function onclick(event) {
-    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
-    event.preventDefault();
-    go(changes);
-  }
-  const href = linkTo(changed(state, changes));
-  return h("a", { href, "aria-current": chosen && "page", "data-key": view, onclick }, label);
+  fill(byId("tabs"), tabs(state));
 }
 
 function missing(name) {

@@ -16,6 +16,7 @@ def crawled(new_name):
 
 def test_the_findings_lead_to_their_pages(page, visit, crawled):
     visit(crawled)
+    page.get_by_role("link", name="Documents", exact=True).click()
     page.get_by_role("link", name="Audit").click()
     expect(page.locator("#view")).to_contain_text("Flagged: 9 of 30 documents")
     junk = page.get_by_role("region", name="Junk")

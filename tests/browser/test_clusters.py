@@ -40,7 +40,7 @@ def test_a_click_narrows_to_the_cluster_and_groups_it_again(page, visit, settle,
     assert len(download.value.path().read_text("utf-8").splitlines()) == 111
 
     with page.expect_response("**/summary?*") as summary:
-        page.get_by_role("link", name="Phrases", exact=True).click()
+        page.get_by_role("link", name="Overview", exact=True).click()
     assert summary.value.json()["subset"]["documents"] == 110
     page.go_back()
     page.get_by_role("button", name=f"Remove Cluster: {label}").click()
