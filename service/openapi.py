@@ -19,11 +19,13 @@ from sumlens.service.middleware.problems import Problem
 from sumlens.service.routes import Collections, Deleted, Health
 from sumlens.store.catalog import CollectionInfo
 from sumlens.store.collections.collection import NAME_PATTERN
+from sumlens.store.subsets.reading import ReadingOptions, WholeDocument
 
 Json = dict[str, Any]
 
 blueprint = Blueprint("openapi", __name__)
 _COLLECTION = "/v1/collections/{name}"
+_DOCUMENT = f"{_COLLECTION}/documents/{{doc_id}}"
 _REFERENCE = "#/components/schemas/{name}"
 _NAME = {
     "name": "name",
@@ -48,7 +50,7 @@ _POSTED = {
 _PLAIN = [
     ("/v1/collections", "get", "All collections.", Collections),
     (_COLLECTION, "get", "One collection's size, dates and fields.", CollectionInfo),
-    (f"{_COLLECTION}/documents/{{doc_id}}", "delete", "Remove a document.", Deleted),
+    (_DOCUMENT, "delete", "Remove a document.", Deleted),
     ("/healthz", "get", "The service is up.", Health),
     ("/readyz", "get", "The service is up, and so is OpenSearch.", Health),
 ]
@@ -64,6 +66,9 @@ def document() -> Json:
     paths: Json = defaultdict(dict)
     for path, verb, summary, result in _PLAIN:
         paths[path][verb] = _operation(path, verb, summary, result)
+    whole = "One document's text and details, with the matches of a search or phrase."
+    paths[_DOCUMENT]["get"] = _operation(_DOCUMENT, "get", whole, WholeDocument, ReadingOptions)
+    del paths[_DOCUMENT]["get"]["responses"]["304"]  # it is not cached
     for route, summary, view, _ in COLLECTION_ENDPOINTS:
         path = f"{_COLLECTION}/{route}"
         models: list[Model] = [*collection_models(view), Export]
@@ -100,6 +105,7 @@ def document() -> Json:
 def _schemas() -> tuple[dict[type, Json], Json]:
     """A reference to each type, and what they refer to. Made together, so that no names clash."""
     types: list[type] = [Problem, Export, Report, *(result for *_, result in _PLAIN)]
+    types += [WholeDocument, ReadingOptions]
     for each in COLLECTION_ENDPOINTS:
         types += [each.view.result, *collection_models(each.view), *posted_models(each.view)]
     references, components = msgspec.json.schema_components(types, ref_template=_REFERENCE)

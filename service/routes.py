@@ -29,6 +29,7 @@ from sumlens.service.tokens import Token
 from sumlens.store import catalog
 from sumlens.store.client.cluster import Cluster
 from sumlens.store.collections.collection import ensure_collection, open_collection
+from sumlens.store.subsets.reading import ReadingOptions, read_document
 
 blueprint = Blueprint("api", __name__)
 _COLLECTION = "/v1/collections/<name>"
@@ -112,6 +113,17 @@ def search_or_write(name: str) -> Response:
         return ask_collection(name, DOCUMENTS)
     with _service().admission.to_write():  # a large body waits here unread, whichever it is
         return _answer(name, DOCUMENTS, token) if large and not _is_write() else _write(name)
+
+
+@blueprint.get(f"{_COLLECTION}/documents/<text:doc_id>")
+def show_document(name: str, doc_id: str) -> Response:
+    token = _service().access.reader(name)
+    with _service().admission.to_read():
+        (options,) = parse(read_values(ReadingOptions), ReadingOptions)
+        with _naming_no_others(token):
+            collection = catalog.open_any(_service().cluster, name)
+        subset = catalog.subset_of(collection, options.selection())
+        return json_response(read_document(subset, doc_id, options.sent_indx))
 
 
 @blueprint.delete(f"{_COLLECTION}/documents/<text:doc_id>")

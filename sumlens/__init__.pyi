@@ -8,6 +8,7 @@ from sumlens.indexer.readers.frames import Frame
 from sumlens.indexer.report import Report
 from sumlens.store.subsets.browsing import Contexts, Documents
 from sumlens.store.subsets.facets import Facets, Trends
+from sumlens.store.subsets.fields import Fields
 from sumlens.sumgram_api import get_top_sumgrams as get_top_sumgrams
 from sumlens.text.new_texts import NewText
 from sumlens.views.audit.models import Audit
@@ -87,6 +88,7 @@ def summarize(
     title: str = "",
     captures: Literal["newest", "all", "first"] | None = None,
     best: int | None = None,
+    range: Sequence[str] | str = [],
     phrase: Sequence[str] | str = [],
     ids: Sequence[str | int] | None = None,
     query: Mapping[str, Any] | None = None,
@@ -121,6 +123,7 @@ def digest(
     model: DigestModel | Mapping[str, Any] | None = None,
     captures: Literal["newest", "all", "first"] | None = None,
     best: int | None = None,
+    range: Sequence[str] | str = [],
     phrase: Sequence[str] | str = [],
     ids: Sequence[str | int] | None = None,
     query: Mapping[str, Any] | None = None,
@@ -154,6 +157,7 @@ def keyphrases(
     method: Literal["salience", "textrank", "positionrank"] = "salience",
     captures: Literal["newest", "all", "first"] | None = None,
     best: int | None = None,
+    range: Sequence[str] | str = [],
     phrase: Sequence[str] | str = [],
     ids: Sequence[str | int] | None = None,
     query: Mapping[str, Any] | None = None,
@@ -195,6 +199,7 @@ def collocations(
     apply: Sequence[NewText | Mapping[str, Any] | str] = [],
     captures: Literal["newest", "all", "first"] | None = None,
     best: int | None = None,
+    range: Sequence[str] | str = [],
     phrase: Sequence[str] | str = [],
     ids: Sequence[str | int] | None = None,
     query: Mapping[str, Any] | None = None,
@@ -231,6 +236,7 @@ def topics(
     apply: Sequence[NewText | Mapping[str, Any] | str] = [],
     captures: Literal["newest", "all", "first"] | None = None,
     best: int | None = None,
+    range: Sequence[str] | str = [],
     phrase: Sequence[str] | str = [],
     ids: Sequence[str | int] | None = None,
     query: Mapping[str, Any] | None = None,
@@ -263,6 +269,7 @@ def clusters(
     count: int | None = None,
     captures: Literal["newest", "all", "first"] | None = None,
     best: int | None = None,
+    range: Sequence[str] | str = [],
     phrase: Sequence[str] | str = [],
     ids: Sequence[str | int] | None = None,
     query: Mapping[str, Any] | None = None,
@@ -298,6 +305,7 @@ def breakdown(
     rank: Literal["relevant", "frequent", "distinctive"] = "relevant",
     captures: Literal["newest", "all", "first"] | None = None,
     best: int | None = None,
+    range: Sequence[str] | str = [],
     phrase: Sequence[str] | str = [],
     ids: Sequence[str | int] | None = None,
     query: Mapping[str, Any] | None = None,
@@ -331,6 +339,7 @@ def events(
     interval: Literal["day", "week", "month", "year"] | None = None,
     captures: Literal["newest", "all", "first"] | None = None,
     best: int | None = None,
+    range: Sequence[str] | str = [],
     phrase: Sequence[str] | str = [],
     ids: Sequence[str | int] | None = None,
     query: Mapping[str, Any] | None = None,
@@ -365,6 +374,7 @@ def compare(
     base_ngram: int = 2,
     captures: Literal["newest", "all", "first"] | None = None,
     best: int | None = None,
+    range: Sequence[str] | str = [],
     phrase: Sequence[str] | str = [],
     ids: Sequence[str | int] | None = None,
     query: Mapping[str, Any] | None = None,
@@ -375,6 +385,7 @@ def compare(
     | Mapping[str, Sequence[str | int | float | bool] | str | int | float | bool] = [],
     other_exclude: Sequence[str]
     | Mapping[str, Sequence[str | int | float | bool] | str | int | float | bool] = [],
+    other_range: Sequence[str] | str = [],
     other_from: str = "",
     other_to: str = "",
     other_phrase: Sequence[str] | str = [],
@@ -409,6 +420,7 @@ def audit(
     top: int = 20,
     captures: Literal["newest", "all", "first"] | None = None,
     best: int | None = None,
+    range: Sequence[str] | str = [],
     phrase: Sequence[str] | str = [],
     ids: Sequence[str | int] | None = None,
     query: Mapping[str, Any] | None = None,
@@ -432,6 +444,7 @@ def documents(
     page: int | None = None,
     captures: Literal["newest", "all", "first"] | None = None,
     best: int | None = None,
+    range: Sequence[str] | str = [],
     phrase: Sequence[str] | str = [],
     ids: Sequence[str | int] | None = None,
     query: Mapping[str, Any] | None = None,
@@ -454,6 +467,7 @@ def contexts(
     per_document: int | None = None,
     captures: Literal["newest", "all", "first"] | None = None,
     best: int | None = None,
+    range: Sequence[str] | str = [],
     phrase: Sequence[str] | str = [],
     ids: Sequence[str | int] | None = None,
     query: Mapping[str, Any] | None = None,
@@ -472,14 +486,35 @@ def facets(
     to: str = "",
     field: Sequence[str] = [],
     size: int = 10,
+    contains: str = "",
     interval: Literal["day", "month", "year"] | None = None,
     captures: Literal["newest", "all", "first"] | None = None,
     best: int | None = None,
+    range: Sequence[str] | str = [],
     phrase: Sequence[str] | str = [],
     ids: Sequence[str | int] | None = None,
     query: Mapping[str, Any] | None = None,
 ) -> Facets:
     """The commonest values of each field, and each period's count."""
+
+def fields(
+    collection: str,
+    *,
+    q: str = "",
+    filter: Sequence[str]
+    | Mapping[str, Sequence[str | int | float | bool] | str | int | float | bool] = [],
+    exclude: Sequence[str]
+    | Mapping[str, Sequence[str | int | float | bool] | str | int | float | bool] = [],
+    from_: str = "",
+    to: str = "",
+    captures: Literal["newest", "all", "first"] | None = None,
+    best: int | None = None,
+    range: Sequence[str] | str = [],
+    phrase: Sequence[str] | str = [],
+    ids: Sequence[str | int] | None = None,
+    query: Mapping[str, Any] | None = None,
+) -> Fields:
+    """What each field is like: numeric or not, and whether its values repeat."""
 
 def trends(
     collection: str,
@@ -495,6 +530,7 @@ def trends(
     interval: Literal["day", "month", "year"] | None = None,
     captures: Literal["newest", "all", "first"] | None = None,
     best: int | None = None,
+    range: Sequence[str] | str = [],
     phrase: Sequence[str] | str = [],
     ids: Sequence[str | int] | None = None,
     query: Mapping[str, Any] | None = None,

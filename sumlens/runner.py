@@ -103,7 +103,7 @@ def _ask_subset(question: Question, collection: "AnyCollection") -> Any:
     if isinstance(result, Result) and not result.subset.documents:
         result.suggestions = suggest(subset)
         result.notes += suggestion_notes(result.suggestions)
-        if selection.filter:
+        if selection.filter and not result.suggestions:
             result.notes.append("A filter's value must match exactly, in letter case too.")
     return result
 

@@ -11,6 +11,7 @@ from sumlens.analysis import stored
 from sumlens.analysis.pipeline import analyze_documents
 from sumlens.analysis.shingles import shingle_terms, word_terms
 from sumlens.model.document import Document, fingerprint, text_key
+from sumlens.model.scalars import number_of
 from sumlens.model.subset import sample_key
 from sumlens.store.client.cluster import Json
 from sumlens.store.collections.collection import Collection, facet_key
@@ -36,19 +37,23 @@ def write_documents(collection: Collection, documents: Sequence[Document]) -> li
 
 def index_records(documents: Sequence[Document]) -> Iterator[Json]:
     corpus = analyze_documents(documents)
-    for document, language, token_count, words, shingles, tokens in zip(
+    is_word = corpus.is_word & ~corpus.among(["'s"])
+    for document, language, length, token_count, words, shingles, tokens in zip(
         documents,
         corpus.languages,
+        np.bincount(corpus.doc_of[is_word], minlength=len(documents)).tolist(),
         np.diff(corpus.doc_starts).tolist(),
         word_terms(corpus),
         shingle_terms(corpus),
         stored.encode(corpus),
         strict=True,
     ):
+        facets = {facet_key(name): values for name, values in document.facets().items()}
         yield msgspec.to_builtins(document) | {
             "language": language,
-            "facets": {facet_key(name): values for name, values in document.facets().items()}
-            | {"language": [language]},
+            "facets": facets | {"language": [language]},
+            "numbers": {key: found for key in facets if (found := _numbers(facets[key]))},
+            "length": length,
             "days": document.days,
             "page": document.page,
             "text_key": text_key(document.text) if _FORMAT_1_ID.fullmatch(document.id) else None,
@@ -59,3 +64,7 @@ def index_records(documents: Sequence[Document]) -> Iterator[Json]:
             "sample_key": sample_key(document.id),
             "fingerprint": fingerprint(document),
         }
+
+
+def _numbers(values: list[str]) -> list[float]:
+    return [float(number) for number in map(number_of, values) if number is not None]

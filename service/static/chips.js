@@ -10,9 +10,15 @@ export function chip(kind, text, onclick, verb = "Remove") {
     h("span.kind", {}, kind), h("bdi", {}, text), h("span", { "aria-hidden": "true" }, "×"));
 }
 
+function rangeInWords(span) {
+  const [low, high] = span.split("..");
+  if (high === undefined || low === high) return low || "any number";
+  return low && high ? `${low} to ${high}` : low ? `${low} or more` : `up to ${high}`;
+}
+
 /** Each part as [kind, text, the changes that remove it]. */
 function parts(state, fields, prefix) {
-  const { q, filter, exclude, from, to, phrase, ids, captures } = subsetOf(state, prefix);
+  const { q, filter, exclude, range, from, to, phrase, ids, captures } = subsetOf(state, prefix);
   const cluster = state.get(`${prefix}cluster`); // a name for the ids
   const drop = (...keys) => without(keys.map((key) => prefix + key));
   const [first, last] = [from[0], to[0]].map((each) => each && period(each));
@@ -26,6 +32,7 @@ function parts(state, fields, prefix) {
     ...q.map((words) => ["Search", words, drop("q")]),
     ...filter.map(onField("filter", (value) => value)),
     ...exclude.map(onField("exclude", (value) => `not ${value}`)),
+    ...range.map(onField("range", rangeInWords)),
     (first || last) && ["Date", span, drop("from", "to")],
     ...phrase.map((each) => ["Phrase", known(each).display, removing(`${prefix}phrase`, each)]),
     ids.length > 0 && [...(cluster ? ["Cluster", cluster] : ["Chosen documents", String(ids.length)]),

@@ -56,11 +56,12 @@ export function showFacets(state, collection, after) {
   return panel.load([address(state, "facets", { size: FEW + 1 }), ...urls], paint, { after, failed });
 }
 
-function showTotal({ total, undated_excluded }, state, collection) {
+function showTotal({ total, undated_excluded, older_versions }, state, collection) {
   const whole = isNarrowed(subsetOf(state)) && total < collection.documents;
   const place = `${whole ? `of ${number(collection.documents)} ` : ""}in ${collection.name}`;
   const undated = undated_excluded ? `; ${number(undated_excluded)} undated left out` : "";
-  fill(heading, counted(total), " ", h("small", {}, place + undated));
+  const older = older_versions ? `; ${counted(older_versions, "older version")} left out` : "";
+  fill(heading, counted(total), " ", h("small", {}, place + undated + older));
 }
 
 function group(field, values, chosen, opened) {

@@ -5,8 +5,8 @@ import { Card } from "./card.js";
 import { columnChart } from "./charts.js";
 import { describe } from "./chips.js";
 import { pager } from "./controls.js";
-import { documentList, provenance, titleOf } from "./documents.js";
-import { fill, h, hint, marked } from "./dom.js";
+import { documentList, passage, provenance, titleOf } from "./documents.js";
+import { fill, h, hint } from "./dom.js";
 import { counted, number, percent } from "./format.js";
 import { known } from "./phrases.js";
 import {
@@ -106,15 +106,18 @@ function sentences(answer) {
   if (!answer.total) return absent();
   const items = answer.contexts.map((context) =>
     h("li", {},
-      h("p.passage", { dir: "auto" }, marked(context.sentence, context.matches)),
+      passage(context.sentence, context),
       provenance({ ...context.doc_details, site: null }, titleOf(context))));
   return [h("ol.entries", {}, items), pager(answer, "sentences_page")];
 }
 
-function charts({ periods, trends: [found] }) {
+function charts({ periods, trends: [found], captures }) {
   if (!periods.length) return hint("None of these documents has a date.");
   const names = periods.map((each) => each.period);
-  return h("div.pair", {},
-    columnChart("Documents", names, found.counts, number),
-    columnChart("Share", names, found.shares.map((share) => share ?? 0), percent));
+  return [
+    h("div.pair", {},
+      columnChart("Documents", names, found.counts, number),
+      columnChart("Share", names, found.shares.map((share) => share ?? 0), percent)),
+    captures === "all" && hint("A column counts every version of a page that was captured then."),
+  ];
 }

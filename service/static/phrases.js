@@ -63,10 +63,17 @@ export const shareOf = (subset) => (phrase) =>
 const suggestion = ({ q, documents }) =>
   h("button", { onclick: () => narrow({ q }) }, h("bdi", {}, q), ` (${counted(documents)})`);
 
-export const noDocuments = ({ suggestions = [] }) =>
-  notice("No documents match", suggestions.length
+const onlyOlder = (count) =>
+  notice("Only older versions match", "Each web page is counted in its newest version.", h("br"),
+    h("button", { onclick: () => narrow({ captures: "all" }) }, `Count ${counted(count, "older version")} too`));
+
+export function noDocuments({ suggestions = [], older_versions }) {
+  const older = older_versions ?? suggestions.find((each) => each.captures)?.documents;
+  if (older) return onlyOlder(older);
+  return notice("No documents match", suggestions.length
     ? ["Search instead for:", h("br"), suggestions.map((each) => [suggestion(each), " "])]
     : "Try fewer words, or remove a filter above.");
+}
 
 export const nothingFound = (answer, what) =>
   answer.subset.documents

@@ -1,6 +1,6 @@
 // The address is the only state: every action changes it, and the page is drawn from it.
 
-export const SUBSET = ["q", "filter", "exclude", "from", "to", "phrase", "ids", "captures"];
+export const SUBSET = ["q", "filter", "exclude", "range", "from", "to", "phrase", "ids", "captures"];
 export const INSPECTOR = ["inspect", "side", "sentences_page", "documents_page"];
 const listeners = [];
 

@@ -8,7 +8,7 @@
   const HOME = new URL("..", document.currentScript?.src || location.href).href;
   const TEXTS = ["q", "from", "to", "captures"];
   const NUMBERS = ["best"];
-  const LISTS = ["filter", "exclude", "phrase", "ids"];
+  const LISTS = ["filter", "exclude", "range", "phrase", "ids"];
   const LONGEST_ADDRESS = 2000;
   const PROPERTIES = ["query", "ids", "documents"];
   // By the `mode` attribute. Each of `rows` is a text, its count, and the detail of its click.
@@ -157,7 +157,9 @@
         const answer = await this.#ask(mode, signal);
         if (signal.aborted) return;
         const rows = mode.rows(answer);
-        const empty = answer.subset.documents ? `No ${name} found.` : "No documents match.";
+        const empty = answer.subset.documents ? `No ${name} found.`
+          : answer.suggestions?.[0]?.captures ? "Only older versions of web pages match."
+          : "No documents match.";
         this.#paint(rows, rows.length ? "" : empty);
         this.#emit("sumlens-load", answer);
       } catch (error) {

@@ -69,11 +69,19 @@ export function timeline(histogram, state, collection, absent = "None of these h
   drawMarks();
   return [
     h("header", {}, readout, form),
-    drawn.periods.length ? bars(drawn.periods, drawn.tell) : hint(absent),
+    drawn.periods.length ? bars(histogram, drawn.tell) : hint(absent),
+    histogram && whatColumnsCount(histogram),
   ];
 }
 
-function bars(periods, tell) {
+/** With recrawls, the columns add up to more than the heading. */
+function whatColumnsCount({ interval, older_versions: older, recaptured }) {
+  return Boolean(older || recaptured) && hint(
+    older && `The columns also count the ${counted(older, "older version")} that the heading leaves out. `,
+    recaptured && `A page counts in each ${interval} in which it was captured.`);
+}
+
+function bars({ periods, recaptured }, tell) {
   const most = Math.max(...periods.map(({ count }) => count));
   let anchor = null; // where a drag, or a selection with Shift, began
   const ends = (place) => [anchor ?? place, place].sort((a, b) => a - b);
@@ -81,7 +89,7 @@ function bars(periods, tell) {
     const [first, last] = ends(place);
     const count = periods.slice(first, last + 1).reduce((sum, each) => sum + each.count, 0);
     const names = new Set([first, last].map((end) => period(periods[end].period)));
-    return `${[...names].join(" – ")}: ${counted(count)}`;
+    return `${[...names].join(" – ")}: ${recaptured && first < last ? "at most " : ""}${counted(count)}`;
   };
   function point(place) {
     const [first, last] = place == null ? [] : ends(place);

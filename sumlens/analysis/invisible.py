@@ -15,3 +15,7 @@ _INVISIBLE = regex.compile(
 
 def visible(text: str) -> str:
     return text if text.isascii() else _INVISIBLE.sub("", text)
+
+
+def invisible_places(text: str) -> list[int]:
+    return [] if text.isascii() else [found.start() for found in _INVISIBLE.finditer(text)]

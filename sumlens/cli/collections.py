@@ -8,20 +8,23 @@ from pathlib import Path
 from typing import Any
 
 import click
-import msgspec
 
+from sumlens.cli.flags import files_of_flags, flags_for, given_values
 from sumlens.cli.output import json_option, print_json, print_tables, tell
 from sumlens.cli.saving import OUTPUT_PATH, check_output, saving
 from sumlens.connection import connect
 from sumlens.indexer.readers.formats import is_known
 from sumlens.indexer.storage.removing import remove_document
 from sumlens.indexer.streams.source import suffix_of
+from sumlens.model.parameters import parse
 from sumlens.model.selection import Selection
 from sumlens.model.table import Table
 from sumlens.store.catalog import CollectionInfo, all_collections, describe, open_any
 from sumlens.store.collections.collection import Collection, open_collection
+from sumlens.store.subsets.exporting import json_lines, table_lines
 from sumlens.store.subsets.indexed import IndexedSubset
 
+_JSON_LINES = (".jsonl", ".ndjson", ".json")
 _PACKERS: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 
 
@@ -54,22 +57,29 @@ def show(name: str, as_json: bool) -> None:
 @collections.command()
 @click.argument("name")
 @click.option("-o", "--output", type=OUTPUT_PATH, default="-", help="A file.")
-def export(name: str, output: str) -> None:
-    """Write the documents as JSON Lines that `sumlens index` reads; packed if the name says so."""
+@click.option("--csv", "as_csv", is_flag=True, help="Write CSV, as a file named .csv does.")
+def export(name: str, output: str, as_csv: bool, **flags: Any) -> None:
+    """Write all documents, or a subset, as JSON Lines or CSV; packed if the name says so."""
     suffix = suffix_of(output)
-    if is_known(suffix) and suffix not in (".jsonl", ".ndjson", ".json"):
-        raise click.UsageError(
-            f"An export is JSON Lines, not {suffix}. Name it .jsonl or .jsonl.gz."
-        )
-    check_output(output)
-    collection = open_collection(connect(), name, to_rebuild=True)
-    everything = IndexedSubset(collection, Selection(captures="all"))
+    as_csv = as_csv or suffix == ".csv"
+    if is_known(suffix) and suffix not in ((".csv",) if as_csv else _JSON_LINES):
+        kind, usual = ("CSV", ".csv") if as_csv else ("JSON Lines", ".jsonl, .jsonl.gz or .csv")
+        raise click.UsageError(f"An export is {kind}, not {suffix}. Name it {usual}.")
+    values = given_values(flags, Selection)
+    (selection,) = parse(values or {"captures": "all"}, Selection)
+    check_output(output, files_of_flags(click.get_current_context()))
+    # An older format cannot be searched, but all its documents can be read.
+    subset = IndexedSubset(open_collection(connect(), name, to_rebuild=not values), selection)
     packer = _PACKERS.get(Path(output).suffix.lower())
-    with saving(output) as file, packer(file, "wb") if packer else nullcontext(file) as lines:
-        for document in everything.documents():
-            document.audit = []  # indexed again, the marks would be a field of the user's own
-            record = {"id": document.id, "text": document.text} | document.details()
-            lines.write(msgspec.json.encode(record) + b"\n")
+    with saving(output) as file, packer(file, "wb") if packer else nullcontext(file) as packed:
+        packed.writelines(table_lines(subset) if as_csv else json_lines(subset))
+    if not selection.captures and (older := subset.older_versions()):
+        tell(f"Older versions of web pages were left out ({older:,}). Add --captures all for them.")
+    if undated := subset.extent.undated_excluded:
+        tell(f"Documents without a date were left out ({undated:,}).")
+
+
+export.params += flags_for(Selection)
 
 
 @collections.command()

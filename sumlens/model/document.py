@@ -9,6 +9,7 @@ import msgspec
 from xxhash import xxh3_64_hexdigest, xxh3_128_hexdigest
 
 from sumlens.model.captures import page_key
+from sumlens.model.periods import day_of
 
 MAX_FACET_CHARACTERS = 2000  # under Lucene's limit on a term, at four bytes a character
 _CREDENTIALS = re.compile(r"(?<=://)[^/?#]*@")
@@ -29,9 +30,9 @@ class Document(msgspec.Struct, omit_defaults=True):
 
     @property
     def days(self) -> list[str]:
-        """The days under which it is found. A year or a month counts as its first day."""
+        """The days under which it is found."""
         dates = self.captures or [self.date or ""]
-        return sorted({f"{date}-01-01"[:10] for date in dates if date})
+        return sorted({day_of(date) for date in dates if date})
 
     @property
     def page(self) -> str | None:
@@ -39,7 +40,7 @@ class Document(msgspec.Struct, omit_defaults=True):
         return page_key(self.url) if self.captures and self.url else None
 
     def facets(self) -> dict[str, list[str]]:
-        """The values of each field by which it can be filtered. Nested names are joined by dots."""
+        """The values of each field by which it can be filtered."""
         facets: dict[str, list[str]] = {}
         own = {"language": self.language, "url": self.url}
         marks = {"audit": self.audit} if self.audit else {}

@@ -20,6 +20,11 @@ def interval_for(first_day: str, last_day: str) -> Interval:
     return "day" if days <= 92 else "month" if days <= 8 * 366 else "year"
 
 
+def day_of(written: str) -> str:
+    """Of an ISO date or time. A year or a month counts as its first day."""
+    return f"{written}-01-01"[:10]
+
+
 def period_of(day: str, interval: Interval) -> str:
     return day[: _LENGTHS[interval]]
 

@@ -13,6 +13,7 @@ MAX_BEST = 10_000  # as many hits as OpenSearch returns to one search
 
 FilterValue = str | int | float | bool
 Filters = list[str] | dict[str, list[FilterValue] | FilterValue]
+Phrases = Annotated[list[str], Meta(max_length=20)] | str
 
 
 class CaptureChoice(msgspec.Struct, kw_only=True):
@@ -50,10 +51,14 @@ class Selection(Focus, kw_only=True, omit_defaults=True, rename={"from_": "from"
     exclude: Annotated[
         Filters, Meta(description="FIELD:VALUE. Leave out the documents that have any of these.")
     ] = []
+    range: Annotated[
+        Annotated[list[str], Meta(max_length=100)] | str,
+        Meta(description="FIELD:LOW..HIGH, inclusive, on numbers or `length`: stars:4.."),
+    ] = []
     from_: Annotated[str, Meta(description="First year, month or day: 2017-08.")] = ""
     to: Annotated[str, Meta(description="Last year, month or day, inclusive.")] = ""
     phrase: Annotated[
-        Annotated[list[str], Meta(max_length=20)] | str,
+        Phrases,
         Meta(description="Only documents that have this phrase, as a summary counts it."),
     ] = []
     ids: Annotated[
@@ -84,7 +89,15 @@ class Selection(Focus, kw_only=True, omit_defaults=True, rename={"from_": "from"
 
     @property
     def phrases(self) -> list[str]:
-        return list(filter(None, [self.phrase] if isinstance(self.phrase, str) else self.phrase))
+        return _listed(self.phrase)
+
+    @property
+    def ranges(self) -> list[str]:
+        return _listed(self.range)
+
+
+def _listed(texts: list[str] | str) -> list[str]:
+    return list(filter(None, [texts] if isinstance(texts, str) else texts))
 
 
 # The same parameters again, as `other_q` and so on, choose the subset to compare with.

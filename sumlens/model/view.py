@@ -65,14 +65,20 @@ class SubsetInfo(msgspec.Struct, omit_defaults=True):
         return text + "."
 
 
-class Suggestion(msgspec.Struct):
+class Suggestion(msgspec.Struct, omit_defaults=True):
     """A search that has hits where the given one has none."""
 
     q: str
     documents: int
+    captures: Literal["all"] | None = None  # it is the same search, among every version
 
 
 def suggestion_notes(suggestions: list[Suggestion]) -> list[str]:
+    for older in (each for each in suggestions if each.captures):
+        return [
+            f"Only older versions of web pages match ({older.documents:,}). "
+            "To count them, set captures to all, or give dates."
+        ]
     others = [f"{s.q} ({s.documents:,} document{'s' * (s.documents > 1)})" for s in suggestions]
     return [f"The search has no hits. Try: {'; '.join(others)}."] if others else []
 

@@ -45,6 +45,7 @@ _LISTED = {
     "documents": "The documents with snippets: the best first, or else the newest.",
     "contexts": "The sentences that have a phrase.",
     "facets": "The commonest values of each field, and each period's count.",
+    "fields": "What each field is like: numeric or not, and whether its values repeat.",
     "trends": "A phrase's count and share in each period.",
 }
 LISTINGS = {

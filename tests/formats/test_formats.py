@@ -87,6 +87,15 @@ def test_a_stored_collection_answers_as_a_new_one(stored, new_name, tmp_path):
     assert (best.display, best.term_freq) == ("Corpus Christi", 3)
 
 
+def test_a_stored_collection_has_ranges(cluster, name):
+    records = [each for each in records_in(FOLDERS[0]) if "key" not in each][:3]
+    for record, stars, text in zip(records, (9, 10, -1), ("A.", "A b.", "A b c."), strict=True):
+        record |= {"fields": {"stars": stars}, "text": text}
+    restored(FOLDERS[0], records, cluster, name)
+    chosen = run("collections", "export", name, "--range", "stars:9..", "--range", "length:2..")
+    assert json.loads(chosen.stdout)["stars"] == 10
+
+
 def test_a_stored_collection_knows_its_documents_and_captures(stored, tmp_path):
     given, crawl = sources(tmp_path)
     report = sumlens.index(stored, crawl, **given)

@@ -17,7 +17,10 @@ from sumlens.store.query.layout import Field, Layout, place_of
 _INDEX_NAME = re.compile(r"[^\s\\/?\"<>|,#:%_+\-*][^\s\\/?\"<>|,#:%]{0,254}")
 _KINDS = {
     **dict.fromkeys(("text", "match_only_text", "search_as_you_type"), "text"),
-    **dict.fromkeys(("keyword", "constant_keyword", "boolean"), "keyword"),
+    **dict.fromkeys(("keyword", "constant_keyword"), "keyword"),
+    **dict.fromkeys(("byte", "short", "integer", "long", "unsigned_long"), "number"),
+    **dict.fromkeys(("half_float", "float", "scaled_float", "double"), "number"),
+    "boolean": "boolean",
     **dict.fromkeys(("date", "date_nanos"), "date"),
 }
 _USUAL = {
@@ -72,12 +75,15 @@ class AttachedIndex:
     def layout(self, collection: str) -> Layout:
         roles, fields = self.roles, self.fields
         described = (roles.text, roles.title, roles.date)
-        facets = {}
+        facets: dict[str, Field] = {}
+        numbers: dict[str, Field] = {}
         for name in self._countable:
             parent = name.rpartition(".")[0]
-            shown = parent if parent in fields and parent not in self._countable else name
+            alike = numbers if _is_number(fields[name]) else facets
+            taken = parent in self._countable and _is_number(fields[parent]) == (alike is numbers)
+            shown = parent if parent in fields and not taken else name
             if shown not in described:  # "site.keyword" is the facet "site"
-                facets["url" if shown == roles.url else shown] = fields[name]
+                alike["url" if shown == roles.url else shown] = fields[name]
         searched = [fields[name] for name in (roles.text, roles.title) if name]
         texts = tuple(field for field in searched if field.kind == "text")
         return Layout(
@@ -85,6 +91,7 @@ class AttachedIndex:
             texts,
             fields.get(roles.date),
             facets,
+            numbers,
             fields,
             own=False,
             indexes=self._indexes,
@@ -161,6 +168,10 @@ class AttachedIndex:
         return scroll(self.cluster, self.roles.index, body)
 
 
+def _is_number(field: Field) -> bool:
+    return field.kind == "number"
+
+
 def qualified_id(hit: Json) -> str:
     return f"{place_of(hit)}/{hit['_id']}"
 
@@ -202,7 +213,7 @@ def _read_fields(capabilities: dict[str, Json]) -> tuple[dict[str, Field], list[
             if kind == "text" and not able["searchable"]:  # as a title, it would fail every search
                 kind = "other"
             fields[name] = Field(name, kind, nested)  # type: ignore[arg-type]
-            if fields[name].kind in ("keyword", "date") and able["aggregatable"]:
+            if fields[name].kind not in ("text", "other") and able["aggregatable"]:
                 countable.append(name)
     return fields, countable
 

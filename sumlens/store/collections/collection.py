@@ -53,6 +53,7 @@ class Collection:
     fields: list[str]
     birth: str  # tells it from an earlier collection of its name
     replay: str | None = None
+    numbers: tuple[tuple[str, str], ...] = ()  # the name and path of each field that has any
     point: PointInTime | None = None  # what its searches see
     primaries: bool = False
     known_state: str | None = None  # its `state()` when the request began; None if not taken
@@ -85,7 +86,8 @@ class Collection:
         text, title, day = Field("text", "text"), Field("title", "text"), Field("days", "date")
         facets = {name: Field(f"facets.{facet_key(name)}", "keyword") for name in self.fields}
         others = {"text": text, "title": title, "date": day, "id": Field("id", "keyword")}
-        return Layout(self.name, (text, title), day, facets, others, own=True)
+        numbers = {name: Field(path, "number") for name, path in self.numbers}
+        return Layout(self.name, (text, title), day, facets, numbers, others, own=True)
 
     def state(self) -> str:
         """It changes with whatever a search can see: each write raises a sequence number."""
@@ -197,7 +199,12 @@ def open_collection(cluster: Cluster, name: str, to_rebuild: bool = False) -> Co
             f"{fix} The collection was left untouched.",
             "collection",
         )
-    fields = sorted(map(unquote, mapping["properties"]["facets"].get("properties", {})))
+    mapped = mapping["properties"]
+    fields = sorted(map(unquote, mapped["facets"].get("properties", {})))
+    keys = mapped.get("numbers", {}).get("properties", {})
+    numbers = [(unquote(key), f"numbers.{key}") for key in keys]
+    if "length" in mapped and "length" not in fields:  # the user's own field comes first
+        numbers.append(("length", "length"))
     return Collection(
         cluster,
         name,
@@ -206,6 +213,7 @@ def open_collection(cluster: Cluster, name: str, to_rebuild: bool = False) -> Co
         fields,
         meta.get("birth", ""),
         meta.get("replay") or None,
+        tuple(numbers),
     )
 
 

@@ -15,6 +15,7 @@ from sumlens.model.selection import Filters, Selection, nothing_to_rank
 from sumlens.store.client.cluster import Json
 from sumlens.store.query.dsl import checked_query
 from sumlens.store.query.layout import Field, Layout, read_buckets
+from sumlens.store.query.ranges import number_in, range_queries
 from sumlens.store.query.search_syntax import search_in, search_query, text_match
 from sumlens.store.query.text_clauses import scoring, sought_in
 
@@ -78,6 +79,7 @@ def subset_query(collection: Searchable, selection: Selection) -> SubsetQuery:
     layout = collection.layout
     filters = _facet_queries(collection, selection.filter, "filter")
     filters += map(none_of, _facet_queries(collection, selection.exclude, "exclude"))
+    filters += range_queries(layout, selection.ranges)
     phrases = [written_phrase_query(layout, phrase) for phrase in selection.phrases]
     if selection.ids is not None:
         filters.append(layout.ids_query(filter(None, map(str, selection.ids))))
@@ -141,6 +143,8 @@ def any_of(clauses: list[Json]) -> Json:
 def facet_query(field: Field, values: list[str], parameter: str = "filter") -> Json:
     if field.kind == "date":
         return any_of([days_query(field, *days_of(value, parameter)) for value in values])
+    if field.kind == "number":
+        return field.query("terms", [number_in(value, parameter) for value in values])
     return field.query("terms", values)
 
 
@@ -175,9 +179,8 @@ def parse_phrase(text: str, parameter: str = "phrase") -> Phrase:
 
 def _facet_queries(collection: Searchable, chosen: Filters, parameter: str) -> list[Json]:
     """One for each field that is named."""
-    own = collection.layout.own
     return [
-        facet_query(field, _as_stored(collection, field, values) if own else values, parameter)
+        facet_query(field, _as_stored(collection, field, values), parameter)
         for field, values in _values_by_field(collection.layout, chosen, parameter).items()
     ]
 
@@ -204,6 +207,8 @@ def _values_by_field(layout: Layout, chosen: Filters, parameter: str) -> dict[Fi
 
 def _as_stored(collection: Searchable, field: Field, values: list[str]) -> list[str]:
     """A table's TRUE and 5.0 are stored as true and 5; the same strings in JSON are not."""
+    if not collection.layout.own or field.kind == "number":
+        return values
     stored = {value: facet_value(scalar_of(value)) for value in values}
     if unsure := [value for value in stored if stored[value] != value]:
         held = field.buckets("terms", {"include": unsure, "size": len(unsure)})

@@ -13,6 +13,7 @@ from sumlens.model.periods import days_of
 from sumlens.store.client.cluster import Json
 from sumlens.store.query.layout import Field, Layout
 from sumlens.store.query.query_string import Piece, escaped, pieces_of
+from sumlens.store.query.ranges import number_in
 
 MAX_DEPTH = 12
 MAX_CLAUSES = 200
@@ -103,7 +104,8 @@ class _Rebuilder:
         if kind == "terms":
             return {kind: {field.path: _values(value)}}
         if kind == "range":
-            return {kind: {field.path: self._range(name, field, value)}}
+            field = self._ordered(name)
+            return {kind: {field.path: self._range(field, value)}}
         setting = _settings(value, _ON_A_FIELD[kind]) if isinstance(value, dict) else _scalar(value)
         return {kind: {field.path: setting}}
 
@@ -128,20 +130,24 @@ class _Rebuilder:
             body = _settings(
                 _object(function[kind], kind), {"field", "factor", "modifier", "missing"}
             )
-            rebuilt[kind] = body | {"field": self._measured(body.get("field"))}
+            rebuilt[kind] = body | {"field": self._ordered(body.get("field"), scoring=True).path}
         for kind in function.keys() & _DECAYS:
             body = dict(_object(function[kind], kind))
             mode = _scalar(body.pop("multi_value_mode", "min"))
             name, curve = _only_entry(body)
             curve = _settings(_object(curve, kind), {"origin", "scale", "offset", "decay"})
-            rebuilt[kind] = {self._measured(name): curve, "multi_value_mode": mode}
+            rebuilt[kind] = {
+                self._ordered(name, scoring=True).path: curve,
+                "multi_value_mode": mode,
+            }
         return rebuilt
 
-    def _measured(self, name: object) -> str:
+    def _ordered(self, name: object, scoring: bool = False) -> Field:
+        """Where it is held as dates or numbers. Among keywords, 10 comes before 9."""
         field = self._field(name)
-        if field.kind in ("text", "keyword"):
-            _refuse(f"scores by {name!r}, which is held as text", "Score by a date or by a filter.")
-        return field.path
+        if field.kind not in ("text", "keyword") or not (self._layout.own or scoring):
+            return field  # a range in someone else's index finds what their own search does
+        return self._layout.numeric(self._name(name), "query")
 
     def _query_string(self, body: Json) -> Json:
         given = dict(body)
@@ -165,23 +171,24 @@ class _Rebuilder:
             return piece.sign + piece.text
         if piece.field is None:
             _refuse("has a range on no field", "Write it as date:[2020-01-01 TO 2020-12-31].")
-        field, edges = self._field(piece.field), piece.edges
+        field, edges = self._ordered(piece.field), piece.edges
         if self._layout.own and field.kind == "date":
             edges = {edge: _as_stored_day(edge, bound) for edge, bound in edges.items()}
-        edges = self._range(piece.field, field, edges)
+        edges = self._range(field, edges)
         low, high = (edges.get(edge, edges.get(f"{edge}e", "*")) for edge in ("gt", "lt"))
         opening, closing = "{" if "gt" in edges else "[", "}" if "lt" in edges else "]"
-        return f'{piece.sign}{opening}"{low}" TO "{high}"{closing}'.replace('"*"', "*")
+        span = f'{opening}"{low}" TO "{high}"{closing}'.replace('"*"', "*")
+        # The field that stands before it may be the facet, which holds the numbers as text.
+        elsewhere = field != self._field(piece.field)
+        return piece.sign + (f"({escaped(field.path)}:{span})" if elsewhere else span)
 
-    def _range(self, name: str, field: Field, body: object) -> Json:
+    def _range(self, field: Field, body: object) -> Json:
         body = _object(body, "range")
         given = _settings({key: body[key] for key in body if body[key] is not None}, _RANGE)
         if not self._layout.own:
             return given
-        if field.kind != "date":  # facets are keywords, among which 10 comes before 9
-            _refuse(
-                f"has a range on {name!r}", "Ranges work on `date`; list other values in terms."
-            )
+        if field.kind == "number":
+            return {edge: number_in(given[edge], "query") for edge in given.keys() & _EDGES}
         # Days are stored as written, so a time zone would shift them and a time would cut one off.
         days = {edge: _whole_day(str(given[edge])) for edge in given.keys() & _EDGES}
         return days | {"format": given.get("format", "strict_date_optional_time||epoch_millis")}
@@ -197,11 +204,14 @@ class _Rebuilder:
         return rebuilt
 
     def _field(self, name: object) -> Field:
+        return self._layout.field(self._name(name), "query")
+
+    def _name(self, name: object) -> str:
         if not isinstance(name, str):
             _refuse("names no field")
         if self._layout.own and name not in self._layout.facets:
-            name = name.removesuffix(".keyword")  # as UIs write it for dynamic mappings
-        return self._layout.field(name, "query")
+            return name.removesuffix(".keyword")  # as UIs write it for dynamic mappings
+        return name
 
     def _fields(self, body: Json) -> list[str]:
         if "fields" not in body:

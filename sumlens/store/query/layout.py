@@ -6,13 +6,14 @@ from typing import Literal, NamedTuple
 from urllib.parse import quote, unquote
 
 from sumlens.errors import InvalidInput
+from sumlens.model.document import facet_value
 from sumlens.model.fields import match_field
 from sumlens.store.client.cluster import Json
 
 
 class Field(NamedTuple):
     path: str
-    kind: Literal["text", "keyword", "date", "other"]
+    kind: Literal["text", "keyword", "boolean", "number", "date", "other"]
     nested: str | None = None  # the path of the nested objects that hold it
 
     def query(self, kind: str, body: object) -> Json:
@@ -47,9 +48,14 @@ def inner(answer: Json) -> Json:
 
 def read_buckets(answer: Json) -> list[tuple[str, int]]:
     return [
-        (str(b.get("key_as_string", b["key"])), b.get("documents", b)["doc_count"])
-        for b in inner(answer)["buckets"]
+        (_value_of(bucket), bucket.get("documents", bucket)["doc_count"])
+        for bucket in inner(answer)["buckets"]
     ]
+
+
+def _value_of(bucket: Json) -> str:
+    key = bucket.get("key_as_string", bucket["key"])
+    return key if isinstance(key, str) else facet_value(key)
 
 
 def place_of(hit: Json) -> str:
@@ -70,6 +76,7 @@ class Layout(NamedTuple):
     searched: tuple[Field, ...]  # the text first
     day: Field | None
     facets: dict[str, Field]
+    numbers: dict[str, Field]  # where a field's values are held as numbers
     others: dict[str, Field]  # what else query DSL may name
     own: bool  # Sumlens built the index
     indexes: frozenset[str] = frozenset()  # those behind someone else's alias or pattern
@@ -87,11 +94,33 @@ class Layout(NamedTuple):
         ]
         return {"bool": {"should": [plain, *qualified]}} if qualified else plain
 
+    @property
+    def countable(self) -> dict[str, Field]:
+        """The facets, and the fields that are held only as numbers."""
+        return self.numbers | self.facets
+
     def facet(self, name: str, parameter: str) -> Field:
-        return self._find(name, self.facets, parameter)
+        return self._find(name, self.countable, parameter)
 
     def field(self, name: str, parameter: str) -> Field:
-        return self._find(name, self.facets | self.others, parameter)
+        return self._find(name, self.countable | self.others, parameter)
+
+    def numeric(self, name: str, parameter: str) -> Field:
+        """A field may have no value that is a number, or be in an index that holds it as text."""
+        known = self.countable | self.others
+        field = self._find(name, known, parameter)
+        if numbers := self.numbers.get(match_field(name, known) or name):
+            return numbers
+        if field.kind == "number":
+            return field
+        choices = ", ".join(sorted(self.numbers)[:100]) or "none"
+        raise InvalidInput(
+            f"The field {name[:80]!r} has no numbers, so it has no range.",
+            "Choose dates with `from` and `to`."
+            if field == self.day
+            else f"Choose its values with `filter`. The fields with numbers are: {choices}.",
+            parameter,
+        )
 
     def dates(self, parameter: str) -> Field:
         if self.day is None:

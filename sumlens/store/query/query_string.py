@@ -20,7 +20,7 @@ _PIECE = re.compile(
       | (?P<everything>\*:\*)
       | (?P<field>{_WORD})\s*:
       | (?P<opening>[\[{{])\s*(?P<low>{_BOUND})\s+TO\s+(?P<high>{_BOUND})\s*(?P<closing>[\]}}])
-      | (?P<compared>[<>]=?)(?P<bound>{_WORD})
+      | (?P<compared>[<>]=?)(?P<bound>-?{_WORD})
       | (?P<text>(?:"(?P<phrase>(?:\\.|[^"\\])*)"|(?P<word>{_WORD})|\)){_WEIGHT}|\(|[-+!](?=\s))
     )""",
     re.VERBOSE | re.DOTALL,

@@ -17,9 +17,11 @@ from sumlens.model.selection import Selection
 from sumlens.model.subset import Histogram
 from sumlens.store.client.cluster import Json, total
 from sumlens.store.query.clauses import all_of, counts_once, days_query
+from sumlens.store.query.containing import holds, pattern_holding
 from sumlens.store.query.layout import Field, Layout, inner, read_buckets
 
 _ALL_VALUES = 1_000_000_000
+_TRUTH_VALUES = 2
 _YEARS = {"calendar_interval": "year", "format": "yyyy", "min_doc_count": 1}
 _MOST_BUCKETS = 60_000  # OpenSearch allows 65,535 in one answer
 
@@ -36,17 +38,15 @@ class Aggregable(Protocol):
     def searches(self, bodies: list[Json], narrower: list[Json]) -> list[Json]: ...
 
 
-def facet_counts(subset: Aggregable, fields: list[Field], size: int) -> list[list[tuple[str, int]]]:
-    """The commonest values of each field. Those of a date field are its years."""
+def facet_counts(
+    subset: Aggregable, fields: list[Field], size: int, contains: str = ""
+) -> list[list[tuple[str, int]]]:
+    """The commonest values of each field that hold a text. Those of a date field are its years."""
+    include = {"include": pattern_holding(contains)} if contains else {}
 
     def ask(places: list[int], shard_size: int) -> dict[int, Json]:
-        terms = {"size": size, "shard_size": shard_size}
-        aggs = {
-            str(at): fields[at].buckets("date_histogram", _YEARS)
-            if fields[at].kind == "date"
-            else fields[at].buckets("terms", terms)
-            for at in places
-        }
+        terms = {"size": max(size, _TRUTH_VALUES), "shard_size": shard_size}
+        aggs = {str(at): _by_value(fields[at], terms, include) for at in places}
         found = subset.search({"size": 0, "aggs": aggs})["aggregations"] if aggs else {}
         return {at: found[str(at)] for at in places}
 
@@ -57,9 +57,21 @@ def facet_counts(subset: Aggregable, fields: list[Field], size: int) -> list[lis
         at for at, answer in found.items() if inner(answer).get("doc_count_error_upper_bound")
     ]
     found |= ask(unsure, _ALL_VALUES)
-    return [
-        sorted(read_buckets(answer), key=lambda pair: -pair[1])[:size] for answer in found.values()
-    ]
+    held = ([p for p in read_buckets(each) if holds(p[0], contains)] for each in found.values())
+    return [sorted(pairs, key=lambda pair: -pair[1])[:size] for pairs in held]
+
+
+def _by_value(field: Field, terms: Json, include: Json) -> Json:
+    """Only keywords take a pattern. Years and truth values are few, so they all come back."""
+    if field.kind == "date":
+        return field.buckets("date_histogram", _YEARS)
+    if include and field.kind == "number":
+        raise InvalidInput(
+            "`contains` cannot look in a field that is held only as numbers.",
+            "Choose its values with `range`.",
+            "contains",
+        )
+    return field.buckets("terms", terms | include if field.kind == "keyword" else terms)
 
 
 def day_span(subset: Aggregable) -> tuple[str, str] | None:

@@ -101,8 +101,17 @@ class AttachedSubset(SearchedSubset):
 
     @property
     def tokens_source(self) -> Json:
-        path = self._index.source_path(self._text.path)
-        return {"_source": [path]} | self._index.dates_source()
+        return self.text_source | self._index.dates_source()
+
+    @property
+    def text_source(self) -> Json:
+        return {"_source": [self._index.source_path(self._text.path)]}
+
+    def text_of(self, hit: Json) -> str:
+        return self._index.text(hit)
+
+    def whole_text_highlighter(self) -> tuple[Json, int]:
+        return self.highlighters()[-1], _HIGHLIGHTED[-1]
 
     def highlighters(self) -> list[Json]:
         elastic = self._index.cluster.is_elasticsearch

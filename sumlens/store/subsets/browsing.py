@@ -1,6 +1,5 @@
 """List a subset's documents, with snippets or with the sentences that hold a phrase."""
 
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain
@@ -11,9 +10,8 @@ import numpy as np
 from msgspec import Meta
 
 from sumlens.analysis.arrays import distinct
-from sumlens.analysis.corpus import Phrase
-from sumlens.analysis.matching import Stream
-from sumlens.analysis.pipeline import batches
+from sumlens.analysis.corpus import Corpus, Phrase
+from sumlens.analysis.matching import Spans, Stream
 from sumlens.analysis.quoting import quote
 from sumlens.analysis.tokenizer import words_of
 from sumlens.errors import InvalidInput
@@ -21,15 +19,19 @@ from sumlens.model.view import Suggestion, Tally, suggestion_notes
 from sumlens.store.client.cluster import Json, Unsearchable
 from sumlens.store.collections.collection import MAX_HITS
 from sumlens.store.query.clauses import all_of, parse_phrase, written_phrase_query
+from sumlens.store.subsets.highlights import (
+    Highlight,
+    first_words,
+    highlights_of,
+    marking,
+    with_cuts,
+)
 from sumlens.store.subsets.searched import SearchedSubset
 from sumlens.store.subsets.suggestions import suggest
 
 _SNIPPET = 200
 _SNIPPETS = 3  # of a listed document
-_TOKEN_CHARACTERS = 5
-# Noncharacters, so that no markup is ever put into a user's text.
-_OPEN, _CLOSE = "\ufdd0", "\ufdd1"
-_MARKED = re.compile(f"{_OPEN}([^{_OPEN}{_CLOSE}]*){_CLOSE}")
+_OPENING_TOKENS = 100  # enough for a document's first words
 _USUAL_SIZE = 10
 _EXPORT_SIZE = 500  # hits without their texts, so a page is small
 _MOST_PER_DOCUMENT = 100
@@ -44,15 +46,11 @@ class DocumentsOptions(msgspec.Struct, kw_only=True):
     page: _Page = None
 
 
-class Highlight(msgspec.Struct):
-    text: str
-    matches: list[tuple[int, int]]  # start and end, in Unicode code points
-
-
 class Listed(msgspec.Struct):
     doc_id: str
     doc_details: dict[str, Any]
     highlights: list[Highlight]
+    first_words: str
 
 
 class Documents(Tally, omit_defaults=True):
@@ -76,12 +74,15 @@ class ContextsOptions(msgspec.Struct, kw_only=True):
     ] = None
 
 
-class Context(msgspec.Struct):
+class Context(msgspec.Struct, omit_defaults=True):
     sentence: str
     matches: list[tuple[int, int]]
     doc_id: str
     sent_indx: int
     doc_details: dict[str, Any]
+    first_words: str
+    cut_start: bool = False  # the sentence is too long to be shown whole
+    cut_end: bool = False
 
 
 class Contexts(Tally):
@@ -108,11 +109,20 @@ def _sought(subset: SearchedSubset) -> list[Json]:
 
 def _documents(subset: SearchedSubset, hits: list[Json], page: int, size: int) -> Documents:
     extent, suggestions = subset.extent, suggest(subset)
+    listed = [
+        Listed(
+            hit["_id"],
+            subset.details_of(hit),
+            [with_cuts(passage, text) for passage in highlights_of(hit)],
+            first_words(text),
+        )
+        for hit, text in subset.texts(hits)
+    ]
     return Documents(
         extent.documents,
         page,
         size,
-        [Listed(hit["_id"], subset.details_of(hit), _highlights(hit)) for hit in hits],
+        listed,
         sorted(subset.layout.facets),
         extent.undated_excluded,
         extent.captures,
@@ -155,9 +165,7 @@ class _Concordance:
         )
 
     def in_hits(self, hits: list[Json]) -> Iterator[list[Context]]:
-        """Books come a few at a time."""
-        tokens = self.holders.length_of
-        return map(self._in_batch, batches(hits, lambda hit: _TOKEN_CHARACTERS * tokens(hit)))
+        return map(self._in_batch, self.holders.in_batches(hits))
 
     def _in_batch(self, hits: list[Json]) -> list[Context]:
         holders, ids = self.holders, [hit["_id"] for hit in hits]
@@ -170,12 +178,7 @@ class _Concordance:
         for sentence in distinct(corpus.sentence_of[spans.start]).tolist():
             by_doc.setdefault(corpus.doc_ids[corpus.sentence_docs[sentence]], []).append(sentence)
         return [
-            Context(
-                *quote(corpus, spans, sentence),
-                hit["_id"],
-                int(corpus.sentence_numbers[sentence]),
-                holders.details_of(hit),
-            )
+            _context(corpus, spans, sentence, holders.details_of(hit))
             for hit in hits
             for sentence in by_doc.get(hit["_id"], [])[: self._per_document]
         ]
@@ -196,6 +199,23 @@ def _in_order(subset: SearchedSubset) -> Json:
         order[0] = {day.path: {"order": "desc", "missing": "_last"} | nested}
     scored = query.by_relevance() if query.search or query.cut else all_of(query.clauses)
     return {"query": scored, "sort": order} | subset.details_source
+
+
+def _context(corpus: Corpus, spans: Spans, sentence: int, details: dict[str, Any]) -> Context:
+    doc = corpus.sentence_docs[sentence]
+    first, stop = corpus.doc_starts[doc : doc + 2].tolist()
+    whole = corpus.text(*corpus.sentence_starts[sentence : sentence + 2].tolist())
+    shown = with_cuts(Highlight(*quote(corpus, spans, sentence)), whole)
+    return Context(
+        shown.text,
+        shown.matches,
+        corpus.doc_ids[doc],
+        int(corpus.sentence_numbers[sentence]),
+        details,
+        first_words(corpus.text(first, min(stop, first + _OPENING_TOKENS))),
+        shown.cut_start,
+        shown.cut_end,
+    )
 
 
 def _page(
@@ -233,41 +253,22 @@ def _all_pages(subset: SearchedSubset, marked: list[Json], snippets: int) -> Ite
 
 
 def _highlightings(subset: SearchedSubset, marked: list[Json], snippets: int) -> list[Json]:
-    return [_highlighting(subset, marked, snippets, each) for each in subset.highlighters()]
+    sizes = {"fragment_size": _SNIPPET, "no_match_size": _SNIPPET, "number_of_fragments": snippets}
+    return [marking(subset.layout, marked, each | sizes) for each in subset.highlighters()]
 
 
 def _mark_further(subset: SearchedSubset, hits: list[Json], highlighting: Json) -> None:
-    unmarked = {hit["_id"]: hit for hit in hits if not any(s.matches for s in _highlights(hit))}
+    unmarked = {hit["_id"]: hit for hit in hits if not any(s.matches for s in highlights_of(hit))}
     if unmarked:
         with suppress(Unsearchable):  # their index allows less, so the first snippets stay
             for again in subset.hits_of(list(unmarked), highlighting | {"_source": False}):
                 unmarked.get(again["_id"], {})["highlight"] = again.get("highlight", {})
 
 
-def _highlighting(
-    subset: SearchedSubset, marked: list[Json], fragments: int, highlighter: Json
-) -> Json:
-    text = subset.layout.searched[0]
-    query = {"bool": {"should": marked}} if marked else {"match_none": {}}
-    snippets = highlighter | {
-        "fragment_size": _SNIPPET,
-        "number_of_fragments": fragments,
-        "no_match_size": _SNIPPET,
-        # A highlighter sees nested text only without the query's wrapper.
-        "highlight_query": _unnested(query) if text.nested else query,
-    }
-    tags = {"pre_tags": [_OPEN], "post_tags": [_CLOSE]}
-    return {"highlight": tags | {"fields": {text.path: snippets}}}
-
-
-def _highlights(hit: Json) -> list[Highlight]:
-    return [_highlight(each) for field in hit.get("highlight", {}).values() for each in field]
-
-
 def _marked_forms(hit: Json, phrase: Phrase) -> Iterator[Phrase]:
     """The runs from one mark to another that have as many words as the phrase."""
     length = _word_count(phrase)
-    for snippet in _highlights(hit):
+    for snippet in highlights_of(hit):
         marks = snippet.matches
         for place, (start, _) in enumerate(marks):
             runs = (words_of(snippet.text[start:end]) for _, end in marks[place : place + length])
@@ -276,22 +277,3 @@ def _marked_forms(hit: Json, phrase: Phrase) -> Iterator[Phrase]:
 
 def _word_count(phrase: Phrase) -> int:
     return sum(word not in ("", "'s") for word in phrase)
-
-
-def _unnested(query: Any) -> Any:
-    if isinstance(query, list):
-        return list(map(_unnested, query))
-    if not isinstance(query, dict):
-        return query
-    if query.keys() == {"nested"}:
-        return _unnested(query["nested"]["query"])
-    return {key: _unnested(value) for key, value in query.items()}
-
-
-def _highlight(fragment: str) -> Highlight:
-    text, matches = "", []
-    for place, piece in enumerate(_MARKED.split(" ".join(fragment.split()))):
-        if place % 2:
-            matches.append((len(text), len(text) + len(piece)))
-        text += piece
-    return Highlight(text, matches)

@@ -22,6 +22,9 @@ class FacetsOptions(msgspec.Struct, kw_only=True):
         list[str], Meta(max_length=50, description="A field to count. Default: the first 50.")
     ] = []
     size: Annotated[int, Meta(ge=1, le=1000, description="Values for each field.")] = 10
+    contains: Annotated[
+        str, Meta(max_length=200, description="Only values that hold this text, in any case.")
+    ] = ""
     interval: _Interval = None
 
 
@@ -35,9 +38,11 @@ class PeriodCount(msgspec.Struct):
     count: int
 
 
-class Histogram(msgspec.Struct):
+class Histogram(msgspec.Struct, omit_defaults=True):
     interval: Interval
     periods: list[PeriodCount]
+    older_versions: int = 0  # of web pages: they count here, but not in the total
+    recaptured: bool = False  # some document counts in several periods
 
 
 class Facets(Tally, omit_defaults=True):
@@ -45,6 +50,7 @@ class Facets(Tally, omit_defaults=True):
     histogram: Histogram | None
     undated_excluded: int | None = None
     captures: str | None = None
+    older_versions: int = 0  # of web pages: they match, but are left out of the total
 
 
 class TrendsOptions(msgspec.Struct, kw_only=True):
@@ -64,19 +70,18 @@ class Trend(msgspec.Struct):
     shares: list[float]
 
 
-class Trends(Tally):
+class Trends(Tally, omit_defaults=True):
     interval: Interval
     periods: list[PeriodCount]
     trends: list[Trend]
+    captures: str | None = None
 
 
 def count_facets(subset: SearchedSubset, options: FacetsOptions) -> Facets:
     """The commonest values of each field, and the documents of each period, with exact counts."""
     names = options.field or [name for name in sorted(subset.layout.facets) if name != "url"][:50]
     fields = [subset.layout.facet(name, "field") for name in names]
-    counts = facet_counts(subset, fields, options.size)
-    line = timeline(subset.over_time(), options.interval, [])
-    periods = list(map(PeriodCount, line.periods, line.totals))
+    counts = facet_counts(subset, fields, options.size, options.contains)
     extent = subset.extent
     return Facets(
         extent.documents,
@@ -84,10 +89,24 @@ def count_facets(subset: SearchedSubset, options: FacetsOptions) -> Facets:
             name: [FacetValue(*pair) for pair in pairs]
             for name, pairs in zip(names, counts, strict=True)
         },
-        Histogram(line.interval, periods) if periods else None,
+        _histogram(subset, options.interval),
         extent.undated_excluded,
         extent.captures,
+        subset.older_versions(),
     )
+
+
+def _histogram(subset: SearchedSubset, interval: Interval | None) -> Histogram | None:
+    dated = subset.over_time()
+    line = timeline(dated, interval, [])
+    if not line.periods:
+        return None
+    histogram = Histogram(line.interval, list(map(PeriodCount, line.periods, line.totals)))
+    if subset.extent.captures:
+        with_a_day = dated.narrowed(subset.layout.dates("interval").exists())
+        histogram.older_versions = dated.size() - subset.extent.documents
+        histogram.recaptured = sum(line.totals) > with_a_day.size()
+    return histogram
 
 
 def count_trends(subset: SearchedSubset, options: TrendsOptions) -> Trends:
@@ -107,4 +126,4 @@ def count_trends(subset: SearchedSubset, options: TrendsOptions) -> Trends:
         for term, counts in zip(terms, line.counts, strict=True)
     ]
     periods = list(map(PeriodCount, line.periods, line.totals))
-    return Trends(dated.extent.documents, line.interval, periods, trends)
+    return Trends(dated.extent.documents, line.interval, periods, trends, dated.extent.captures)

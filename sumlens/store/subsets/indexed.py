@@ -33,6 +33,7 @@ class IndexedSubset(SearchedSubset):
     tie_break = "id"
     sample_order = "sample_key"
     details_source = {"_source": DETAILS, "docvalue_fields": ["token_count"]}
+    text_source = {"_source": ["text"]}
     # Reading no stored field spares OpenSearch from decompressing the text.
     tokens_source = {"stored_fields": "_none_", "docvalue_fields": ["tokens", "token_count"]}
     bare_source = {"stored_fields": "_none_", "docvalue_fields": ["token_count"]}
@@ -40,8 +41,14 @@ class IndexedSubset(SearchedSubset):
     def highlighters(self) -> list[Json]:
         return [{"type": "fvh"}]  # reads the term vectors instead of analysing the text again
 
+    def whole_text_highlighter(self) -> tuple[Json, None]:
+        return {"type": "unified"}, None  # the other's time grows with the square of the matches
+
+    def text_of(self, hit: Json) -> str:
+        return str(hit["_source"]["text"])
+
     def details_of(self, hit: Json) -> dict[str, Any]:
-        return details_of(hit, self.collection.replay)
+        return details_of(hit, self.collection.replay, self.selection)
 
     def length_of(self, hit: Json) -> int:
         return int(hit["fields"]["token_count"][0])

@@ -10,6 +10,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from sumlens.analysis.corpus import Corpus, Phrase
+from sumlens.analysis.pipeline import batches
 from sumlens.errors import InvalidInput
 from sumlens.model.periods import INTERVALS, Interval, days_of
 from sumlens.model.search import MAX_TERMS, terms_of, texts_of
@@ -41,6 +42,7 @@ from sumlens.store.query.search_syntax import search_query
 from sumlens.store.subsets.aggregations import facet_counts, histograms, timeline
 from sumlens.store.subsets.background import SubsetBackground
 
+_TOKEN_CHARACTERS = 5
 _COUNTED_AT_ONCE = 1000
 _MANY_PHRASES = 100  # of three clauses each, and a query may have 1,024 in all
 
@@ -80,6 +82,18 @@ class SearchedSubset(ABC):
     @abstractmethod
     def highlighters(self) -> list[Json]:
         """Their settings. Each but the first is for the hits in which the last marked nothing."""
+
+    @abstractmethod
+    def whole_text_highlighter(self) -> tuple[Json, int | None]:
+        """Its settings, and how many characters it reads if not all."""
+
+    @property
+    @abstractmethod
+    def text_source(self) -> Json:
+        """The part of a search that fetches what `text_of` reads."""
+
+    @abstractmethod
+    def text_of(self, hit: Json) -> str: ...
 
     @abstractmethod
     def details_of(self, hit: Json) -> dict[str, Any]: ...
@@ -210,6 +224,23 @@ class SearchedSubset(ABC):
         return {
             hit["_id"]: self.details_of(hit) for hit in self.hits_of(doc_ids, self.details_source)
         }
+
+    def in_batches(self, hits: list[Json]) -> Iterator[list[Json]]:
+        """Books come a few at a time."""
+        return batches(hits, lambda hit: _TOKEN_CHARACTERS * self.length_of(hit))
+
+    def texts(self, hits: list[Json]) -> Iterator[tuple[Json, str]]:
+        """Each hit with its text, which is empty if it has just been deleted."""
+        for some in self.in_batches(hits):
+            found = self.hits_of([hit["_id"] for hit in some], self.text_source)
+            texts = {hit["_id"]: self.text_of(hit) for hit in found}
+            yield from ((hit, texts.get(hit["_id"], "")) for hit in some)
+
+    def older_versions(self) -> int:
+        """How many more documents it would have with every version of a web page."""
+        if not self.query.versions or not self.extent.captures:
+            return 0
+        return self.choosing(captures="all").size() - self.extent.documents
 
     def fetch(self, doc_ids: Sequence[str]) -> Corpus:
         body = self.tokens_source | {"sort": [self.sample_order]}

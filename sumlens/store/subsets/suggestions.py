@@ -1,4 +1,4 @@
-"""For a search with no hits, others that have some: respelled, or with less asked."""
+"""For a search with no hits, others that have some: among older versions, respelled, or looser."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -21,7 +21,11 @@ _Near = dict[str, float]  # words, each with its likeness to a word of the searc
 
 def suggest(subset: SearchedSubset) -> list[Suggestion]:
     """Each is counted under the subset's other parameters."""
-    if subset.extent.documents or not subset.selection.q.strip():
+    if subset.extent.documents:
+        return []
+    if older := subset.older_versions():
+        return [Suggestion(subset.selection.q, older, "all")]
+    if not subset.selection.q.strip():
         return []
     with suppress(InvalidInput):  # a changed search may pass a limit, and the answer still stands
         return _suggestions(subset)

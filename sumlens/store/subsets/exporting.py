@@ -1,0 +1,52 @@
+"""A subset's documents as the lines of a file, a page at a time."""
+
+from collections.abc import Iterator
+from itertools import chain
+from typing import Any
+
+import msgspec
+
+from sumlens.errors import Conflict
+from sumlens.model.document import Document, leaves
+from sumlens.model.spreadsheet import csv_pieces
+from sumlens.model.table import Table
+from sumlens.store.subsets.indexed import IndexedSubset
+
+_FIRST = ("id", "title", "date", "url", "language")
+_OF_CAPTURES = ("captures", "superseded")
+
+
+def json_lines(subset: IndexedSubset) -> Iterator[bytes]:
+    for document in subset.documents():
+        document.audit = []  # indexed again, the marks would be a field of the user's own
+        yield msgspec.json.encode(_record(document)) + b"\n"
+
+
+def table_lines(subset: IndexedSubset) -> Iterator[bytes]:
+    """CSV with a column for each field of the collection, and the text last."""
+    captured = _OF_CAPTURES if subset.extent.captures else ()
+    columns = tuple(dict.fromkeys([*_FIRST, *captured, *subset.layout.facets, "text"]))
+    rows = chain([[]], ([_row(document, columns)] for document in subset.documents()))
+    return csv_pieces(Table("Documents", columns, some) for some in rows)
+
+
+def _record(document: Document) -> dict[str, Any]:
+    return {"id": document.id, "text": document.text} | document.details()
+
+
+def _row(document: Document, columns: tuple[str, ...]) -> tuple[Any, ...]:
+    values: dict[str, list[object]] = {name: [] for name in columns}
+    for name, value in leaves("", _record(document)):
+        if name in values and value is not None:
+            values[name].append(value)
+        elif name and value is not None and str(value).strip():
+            raise Conflict(
+                f"The collection got the new field {name!r} during the export.", "Export it again."
+            )
+    return tuple(map(_cell, values.values()))
+
+
+def _cell(values: list[object]) -> object:
+    if len(values) > 1 or (values and isinstance(values[0], bool)):
+        return msgspec.json.encode(values if len(values) > 1 else values[0]).decode()
+    return values[0] if values else ""
