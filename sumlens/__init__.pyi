@@ -255,6 +255,7 @@ def clusters(
     | Mapping[str, Sequence[str | int | float | bool] | str | int | float | bool] = [],
     exclude: Sequence[str]
     | Mapping[str, Sequence[str | int | float | bool] | str | int | float | bool] = [],
+    range: Sequence[str] | str = [],
     from_: str = "",
     to: str = "",
     text_field: str = "",
@@ -359,6 +360,7 @@ def compare(
     | Mapping[str, Sequence[str | int | float | bool] | str | int | float | bool] = [],
     exclude: Sequence[str]
     | Mapping[str, Sequence[str | int | float | bool] | str | int | float | bool] = [],
+    range: Sequence[str] | str = [],
     from_: str = "",
     to: str = "",
     text_field: str = "",
@@ -406,6 +408,7 @@ def audit(
     | Mapping[str, Sequence[str | int | float | bool] | str | int | float | bool] = [],
     exclude: Sequence[str]
     | Mapping[str, Sequence[str | int | float | bool] | str | int | float | bool] = [],
+    range: Sequence[str] | str = [],
     from_: str = "",
     to: str = "",
     text_field: str = "",
