@@ -15,6 +15,7 @@ from sumlens.service import openapi
 
 DOCUMENTS = [
     {
+        "id": f"d{n}",
         "text": f"The flood wall held {n} times. The rowing club met again.",
         "date": f"202{n}",
         "desk": str(n % 2),
@@ -42,7 +43,9 @@ CHECKS = [not_a_server_error, content_type_conformance, response_schema_conforma
 def test_no_server_error_and_no_mismatch(api, collection, path, verb):
     operation = api[path][verb]
     modes = [operation.as_strategy(generation_mode=mode) for mode in schemathesis.GenerationMode]
-    named = {"name": collection, "doc_id": "a"} if "{name}" in path else None
+    named = (
+        {"name": collection, "doc_id": "d0" if verb == "get" else "a"} if "{name}" in path else None
+    )
 
     @given(st.one_of(modes if verb == "post" or path.count("/") > 3 else modes[:1]))
     @settings(max_examples=int(os.environ.get("FUZZ_EXAMPLES", 6)))

@@ -115,7 +115,7 @@ class Layout(NamedTuple):
             return field
         choices = ", ".join(sorted(self.numbers)[:100]) or "none"
         raise InvalidInput(
-            f"The field {name[:80]!r} has no numbers, so it has no range.",
+            f"The field {name[:80]!r} has no numbers to compare.",
             "Choose dates with `from` and `to`."
             if field == self.day
             else f"Choose its values with `filter`. The fields with numbers are: {choices}.",

@@ -150,7 +150,9 @@ def test_their_fields_are_the_facets_and_dates(client, attach):
     ]
     assert listed["doc_details"]["title"] == "Story 0"
     assert listed["doc_details"]["date"] == "2020-01-31T23:30:00Z"
-    assert listed["highlights"] == [{"text": "The ferry terminal is shut.", "matches": [[4, 9]]}]
+    assert listed["highlights"] == [
+        {"text": "The ferry terminal is shut.", "matches": [[4, 9]], "cut_start": True}
+    ]
     ranged = client.post(f"{base}/documents", json={"query": {"range": {"stars": {"gte": 4}}}})
     assert ranged.json["total"] == 2
 
@@ -165,6 +167,8 @@ def test_a_filtered_alias_hides_what_it_filters(client, attach):
     ):
         assert b"secret" not in client.get(f"{base}/summary?{query}").data
     assert phrases(client, base)["flood wall"]["term_freq"] == 4
+    statuses = [client.get(f"{base}/documents/{n}").status_code for n in range(6)]
+    assert statuses == [200] * 4 + [404] * 2
 
 
 def test_nested_text(client, attach):
@@ -175,7 +179,7 @@ def test_nested_text(client, attach):
     listed = client.get(f"{base}/documents?q=late&filter=thread.replies.by:ann").json
     assert listed["total"] == 3
     assert listed["documents"][0]["highlights"] == [
-        {"text": "The harbour master is late.", "matches": [[22, 26]]}
+        {"text": "The harbour master is late.", "matches": [[22, 26]], "cut_start": True}
     ]
 
 

@@ -95,7 +95,7 @@ def test_their_functions_decide_the_best(ask):
         (scored(functions=[{"script_score": {"script": "1"}}]), "script_score"),
         (scored(functions=[{"filter": {"script": {"script": "true"}}}]), "'script'"),
         (scored(min_score=2), "min_score"),
-        (scored(field_value_factor={"field": "text"}), "held as text"),
+        (scored(field_value_factor={"field": "text"}), "has no numbers"),
         (scored(field_value_factor={"field": "_seq_no"}), "_seq_no"),
         (scored([FERRY]), "not an object"),
         (scored(functions=[7]), "not an object"),
