@@ -255,7 +255,6 @@ def clusters(
     | Mapping[str, Sequence[str | int | float | bool] | str | int | float | bool] = [],
     exclude: Sequence[str]
     | Mapping[str, Sequence[str | int | float | bool] | str | int | float | bool] = [],
-    range: Sequence[str] | str = [],
     from_: str = "",
     to: str = "",
     text_field: str = "",
@@ -360,7 +359,6 @@ def compare(
     | Mapping[str, Sequence[str | int | float | bool] | str | int | float | bool] = [],
     exclude: Sequence[str]
     | Mapping[str, Sequence[str | int | float | bool] | str | int | float | bool] = [],
-    range: Sequence[str] | str = [],
     from_: str = "",
     to: str = "",
     text_field: str = "",
@@ -408,7 +406,6 @@ def audit(
     | Mapping[str, Sequence[str | int | float | bool] | str | int | float | bool] = [],
     exclude: Sequence[str]
     | Mapping[str, Sequence[str | int | float | bool] | str | int | float | bool] = [],
-    range: Sequence[str] | str = [],
     from_: str = "",
     to: str = "",
     text_field: str = "",

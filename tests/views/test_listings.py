@@ -34,6 +34,7 @@ ASKED = {
     "documents": {"q": "due"},
     "contexts": {"term": "flood wall"},
     "facets": {},
+    "fields": {},
     "trends": {"term": ["flood wall"]},
 }
 

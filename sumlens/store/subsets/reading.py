@@ -1,7 +1,7 @@
 """One document in full, with the places of a search's matches in its text."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Annotated, Any
 
 import msgspec
@@ -21,6 +21,7 @@ from sumlens.store.subsets.highlights import Span, first_words, marked_in, marki
 from sumlens.store.subsets.searched import SearchedSubset
 
 _BETWEEN_WORDS = re.compile(r"[\s-]*")
+_Place = Annotated[Sequence[int], Meta(min_length=2, max_length=2, description="Start and end.")]
 
 
 class ReadingOptions(msgspec.Struct, kw_only=True, rename={"from_": "from"}):
@@ -52,8 +53,8 @@ class WholeDocument(msgspec.Struct, omit_defaults=True):
     doc_details: dict[str, Any]
     first_words: str
     text: str
-    matches: list[Span]
-    sentence: Span | None = None
+    matches: Sequence[_Place]
+    sentence: _Place | None = None
     notes: list[str] = []
 
 

@@ -9,10 +9,7 @@ from sumlens.store.subsets.fields import Fields, FieldsOptions, describe_fields
 
 def tables(result: Fields) -> list[Table]:
     columns = "Field", "Documents", "Distinct", "Unique", "Numeric", "Least", "Greatest"
-    rows = [
-        tuple("" if cell is None else cell for cell in msgspec.structs.astuple(info))
-        for info in result.fields
-    ]
+    rows = [msgspec.structs.astuple(info) for info in result.fields]
     return [Table("Fields", columns, rows)]
 
 
