@@ -9,6 +9,7 @@ from sumlens.analysis.arrays import (
     Floats,
     Hashes,
     Mask,
+    after,
     group_hashes,
     mix,
     offsets,
@@ -18,6 +19,7 @@ from sumlens.analysis.arrays import (
 from sumlens.analysis.corpus import Flag
 from sumlens.analysis.matching import Spans
 from sumlens.text.noun_phrases import NounPhrases, tagged
+from sumlens.text.prose import STORY_WORDS
 from sumlens.text.voting import usual_spellings
 from sumlens.text.wholeness import Wholeness
 from sumlens.views.clusters.reading import Reading
@@ -26,6 +28,7 @@ _LONGEST = 6  # tokens
 _ABSORBED = 0.75  # of a phrase's documents: if so many have a longer one, that is the phrase
 # What a label is worth beside one of several words, which says more.
 _ONE_NAME, _ONE_WORD = 0.7, 0.5
+_ONE_WORD_OF_MANY = 0.3  # in articles, where many share a plain word by chance
 _CUT = 0.4  # a use inside a longer name, or before a noun
 _OFFICE = 0.4  # "Prime Minister" names no subject
 _JOINED = 0.75  # "history of Rome"
@@ -39,7 +42,8 @@ class Phrases:
 
     def __init__(self, reading: Reading) -> None:
         self._reading, corpus = reading, reading.corpus
-        self.spans, wholeness = self._whole(self._recurring())
+        self._wholeness = Wholeness(corpus, corpus.is_content)
+        self.spans, apart = self._whole(self._recurring())
         spans = self.spans
         self._firsts = offsets(spans.counts())
         docs = corpus.doc_of[spans.start]
@@ -47,10 +51,13 @@ class Phrases:
         cells, shape = (docs[heads], spans.owner[heads]), (len(corpus.doc_ids), spans.owner_count)
         self.held = csr_array((np.ones(len(cells[0]), np.float32), cells), shape)
         self.holders = np.bincount(cells[1], minlength=spans.owner_count)
-        self.form = wholeness * self._form(spans)  # up to 1: how much one of its kind tells
+        self.form = apart * self._form(spans)  # up to 1: how much one of its kind tells
         if reading.skimmed:
             self.form *= (1 - self._unseen() / _EVERYWHERE).clip(0)
-        self._substance = reading.stems[corpus.word_ids] * (corpus.is_content & ~reading.searched)
+        # Without offices, "Mr. Sanders" is a twin of "Bernie Sanders".
+        substance = corpus.is_content & ~reading.searched
+        substance &= ~(self._wholeness.offices & after(corpus.has(Flag.CAPITAL)))
+        self._substance = reading.stems[corpus.word_ids] * substance
         self._documents: dict[int, Mask] = {}
 
     def stems(self, phrase: int) -> frozenset[int]:
@@ -143,13 +150,14 @@ class Phrases:
 
     def _form(self, spans: Spans) -> Floats:
         reading, corpus = self._reading, self._reading.corpus
-        wholeness, last = Wholeness(corpus, corpus.is_content), spans.end - 1
+        wholeness, last = self._wholeness, spans.end - 1
         proper = tagged(corpus, "PROPN", "") & corpus.has(Flag.CAPITAL) & ~corpus.has(Flag.HEADLINE)
         name = spans.share(proper[last]) > spans.share(~corpus.has(Flag.CAPITAL)[last])
+        word = _ONE_WORD_OF_MANY if len(corpus) > STORY_WORDS * len(corpus.doc_ids) else _ONE_WORD
         single = spans.share(spans.start == last) > 0
-        form = np.where(single, np.where(name, _ONE_NAME, _ONE_WORD), 1)
+        form = np.where(single, np.where(name, _ONE_NAME, word), 1)
         form *= 1 - (1 - _CUT) * spans.share(np.logical_or(*wholeness.cuts(spans)))
-        form *= np.where(spans.share(wholeness.offices[last]) > 0, _OFFICE, 1)
+        form *= np.where(spans.share(wholeness.has_office(spans.start, spans.end)) > 0, _OFFICE, 1)
         stopwords = offsets(~corpus.is_content)
         joined = spans.share(stopwords[spans.end] > stopwords[spans.start]) > 0
         form *= np.where(joined & ~name, _JOINED, 1)
