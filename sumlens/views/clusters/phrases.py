@@ -161,7 +161,8 @@ class Phrases:
         stopwords = offsets(~corpus.is_content)
         joined = spans.share(stopwords[spans.end] > stopwords[spans.start]) > 0
         form *= np.where(joined & ~name, _JOINED, 1)
-        form *= np.where(reading.boilerplate.hides(spans), _TEMPLATE, 1)
+        if reading.boilerplate:
+            form *= np.where(reading.boilerplate.hides(spans), _TEMPLATE, 1)
         return form
 
     def _unseen(self) -> Floats:

@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from sumlens.analysis.arrays import Ints, Mask, gaps, offsets, ranges
+from sumlens.analysis.arrays import Hashes, Ints, Mask, gaps, offsets, ranges
 from sumlens.analysis.corpus import Corpus, join
 from sumlens.analysis.languages.lexicon import Lexicon
 from sumlens.analysis.matching import Spans
@@ -30,6 +30,7 @@ _READ_SHARE = 0.25  # of the text; to read more of articles groups them no bette
 _READ_TOKENS = 100_000, 500_000  # the least and the most, shared among the documents
 _FEWEST_TOKENS = 120  # of each: a lead
 _NEAR_MATCH = 40  # tokens: a sentence or two
+_SNIPPET_TOKENS = 65  # a title and two lines
 _TITLE_CHARACTERS = 300
 
 
@@ -55,18 +56,20 @@ class Reading:
         """By token: it is a content word, and no date, filler, template or word of the search."""
         corpus = self.corpus
         plain = corpus.listed(_plain_words)
-        # Snippets have little text of their own, and what they share is mostly their subject.
-        template = self.boilerplate.tokens & (gaps(corpus.doc_starts) > STORY_WORDS)[corpus.doc_of]
-        return corpus.is_content & ~(plain | template | self.searched | self.ignored)
+        if self.boilerplate:
+            plain |= self.boilerplate.tokens
+        return corpus.is_content & ~(plain | self.searched | self.ignored)
 
     @cached_property
-    def stems(self) -> np.ndarray:
+    def stems(self) -> Hashes:
         """By word id."""
         return stem_hashes(self.corpus)
 
     @cached_property
-    def boilerplate(self) -> Boilerplate:
-        return Boilerplate(self.corpus)
+    def boilerplate(self) -> Boilerplate | None:
+        """None for snippets, where a sentence that several have is mostly about their subject."""
+        snippets = len(self.corpus) < _SNIPPET_TOKENS * len(self.corpus.doc_ids)
+        return None if snippets else Boilerplate(self.corpus)
 
 
 @cache

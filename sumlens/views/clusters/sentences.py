@@ -3,6 +3,7 @@
 import numpy as np
 
 from sumlens.analysis.arrays import distinct, run_heads, sums_by
+from sumlens.text.prose import Prose
 from sumlens.views.clusters.labelling import Labelled
 from sumlens.views.clusters.phrases import Phrases
 from sumlens.views.clusters.reading import Reading
@@ -18,7 +19,8 @@ def typical_sentences(
     reading: Reading, vectors: Vectors, phrases: Phrases, groups: list[Labelled]
 ) -> list[int]:
     """It has the label and its cluster's weightiest words, and reads well alone."""
-    corpus, prose = reading.corpus, reading.boilerplate.prose
+    corpus, boilerplate = reading.corpus, reading.boilerplate
+    prose = boilerplate.prose if boilerplate else Prose(corpus)
     group_of = np.full(len(corpus.doc_ids), len(groups))
     for place, group in enumerate(groups):
         group_of[group.docs] = place
@@ -40,7 +42,9 @@ def typical_sentences(
     merit[distinct(labelled[sentence_groups[labelled] == uses.owner])] *= _HAS_LABEL
     merit[prose.count(reading.searched) > 0] *= _HAS_SEARCH
     merit *= _AWKWARD ** prose.awkwardness()
-    merit[reading.in_title[prose.first] | reading.boilerplate.sentences] *= _LAST_RESORT
+    merit[reading.in_title[prose.first] | (boilerplate.sentences if boilerplate else False)] *= (
+        _LAST_RESORT
+    )
     order = np.lexsort((-merit.round(9), sentence_groups))
     best: list[int] = order[run_heads(sentence_groups[order])][: len(groups)].tolist()
     return best
