@@ -164,6 +164,9 @@ class Subset(Protocol):
     def best_hits(self, size: int, room: int = MAX_SAMPLE_TOKENS) -> Hits:
         """As `sample`, but the most relevant. Ties are in the order of `sample_key`."""
 
+    def best(self, size: int) -> "Subset":
+        """The part that the parameter `best` would choose."""
+
     def details(self, doc_ids: Sequence[str]) -> dict[str, dict[str, Any]]: ...
 
     def counterpart(self) -> "Subset":

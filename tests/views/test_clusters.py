@@ -241,6 +241,16 @@ def test_how_many_are_grouped(client, many):
     assert client.get(f"{many}/clusters?q=flood OR loan&best=450").json["grouped"] == 450
 
 
+@pytest.mark.parametrize("q", ["", "flood OR loan"])
+def test_the_same_documents_are_grouped_when_read_in_parts(many, monkeypatch, q):
+    def answer():
+        return comparable(sumlens.clusters(collection=many.split("/")[-1], q=q))
+
+    at_once = answer()
+    monkeypatch.setattr(reading, "MAX_SAMPLE_TOKENS", 1000)
+    assert answer() == at_once
+
+
 def test_a_large_cluster_opens_exactly_and_is_grouped_again(client, many):
     (whole,) = client.get(f"{many}/clusters?sample_size=1200&count=1").json["clusters"]
     ids = whole["doc_ids"]

@@ -187,6 +187,9 @@ class SearchedSubset(ABC):
             return self
         return type(self)(self.collection, Selection(captures=self.selection.chosen_captures))
 
+    def best(self, size: int) -> Self:
+        return self.choosing(best=size)
+
     def best_hits(self, size: int, room: int = MAX_SAMPLE_TOKENS) -> Hits:
         if not self.query.sought:
             corpus = self.sample(size, room)

@@ -68,6 +68,8 @@ def _notes(result: Clusters, subset: Subset, options: ClustersOptions) -> list[s
     if result.grouped < total:
         which = "the best hits" if subset.search_terms else "a sample"
         notes.append(f"Grouped {result.grouped:,} of the {total:,} documents: {which}.")
+    if left_out := result.subset.left_out:
+        notes.append(f"Left out, as they have no text or were replaced: {left_out:,}.")
     if result.grouped == 1:
         notes.append("One document cannot be grouped.")
     elif not made:

@@ -15,7 +15,7 @@ from sumlens.views.clusters.phrases import Phrases
 _SUPPORT, _MOST_SUPPORT = 0.13, 5
 _NEARLY_MOST = 0.3  # of a group: a label that so many have keeps it, less its outliers
 _LIFT = 3  # how many times commoner a phrase is in its group than outside it
-_OWN = 0.34  # the least share of a label's documents that are in its group
+_OWN = 0.2  # the least share of a label's documents that are in its group
 _WEAK = 0.1  # a merit; the parts of a large group with so poor a label have better ones
 _LARGE = 45
 _TRIM_COST = 5  # the power of the share of a group that a label keeps

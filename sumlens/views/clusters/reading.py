@@ -1,5 +1,6 @@
 """Read the documents to be grouped, each cut down to the part that says what it is about."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from itertools import compress
@@ -84,9 +85,9 @@ def read(subset: Subset, options: Options) -> Reading:
     size = min(wanted, MOST_DOCUMENTS, extent.documents)
     budget = np.clip(_READ_SHARE * size * extent.usual.mean, *_READ_TOKENS)
     share = max(int(budget / size), _FEWEST_TOKENS)
-    streamed = size == extent.documents and extent.tokens > MAX_SAMPLE_TOKENS
+    streamed = size * extent.mean > MAX_SAMPLE_TOKENS
     parts, lengths, junk_ids = [], dict[str, int](), list[str]()
-    for drawn in subset.stream() if streamed else [_chosen(subset, size)]:
+    for drawn in _streamed(subset, size) if streamed else [_chosen(subset, size)]:
         junk = is_junk(drawn, extent) & (not options.keep_junk)
         junk_ids += compress(drawn.doc_ids, junk)
         whole = drawn.without(junk)
@@ -105,6 +106,16 @@ def read(subset: Subset, options: Options) -> Reading:
 
 def _chosen(subset: Subset, size: int) -> Corpus:
     return subset.best_hits(size).corpus if size < subset.extent.documents else subset.sample(size)
+
+
+def _streamed(subset: Subset, size: int) -> Iterator[Corpus]:
+    """The same documents a part at a time, where their whole texts would fill the memory."""
+    if subset.search_terms and size < subset.extent.documents:
+        subset = subset.best(size)
+    for part in subset.stream():
+        yield part if len(part.doc_ids) <= size else part.take(range(size))
+        if (size := size - len(part.doc_ids)) <= 0:
+            return
 
 
 def _excerpts(corpus: Corpus, terms: list[SearchTerm], share: int) -> Corpus:
