@@ -69,4 +69,4 @@ def test_clusters_agree_with_the_subtopics_of_searches(score, gold):
         assert all(2 * cluster.with_label > cluster.documents for cluster in found)
         return score.cluster_ari([cluster.doc_ids for cluster in found], case["labels"])
 
-    assert mean(map(ari, gold("result-clusters"))) >= 62.5
+    assert mean(map(ari, gold("result-clusters"))) >= 63.3

@@ -95,7 +95,9 @@ def read(subset: Subset, options: Options) -> Reading:
         parts.append(_excerpts(whole, terms, share))
     if junk_ids and not lengths:
         return read(subset, msgspec.structs.replace(options, keep_junk=True))
-    texts = with_all_tags(join(parts)) if streamed else parts[0]
+    texts = join(parts)
+    if streamed:  # it may lack tags, and those from an index are read-only
+        texts = with_all_tags(replace(texts, tags=texts.tags.copy()))
     # A longer text has its title's words anyway.
     short = [doc_id for doc_id, length in lengths.items() if length <= STORY_WORDS]
     corpus, in_title = _under_titles(texts, subset.details(short) if short else {})
