@@ -42,7 +42,7 @@ _REGISTERED = (
 VIEWS = {registration.command: registration for registration in _REGISTERED}
 
 _LISTED = {
-    "documents": "The documents with snippets: the best first, or else the newest.",
+    "documents": "The documents with snippets, the best or newest first.",
     "contexts": "The sentences that have a phrase.",
     "facets": "The commonest values of each field, and each period's count.",
     "fields": "What each field is like: numeric or not, and whether its values repeat.",
