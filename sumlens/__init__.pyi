@@ -449,7 +449,7 @@ def documents(
     ids: Sequence[str | int] | None = None,
     query: Mapping[str, Any] | None = None,
 ) -> Documents:
-    """The documents with snippets: the best first, or else the newest."""
+    """The documents with snippets, the best or newest first."""
 
 def contexts(
     collection: str,
