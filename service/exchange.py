@@ -1,17 +1,15 @@
 """Read a request's parameters, and write a response in JSON or CSV."""
 
-import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack
 from itertools import chain
 from typing import Annotated, Any, Literal
 
 import msgspec
 from flask import Response, request
 from msgspec import Meta
-from werkzeug.wsgi import FileWrapper
 
 from sumlens.errors import InvalidInput
+from sumlens.iterating import spooled
 from sumlens.model.parameters import Model, from_strings
 from sumlens.model.spreadsheet import csv_pieces, file_name, to_csv
 from sumlens.model.table import Table
@@ -44,14 +42,7 @@ def list_response(parts: Iterator[Answer], export: Export) -> Response:
     """
     tables = (part.table(export.table) for part in parts)
     first = next(tables)
-    with ExitStack() as unless_sent:
-        file = unless_sent.enter_context(tempfile.TemporaryFile())
-        file.writelines(csv_pieces(chain([first], tables)))
-        length = file.tell()
-        file.seek(0)
-        unless_sent.pop_all()
-    response = _csv_response(FileWrapper(file), first)
-    response.content_length = length
+    response = _csv_response(spooled(csv_pieces(chain([first], tables))), first)
     response.headers["Cache-Control"] = "no-store"
     return response
 

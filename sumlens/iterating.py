@@ -4,7 +4,7 @@ import pickle  # of this process's own temporary file
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import TypeVar
+from typing import Any, TypeVar
 
 T = TypeVar("T")
 
@@ -26,17 +26,20 @@ def in_batches(
 
 def spooled(items: Iterable[T]) -> Iterator[T]:
     """Read all the items now, and give them again from disk."""
-    spool, count = tempfile.TemporaryFile(), 0  # noqa: SIM115 - closed once it is read
-    for item in items:
-        pickle.dump(item, spool)
-        count += 1
 
-    def again() -> Iterator[T]:
-        with spool:
+    def through_disk() -> Iterator[Any]:
+        with tempfile.TemporaryFile() as spool:
+            count = 0
+            for item in items:
+                pickle.dump(item, spool)
+                count += 1
+            yield  # from here on, a generator that is closed or dropped closes the file
             spool.seek(0)
             yield from (pickle.load(spool) for _ in range(count))
 
-    return again()
+    again = through_disk()
+    next(again)
+    return again
 
 
 @contextmanager

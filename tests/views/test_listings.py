@@ -61,7 +61,7 @@ def rows(data):
 
 
 def get(client, collection, route, **query):
-    return client.get(f"/v1/collections/{collection}/{route}", query_string=query, buffered=True)
+    return client.get(f"/v1/collections/{collection}/{route}", query_string=query)
 
 
 @pytest.mark.parametrize("listing", LISTINGS)

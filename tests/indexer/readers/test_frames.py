@@ -127,3 +127,11 @@ def test_a_frame_is_indexed_once_and_its_values_choose_a_subset(frame, name):
     listed = sumlens.documents(name, filter={"stars": np.int64(4)}, from_=frame.sent[8]).to_pandas()
     assert list(pd.to_datetime(listed.Date)) == list(chosen.sent[::-1])
     assert sumlens.documents(name, ids=listed.Document[:2], size=np.int64(1)).total == 2
+
+
+def test_rows_without_a_text_are_counted_and_shared_ids_are_refused():
+    frame = pd.DataFrame({"id": [1, 1, 2], "text": ["Rain fell.", "Snow fell.", None]})
+    with pytest.raises(sumlens.SumlensError, match="Document #1 repeats the id '1'"):
+        sumlens.summarize(frame)
+    subset = sumlens.summarize(frame, id_field="-").subset
+    assert (subset.documents, subset.left_out) == (2, 1)
