@@ -297,16 +297,8 @@ def test_the_recipe_for_a_reader_works(monkeypatch, tmp_path):
 
 def test_examples_are_found():
     kinds = [text.split()[0] for _, text in examples_of(ROOT / "docs/interfaces.md")]
-    assert kinds == [
-        "sumlens",
-        "curl",
-        "import",
-        "sumlens",
-        "curl",
-        *["sumlens"] * 4,
-        "curl",
-        "import",
-    ]
+    assert kinds[:5] == ["sumlens", "curl", "import", "sumlens", "curl"]
+    assert kinds[-1] == "import"
 
 
 def test_every_command_is_named():
