@@ -64,10 +64,12 @@ def records():
         | {
             "text": record["text"] + f" They spoke of the {SUBJECTS}." * (n % 4 > 0),
             "date": str(years[n % len(years)]),
+            "year": years[n % len(years)],
             "party": ("Whig", "Republican", "Democratic")[n % 3],
             "source": ("Reuters", "Bugle")[n % 2],
             "topic": ("immigration", "weather", "trade")[n % 3],
         }
+        | ({} if n else {"id": "1901-Roosevelt-1"})
         for n, record in enumerate(articles(42))
     ]
 

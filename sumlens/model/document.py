@@ -1,7 +1,7 @@
 """A document, as readers make it and collections keep it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -95,6 +95,15 @@ def facet_value(value: object) -> str:
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
     return str(value).strip()[:MAX_FACET_CHARACTERS]
+
+
+def cells_of(record: Mapping[str, Any]) -> dict[str, object]:
+    """By field: its value for a table. Several are joined."""
+    values: dict[str, list[object]] = {}
+    for name, value in leaves("", dict(record)):
+        if name and value is not None:
+            values.setdefault(name, []).append(value)
+    return {n: "; ".join(map(facet_value, v)) if len(v) > 1 else v[0] for n, v in values.items()}
 
 
 def leaves(name: str, value: object) -> Iterator[tuple[str, object]]:

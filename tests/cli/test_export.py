@@ -52,8 +52,8 @@ def test_csv_has_a_column_for_each_field_and_no_formula(notes, tmp_path):
     header, *rows = csv.reader(io.StringIO(written.decode("utf-8-sig")))
     assert header == "id title date url language '@by.name paid stars tags text".split()
     assert sorted(rows) == [
-        ["a", "", "", "", "en", "", "", "-2", '["x","y"]', "'" + RECORDS[0]["text"]],
-        ["b", "", "2020-05-01", "", "en", "", "true", "10", "", "The flood wall held."],
+        ["a", "", "", "", "en", "", "", "-2", "x; y", "'" + RECORDS[0]["text"]],
+        ["b", "", "2020-05-01", "", "en", "", "True", "10", "", "The flood wall held."],
         ["c", "", "", "", "en", "'+Ann", "", "9", "", "A dry day in Köln."],
     ]
 

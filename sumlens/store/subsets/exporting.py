@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 
 from sumlens.errors import Conflict
-from sumlens.model.document import Document, leaves
+from sumlens.model.document import Document, cells_of
 from sumlens.model.spreadsheet import csv_pieces
 from sumlens.model.table import Table
 from sumlens.store.subsets.indexed import IndexedSubset
@@ -34,19 +34,10 @@ def _record(document: Document) -> dict[str, Any]:
     return {"id": document.id, "text": document.text} | document.details()
 
 
-def _row(document: Document, columns: tuple[str, ...]) -> tuple[Any, ...]:
-    values: dict[str, list[object]] = {name: [] for name in columns}
-    for name, value in leaves("", _record(document)):
-        if name in values and value is not None:
-            values[name].append(value)
-        elif name and value is not None and str(value).strip():
-            raise Conflict(
-                f"The collection got the new field {name!r} during the export.", "Export it again."
-            )
-    return tuple(map(_cell, values.values()))
-
-
-def _cell(values: list[object]) -> object:
-    if len(values) > 1 or (values and isinstance(values[0], bool)):
-        return msgspec.json.encode(values if len(values) > 1 else values[0]).decode()
-    return values[0] if values else ""
+def _row(document: Document, columns: tuple[str, ...]) -> list[object]:
+    cells = cells_of(_record(document))
+    if new := [name for name in cells.keys() - columns if name in document.facets()]:
+        raise Conflict(
+            f"The collection got the new field {new[0]!r} during the export.", "Export it again."
+        )
+    return list(map(cells.get, columns))

@@ -1,10 +1,9 @@
 """A listed document's details as cells of a table."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from sumlens.model.document import facet_value, leaves
+from sumlens.model.document import cells_of
 
 _OWN = {"title": "Title", "date": "Date", "url": "URL"}
 
@@ -16,12 +15,4 @@ def with_details(first: Sequence[str], fields: Sequence[str]) -> list[str]:
 
 
 def detail_cells(details: Mapping[str, Any], fields: Sequence[str]) -> list[object]:
-    values = defaultdict(list)
-    for name, value in leaves("", dict(details)):
-        if value is not None:
-            values[name].append(value)
-    return [_cell(values[name]) for name in dict.fromkeys((*_OWN, *fields))]
-
-
-def _cell(values: list[object]) -> object:
-    return "; ".join(map(facet_value, values)) if len(values) > 1 else next(iter(values), None)
+    return list(map(cells_of(details).get, dict.fromkeys((*_OWN, *fields))))
