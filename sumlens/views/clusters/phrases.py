@@ -162,7 +162,8 @@ class Phrases:
         joined = spans.share(stopwords[spans.end] > stopwords[spans.start]) > 0
         form *= np.where(joined & ~name, _JOINED, 1)
         if reading.boilerplate:
-            form *= np.where(reading.boilerplate.hides(spans), _TEMPLATE, 1)
+            judged = np.flatnonzero(name | ~single)  # credits and the like are seldom plain words
+            form[judged[reading.boilerplate.hides(spans.of_owners(judged))]] *= _TEMPLATE
         return form
 
     def _unseen(self) -> Floats:
