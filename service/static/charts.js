@@ -10,6 +10,10 @@ export function axis(periods) {
     [...places].map((place) => h("span", {}, period(periods[place]))));
 }
 
+/** The axis of what `columnsOf` made. It ends where the last column does. */
+export const spanAxis = (columns) =>
+  axis(columns.map(({ first }) => first).with(-1, columns.at(-1).last));
+
 export const plot = (properties, columns) =>
   h("div.plot", { "data-dense": columns.length > 80, ...properties }, columns);
 

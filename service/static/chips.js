@@ -3,7 +3,7 @@
 import { h } from "./dom.js";
 import { fieldName, period } from "./format.js";
 import { known } from "./phrases.js";
-import { SUBSET, fieldOf, narrow, removing, subsetOf, without } from "./state.js";
+import { ID_NAMES, SUBSET, fieldOf, narrow, removing, subsetOf, without } from "./state.js";
 
 export function chip(kind, text, onclick, verb = "Remove") {
   return h("button.chip", { onclick, "aria-label": `${verb} ${kind}: ${text}`, "data-key": kind + text },
@@ -19,7 +19,7 @@ function rangeInWords(span) {
 /** Each part as [kind, text, the changes that remove it]. */
 function parts(state, fields, prefix) {
   const { q, filter, exclude, range, from, to, phrase, ids, captures } = subsetOf(state, prefix);
-  const cluster = state.get(`${prefix}cluster`); // a name for the ids
+  const named = ID_NAMES.find((key) => state.get(prefix + key));
   const drop = (...keys) => without(keys.map((key) => prefix + key));
   const [first, last] = [from[0], to[0]].map((each) => each && period(each));
   const span = first && last ? [...new Set([first, last])].join(" – ")
@@ -35,8 +35,10 @@ function parts(state, fields, prefix) {
     ...range.map(onField("range", rangeInWords)),
     (first || last) && ["Date", span, drop("from", "to")],
     ...phrase.map((each) => ["Phrase", known(each).display, removing(`${prefix}phrase`, each)]),
-    ids.length > 0 && [...(cluster ? ["Cluster", cluster] : ["Chosen documents", String(ids.length)]),
-      drop("ids", "cluster")],
+    ids.length > 0 && [
+      ...(named ? [fieldName(named), state.get(prefix + named)] : ["Chosen documents", String(ids.length)]),
+      drop("ids", ...ID_NAMES),
+    ],
     ...captures.map((each) => ["Versions", each, drop("captures")]),
   ].filter(Boolean);
 }
@@ -47,6 +49,6 @@ export const describe = (state, fields, prefix = "") =>
 export function subsetChips(state, fields, prefix = "") {
   const chips = parts(state, fields, prefix).map(([kind, text, changes]) =>
     chip(kind, text, () => narrow(changes)));
-  const clear = () => narrow(without([...SUBSET, "cluster"].map((key) => prefix + key)));
+  const clear = () => narrow(without([...SUBSET, ...ID_NAMES].map((key) => prefix + key)));
   return [chips, chips.length > 1 && h("button.quiet", { onclick: clear }, "Clear all")];
 }

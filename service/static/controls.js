@@ -1,7 +1,7 @@
 // Controls that each set one key of the address.
 
 import { h } from "./dom.js";
-import { number } from "./format.js";
+import { dateParts, number } from "./format.js";
 import { go } from "./state.js";
 
 const MAX_LISTED = 10_000; // the service pages no further
@@ -38,19 +38,38 @@ export function rankSwitch(state, usual = "relevant") {
 
 export function pager({ total, page, size }, key) {
   const last = Math.max(1, Math.ceil(Math.min(total, MAX_LISTED) / size));
-  if (last === 1 && page === 1) return null;
+  const turn = (to, options) => go({ [key]: to > 1 ? to : null }, options);
+  if (page > last) queueMicrotask(() => turn(last, { replace: true })); // an old or edited link
+  if (page > last || last === 1) return null;
   const step = (label, to, disabled) => {
     function onclick({ target }) {
-      target.closest(".card").scrollIntoView();
-      go({ [key]: to > 1 ? to : null });
+      // The next page is read from its top, so the focus goes there with the eye.
+      const card = target.closest(".card");
+      card.tabIndex = -1;
+      card.focus({ preventScroll: true });
+      card.scrollIntoView();
+      turn(to);
     }
     return h("button", { "data-key": label, disabled, onclick }, label);
   };
   return h("div.pager", {},
-    step("Previous", Math.min(page - 1, last), page === 1),
+    step("Previous", page - 1, page === 1),
     h("span.hint", {}, `Page ${number(page)} of ${number(last)}`),
-    step("Next", page + 1, page >= last));
+    step("Next", page + 1, page === last));
 }
+
+/** A form for any whole number from 1 to `most`. */
+export function anyAmount(state, key, label, most, fallback) {
+  const asked = Number(state.get(key));
+  const value = Number.isInteger(asked) && asked >= 1 && asked <= most ? asked : fallback;
+  const element = h("form.controls", { onsubmit: submitting(go) },
+    h("label", {}, h("span", {}, label),
+      h("input", { type: "number", name: key, "data-key": key, value, min: 1, max: most, required: true })),
+    h("button", { "data-key": `apply ${key}`, "aria-label": `Apply ${label.toLowerCase()}` }, "Apply"));
+  return { value, element };
+}
+
+const DATES = "a year, month or day: 2017, 2017-08 or 2017-08-25";
 
 export const dateInput = (name, label, value, placeholder) =>
   h("label", {}, h("span", {}, label),
@@ -59,12 +78,29 @@ export const dateInput = (name, label, value, placeholder) =>
       value,
       placeholder,
       "data-key": name,
-      pattern: "\\d{4}(-\\d\\d?){0,2}",
-      title: "A year, month or day: 2017, 2017-08 or 2017-08-25",
+      title: `Type ${DATES}`,
+      oninput: ({ target }) => target.setCustomValidity(""),
     }));
 
-/** A submit listener that puts the form's fields into the address. */
+/** A submit listener that puts the form's fields into the address, if its dates are real. */
 export const submitting = (navigate) => (event) => {
   event.preventDefault();
-  navigate(Object.fromEntries([...new FormData(event.target)].map(([k, v]) => [k, v.trim()])));
+  const form = event.target;
+  for (const field of form.querySelectorAll(".date")) {
+    const text = field.value.trim();
+    if (text && !dateParts(text)) field.setCustomValidity(`There is no such date. Type ${DATES}.`);
+  }
+  if (!form.reportValidity()) return;
+  for (const field of form.querySelectorAll("input")) field.defaultValue = field.value = field.value.trim();
+  navigate(Object.fromEntries(new FormData(form)));
 };
+
+/** Shows the address's value in a lasting field. As in `fill`, typing stays until that changes. */
+export function follow(field, value) {
+  if (field.defaultValue !== value) field.defaultValue = field.value = value;
+}
+
+// The × of a search box empties it without sending its form.
+addEventListener("search", ({ target }) => {
+  if (!target.value && target.defaultValue) target.form?.requestSubmit();
+}, { capture: true });

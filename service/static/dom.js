@@ -17,15 +17,44 @@ export function h(tag, properties = {}, ...children) {
 
 const present = (children) => children.flat(Infinity).filter(Boolean);
 
-/** Replaces the children. Focus moves to the new element with the same `data-key`, or stays near. */
+/** Replaces the children, but keeps the reader's place: the focus, and what was typed but not sent. */
 export function fill(parent, ...children) {
-  const focused = parent.contains(document.activeElement) && document.activeElement;
+  const restore = [keepTyping(parent), keepFocus(parent)];
   parent.replaceChildren(...present(children));
-  if (!focused) return;
-  const keyed = [...parent.querySelectorAll("[data-key]")];
-  const heir = keyed.find((each) => each.dataset.key === focused.dataset.key && !each.disabled);
-  if (!heir) parent.tabIndex = -1;
-  (heir ?? parent).focus({ preventScroll: true });
+  restore.forEach((step) => step());
+}
+
+const keyOf = (element) => element.dataset.key ?? element.name;
+
+const twinOf = (old, candidates) =>
+  keyOf(old) ? [...candidates].find((each) => keyOf(each) === keyOf(old) && !each.disabled) : null;
+
+/** A field's default is what the address holds. Typing is kept unless that has changed. */
+function keepTyping(parent) {
+  const fields = () => parent.querySelectorAll("input:not([type=checkbox], [type=radio])");
+  const before = [...fields()];
+  return () => before.forEach((old) => {
+    const field = twinOf(old, fields());
+    if (field === old || field?.defaultValue !== old.defaultValue) return;
+    field.value = old.value;
+    if (old.selectionStart !== null) field.setSelectionRange(old.selectionStart, old.selectionEnd);
+  });
+}
+
+/** Focus goes to the element with the same `data-key`, or to the one of its class that took its place. */
+function keepFocus(parent) {
+  const old = document.activeElement;
+  if (old === parent || !parent.contains(old)) return () => {};
+  const peers = () => [...parent.getElementsByClassName(old.className)];
+  const place = peers().indexOf(old);
+  const { top, bottom } = old.getBoundingClientRect();
+  const watched = old.matches(":focus-visible") && bottom > 0 && top < innerHeight;
+  return () => {
+    const heir = twinOf(old, parent.querySelectorAll("[data-key]")) ?? peers()[place] ?? peers().at(-1);
+    if (!heir) parent.tabIndex = -1;
+    (heir ?? parent).focus({ preventScroll: true });
+    if (watched) (heir ?? parent).scrollIntoView({ block: "nearest" });
+  };
 }
 
 /** A link to a document's own address, or nothing unless that is http(s). */

@@ -18,12 +18,13 @@ async function download(event) {
   const { href, download: name } = event.currentTarget;
   if (!hasToken() && !requestOf(href).body) return;
   event.preventDefault();
+  const outcome = event.currentTarget.closest(".menu").querySelector("[role=status]");
+  outcome.textContent = "Downloading…";
   const response = await send(href).catch(() => null);
-  if (!response?.ok) {
-    event.target.textContent = "The download failed. Try again";
-    return;
-  }
-  const file = URL.createObjectURL(await response.blob());
+  const content = response?.ok && await response.blob().catch(() => null);
+  outcome.textContent = content ? "" : "The download failed. Click its link to try again.";
+  if (!content) return;
+  const file = URL.createObjectURL(content);
   const named = /filename="(.+)"/.exec(response.headers.get("Content-Disposition"));
   h("a", { href: file, download: named?.[1] ?? name }).click();
   setTimeout(() => URL.revokeObjectURL(file), 60_000);

@@ -37,7 +37,7 @@ export function showFacets(state, collection, after) {
 
   function paint(whole, ...singles) {
     showTotal(whole, state, collection);
-    fill(dates, timeline(whole.histogram, state, collection));
+    fill(dates, timeline(whole, state, collection));
     const fields = Object.assign({}, whole.facets, ...singles.map((single) => single.facets));
     const groups = Object.entries(fields).map(([field, values]) => {
       const chosen = filters.filter((f) => fieldFor(f) === field).map((f) => f.slice(field.length + 1));
@@ -49,7 +49,7 @@ export function showFacets(state, collection, after) {
   }
   function failed(error, retry) {
     fill(heading, collection.name);
-    fill(dates, timeline(null, state, collection, "No timeline for this request."));
+    fill(dates, timeline(null, state, collection));
     // The results already say what is wrong with the request.
     return error.status === 400 ? hint("No filters for this request.") : failure(error, retry);
   }

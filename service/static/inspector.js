@@ -10,7 +10,7 @@ import { fill, h, hint } from "./dom.js";
 import { counted, number, percent } from "./format.js";
 import { known } from "./phrases.js";
 import {
-  INSPECTOR, adding, current, go, narrow, pageOf, prefixed, subsetOf, without,
+  INSPECTOR, adding, current, go, inspectedPart, narrow, pageOf, prefixed, subsetOf, without,
 } from "./state.js";
 
 const PAGE = 5;
@@ -60,7 +60,7 @@ export function showInspector(state, collection, { after, hides } = {}) {
 
   const chosen = describe(state, collection.fields, prefix);
   fill(scope, `in ${collection.name}`, chosen && ` · ${chosen}`);
-  const add = () => narrow({ ...closed, ...prefixed({ phrase: having.phrase }, prefix) });
+  const add = () => narrow({ ...closed, ...inspectedPart(state), ...prefixed({ phrase: having.phrase }, prefix) });
   const hide = () => go({ ...closed, ...adding("hide", ngram) });
   fill(actions,
     h("button.primary", { "data-key": "add", onclick: add }, "Add to the filter"),

@@ -2,13 +2,14 @@
 
 import { COLLECTIONS } from "./api.js";
 import { subsetChips } from "./chips.js";
-import { submitting } from "./controls.js";
+import { follow, submitting } from "./controls.js";
 import { fill, h, notice } from "./dom.js";
 import { resetFacets, showFacets } from "./facets.js";
 import { showInspector } from "./inspector.js";
 import { Panel } from "./panel.js";
-import { current, go, narrow, onChange, without } from "./state.js";
+import { changed, current, go, inspectedPart, narrow, onChange, without } from "./state.js";
 import { tabOf, tabs, viewOf } from "./tabs.js";
+import { askForToken, hasToken } from "./token.js";
 
 const byId = (id) => document.getElementById(id);
 const welcome = new Panel(byId("welcome"));
@@ -44,16 +45,18 @@ function render() {
   // The view asks first and the rest wait for it, so that nothing competes for the service.
   const main = Promise.resolve(mounted.view.update(state));
   showFacets(state, collection, main);
-  showInspector(state, collection, { after: main, hides: mounted.view.hides });
+  showInspector(changed(state, inspectedPart(state)), collection, { after: main, hides: mounted.view.hides });
 
   const { label } = shown === tabOf(shown).views[0] ? tabOf(shown) : shown;
   document.title = [state.get("q"), label, collection.name, "Sumlens"].filter(Boolean).join(" · ");
-  search.elements.q.value = state.get("q") ?? "";
+  follow(search.elements.q, state.get("q") ?? "");
   fill(byId("chips"), subsetChips(state, collection.fields));
   fill(byId("tabs"), tabs(state));
 }
 
 function missing(name) {
+  // The service does not tell a token's holder which other collections there are.
+  if (hasToken()) return askForToken(`This token opens no collection${name ? ` “${name}”` : ""}.`);
   if (collections.length) return notice(`There is no collection “${name}”`, "Choose one above.");
   return notice("There are no collections yet",
     "Run ", h("code", {}, "sumlens demo"), " for a sample, or ",
@@ -69,8 +72,11 @@ function start() {
   });
 }
 
-byId("collection").addEventListener("change", ({ target }) =>
-  go({ ...without([...current().keys()]), collection: target.value, view: current().get("view") }));
+byId("collection").addEventListener("change", ({ target }) => {
+  // Fields, dates and ids belong to one collection, but a search can be put to any.
+  const dropped = [...current().keys()].filter((key) => !["q", "view"].includes(key));
+  go({ ...without(dropped), collection: target.value });
+});
 search.addEventListener("submit", submitting(narrow));
 byId("skip").addEventListener("click", (event) => {
   event.preventDefault(); // a fragment would add a step to the history

@@ -2,7 +2,7 @@
 
 import { get } from "./api.js";
 import { fill, h } from "./dom.js";
-import { tokenForm } from "./token.js";
+import { askForToken } from "./token.js";
 
 const skeleton = () =>
   h("div.skeleton", { role: "status", "aria-label": "Loading" }, h("i"), h("i"), h("i"), h("i"));
@@ -12,17 +12,16 @@ const withCode = (text) => text.split("`").map((part, at) => (at % 2 ? h("code",
 
 export function failure(error, retry) {
   const lasting = error.status >= 400 && error.status < 500 && error.status !== 429;
-  if (error.status === 401) {
-    return h("div.notice", { role: "alert" },
-      h("strong", {}, error.message),
-      h("p", {}, "Ask whoever runs this service for one."),
-      tokenForm());
-  }
+  if ([401, 403].includes(error.status)) return askForToken(error.message);
   return h("div.notice.failure", { role: "alert" },
     h("strong", {}, error.message),
     h("p", {}, withCode(error.fix ?? "")),
     !lasting && h("button", { onclick: retry }, "Try again"));
 }
+
+// What stops one request has usually stopped others, so they are all tried again together.
+const retries = new Map();
+const retryAll = () => [...retries.values()].forEach((retry) => retry());
 
 export class Panel {
   #key = null;
@@ -41,7 +40,7 @@ export class Panel {
   load(urls, paint, { after, failed = failure } = {}) {
     const key = String(urls);
     if (key === this.#key) return this.#done;
-    this.#request?.abort();
+    this.#abandon();
     const { signal } = (this.#request = new AbortController());
     if (!this.#key) fill(this.element, skeleton());
     this.#key = key;
@@ -54,7 +53,8 @@ export class Panel {
       } catch (error) {
         if (signal.aborted) return;
         this.#key = null;
-        this.#paint(failed(error, () => this.load(urls, paint, { failed })));
+        retries.set(this, () => this.load(urls, paint, { failed }));
+        this.#paint(failed(error, retryAll));
       }
     };
     return (this.#done = run());
@@ -62,9 +62,14 @@ export class Panel {
 
   /** Shows something that needs no request, and abandons any that is under way. */
   show(...content) {
-    this.#request?.abort();
+    this.#abandon();
     this.#key = null;
     this.#paint(content);
+  }
+
+  #abandon() {
+    this.#request?.abort();
+    retries.delete(this);
   }
 
   #paint(content) {

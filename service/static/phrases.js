@@ -1,8 +1,8 @@
 // Phrases as bars and as a cloud. A click on one opens it in the inspector.
 
 import { h, hint, notice } from "./dom.js";
-import { counted, number, percent } from "./format.js";
-import { INSPECTOR, adding, go, narrow, without } from "./state.js";
+import { counted, forReaders, number, percent } from "./format.js";
+import { INSPECTOR, adding, go, narrow, whileInspecting, without } from "./state.js";
 
 // The address holds only a phrase's `ngram`; its spelling and history come from the last answer.
 const seen = new Map();
@@ -11,9 +11,9 @@ export const known = (ngram) => seen.get(ngram) ?? { ngram, display: ngram };
 
 export const remember = (phrase) => seen.set(phrase.ngram, phrase);
 
-function opener(phrase, changes) {
+function opener(phrase, changes = {}) {
   remember(phrase);
-  return () => go({ ...without(INSPECTOR), ...changes, inspect: phrase.ngram });
+  return () => go({ ...without(INSPECTOR), ...whileInspecting(changes), inspect: phrase.ngram });
 }
 
 /**
@@ -77,7 +77,9 @@ export function noDocuments({ suggestions = [], older_versions }) {
 
 export const nothingFound = (answer, what) =>
   answer.subset.documents
-    ? notice(`No ${what} found`, "These documents have too little in common. Try a wider selection.")
+    ? notice(`No ${what} found`, answer.subset.documents === 1
+      ? "One document gives too little to go on. Try a wider selection."
+      : "These documents have too little in common. Try a wider selection.")
     : noDocuments(answer);
 
 /** What a reader must know about how an answer was made. */
@@ -88,7 +90,7 @@ export function caveats({ subset, notes = [], suggestions = [] }, sampling) {
     : `a sample of ${number(subset.sampled)}`;
   const lines = [
     (subset.passages || subset.sampled < subset.documents) && sampling(sample),
-    ...notes,
+    ...notes.map(forReaders),
   ].filter(Boolean);
   return lines.length > 0 && hint(lines.join(" "));
 }

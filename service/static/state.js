@@ -1,7 +1,7 @@
 // The address is the only state: every action changes it, and the page is drawn from it.
 
 export const SUBSET = ["q", "filter", "exclude", "range", "from", "to", "phrase", "ids", "captures"];
-export const INSPECTOR = ["inspect", "side", "sentences_page", "documents_page"];
+export const INSPECTOR = ["inspect", "side", "within", "sentences_page", "documents_page"];
 const listeners = [];
 
 // A cluster's ids can be longer than a server allows an address to be. So they stand in the page's
@@ -43,8 +43,23 @@ export function go(changes, { replace = false } = {}) {
   listeners.forEach((listener) => listener());
 }
 
-/** Goes to another subset, where the old page number means nothing. */
-export const narrow = (changes) => go({ page: null, ...changes });
+// Keys that give the ids a name, and say what kind of group they are.
+export const ID_NAMES = ["cluster", "topic"];
+
+/** Goes to another subset, where the old page number means nothing, nor the name of other ids. */
+export const narrow = (changes) =>
+  go({ page: null, ...("ids" in changes && without(ID_NAMES)), ...changes });
+
+/** Changes of subset that hold only for the open phrase, as when it was counted in one group. */
+export function whileInspecting({ side, ...changes }) {
+  return { side, within: String(changed("", changes)) };
+}
+
+/** The changes that `whileInspecting` put aside. */
+export function inspectedPart(state) {
+  const part = new URLSearchParams(state.get("within") ?? "");
+  return Object.fromEntries(SUBSET.filter((key) => part.has(key)).map((key) => [key, part.getAll(key)]));
+}
 
 export const adding = (key, value) => ({ [key]: [...current().getAll(key), value] });
 

@@ -10,7 +10,11 @@
   const NUMBERS = ["best"];
   const LISTS = ["filter", "exclude", "range", "phrase", "ids"];
   const LONGEST_ADDRESS = 2000;
-  const PROPERTIES = ["query", "ids", "documents"];
+  const ATTRIBUTES = [
+    "service", "collection", "token", "mode", "top", "rank", "count", ...TEXTS, ...NUMBERS, ...LISTS,
+  ];
+  const PROPERTIES = ["query", "ids", "documents"]; // these hold values of their own
+  const REFLECTED = ATTRIBUTES.filter((name) => !PROPERTIES.includes(name));
   // By the `mode` attribute. Each of `rows` is a text, its count, and the detail of its click.
   const MODES = {
     phrases: {
@@ -76,9 +80,7 @@
   }
 
   class SumlensPhrases extends HTMLElement {
-    static observedAttributes = [
-      "service", "collection", "token", "mode", "top", "rank", "count", ...TEXTS, ...NUMBERS, ...LISTS,
-    ];
+    static observedAttributes = ATTRIBUTES;
     #list = element("ol", "list");
     #status = element("p", "status");
     #query = null;
@@ -93,7 +95,7 @@
       root.adoptedStyleSheets = [sheet];
       root.append(this.#list, this.#status);
       // A property that was set before this script ran would hide its setter.
-      for (const name of PROPERTIES.filter((each) => Object.hasOwn(this, each))) {
+      for (const name of [...PROPERTIES, ...REFLECTED].filter((each) => Object.hasOwn(this, each))) {
         const value = this[name];
         delete this[name];
         this[name] = value;
@@ -235,6 +237,19 @@
     #emit(type, detail) {
       this.dispatchEvent(new CustomEvent(type, { detail, bubbles: true, composed: true }));
     }
+  }
+
+  for (const name of REFLECTED) {
+    Object.defineProperty(SumlensPhrases.prototype, name, {
+      get() {
+        const text = this.getAttribute(name);
+        return text !== null && LISTS.includes(name) ? listOf(text) : text;
+      },
+      set(value) {
+        if (value == null) this.removeAttribute(name);
+        else this.setAttribute(name, Array.isArray(value) ? JSON.stringify(value) : value);
+      },
+    });
   }
 
   customElements.define("sumlens-phrases", SumlensPhrases);

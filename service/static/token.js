@@ -9,7 +9,7 @@ export const hasToken = () => sessionStorage.getItem(KEY) !== null;
 export const authorization = () =>
   hasToken() ? { Authorization: `Bearer ${sessionStorage.getItem(KEY)}` } : {};
 
-export function tokenForm() {
+export function askForToken(reason) {
   const field = h("input", {
     type: "password", required: true, pattern: "\\s*[!-~]+\\s*", "aria-label": "Token",
   });
@@ -18,5 +18,8 @@ export function tokenForm() {
     sessionStorage.setItem(KEY, field.value.trim());
     location.reload();
   }
-  return h("form", { onsubmit: use }, field, " ", h("button", {}, "Use this token"));
+  return h("div.notice", { role: "alert" },
+    h("strong", {}, reason),
+    h("p", {}, `Ask whoever runs this service for ${hasToken() ? "another" : "a"} token.`),
+    h("form", { onsubmit: use }, field, " ", h("button", {}, "Use this token")));
 }
