@@ -1,4 +1,4 @@
-"""Read a request's parameters, and write a response in JSON or CSV."""
+"""Read a request's parameters, and write a response in JSON, CSV or HTML."""
 
 from collections.abc import Iterable, Iterator
 from itertools import chain
@@ -14,6 +14,7 @@ from sumlens.model.parameters import Model, from_strings
 from sumlens.model.spreadsheet import csv_pieces, file_name, to_csv
 from sumlens.model.table import Table
 from sumlens.model.view import Answer
+from sumlens.reporting.page import POLICY
 
 _LARGE_BODY = 1 << 20
 _NAMES = msgspec.json.Decoder(dict[str, msgspec.Raw])
@@ -52,6 +53,16 @@ def _csv_response(body: Iterable[bytes] | bytes, table: Table) -> Response:
     disposition = f'attachment; filename="{file_name(collection, route, table.title)}"'
     headers = {"Content-Disposition": disposition}
     return Response(body, 200, headers, content_type="text/csv; charset=utf-8")
+
+
+def report_response(page: str, collection: str) -> Response:
+    headers = {
+        "Content-Disposition": f'attachment; filename="sumlens-{collection}-report.html"',
+        "Content-Security-Policy": f"{POLICY}; frame-ancestors 'none'",
+        "X-Content-Type-Options": "nosniff",
+        "Cache-Control": "no-store",
+    }
+    return Response(page, 200, headers, content_type="text/html; charset=utf-8")
 
 
 def names_format() -> bool:

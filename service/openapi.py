@@ -12,6 +12,7 @@ from flask import Blueprint, Response
 from sumlens.indexer.report import Report
 from sumlens.model.parameters import Model, Parameter, all_parameters
 from sumlens.model.selection import Selection
+from sumlens.reporting.findings import REPORT
 from sumlens.runner import Posted, collection_models, posted_models
 from sumlens.service.endpoints import COLLECTION_ENDPOINTS, VIEW_ENDPOINTS
 from sumlens.service.exchange import Export, json_response
@@ -76,6 +77,10 @@ def document() -> Json:
             paths[path][verb] = _operation(
                 path, verb, summary, view.result, *models, example=view.example
             )
+    for verb in ("get", "post"):
+        path, summary = f"{_COLLECTION}/report", "One HTML file to print or hand on."
+        paths[path][verb] = _operation(path, verb, summary, str, *collection_models(REPORT))
+        paths[path][verb]["responses"].pop("304", None)  # it is not cached
     _add_writing(paths[f"{_COLLECTION}/documents"]["post"])
     for route, summary, view, *_ in VIEW_ENDPOINTS:
         path, models = f"/v1/{route}", [*posted_models(view), Export]
@@ -104,7 +109,14 @@ def document() -> Json:
 @cache
 def _schemas() -> tuple[dict[type, Json], Json]:
     """A reference to each type, and what they refer to. Made together, so that no names clash."""
-    types: list[type] = [Problem, Export, Report, *(result for *_, result in _PLAIN)]
+    types: list[type] = [
+        Problem,
+        Export,
+        Report,
+        str,
+        REPORT.options,
+        *(result for *_, result in _PLAIN),
+    ]
     types += [WholeDocument, ReadingOptions]
     for each in COLLECTION_ENDPOINTS:
         types += [each.view.result, *collection_models(each.view), *posted_models(each.view)]
@@ -135,7 +147,9 @@ def _operation(
     known, required = all_parameters(models), list(example or {})
     declared = {name: schema for each in schemas for name, schema in each["properties"].items()}
     properties = {name: declared[name] for name in known}
-    content: Json = {"application/json": {"schema": references[result]}}
+    content: Json = {
+        "text/html" if result is str else "application/json": {"schema": references[result]}
+    }
     if Export in models:
         content["text/csv"] = {"schema": {"type": "string"}}
     problem = {"application/problem+json": {"schema": references[Problem]}}

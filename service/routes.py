@@ -14,6 +14,9 @@ from sumlens.indexer.pipeline import index_items
 from sumlens.indexer.storage.removing import remove_document
 from sumlens.indexer.tables.records import read_records
 from sumlens.model.parameters import parse, take
+from sumlens.reporting.findings import REPORT
+from sumlens.reporting.origin import Origin
+from sumlens.reporting.page import render
 from sumlens.service import exchange
 from sumlens.service.endpoints import (
     COLLECTION_ENDPOINTS,
@@ -96,6 +99,18 @@ def ask_collection(name: str, asked: CollectionEndpoint) -> Response:
     costly = asked.costly or (asked.view.paged is not None and exchange.names_format())
     with _service().admission.to_read(costly):
         return _answer(name, asked, token)
+
+
+@blueprint.route(f"{_COLLECTION}/report", methods=["GET", "POST"])
+def report(name: str) -> Response:
+    token = _service().access.reader(name)
+    with _service().admission.to_read(costly=True):
+        values = read_values(*runner.collection_models(REPORT))
+        with _naming_no_others(token):
+            collection = catalog.open_any(_service().cluster, name)
+        question = runner.parse_question(REPORT, values)
+        findings, _ = runner.ask_collection(question, catalog.with_known_state(collection))
+        return exchange.report_response(render(findings, Origin(values, name)), name)
 
 
 def ask_posted(view: runner.AnyView, costly: bool) -> Response:

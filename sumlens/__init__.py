@@ -11,7 +11,7 @@ from sumlens.views import LISTINGS, VIEWS
 
 _MODULES = {"index": "sumlens.api", "get_top_sumgrams": "sumlens.sumgram_api"}
 __all__ = ["SumlensError"]
-__all__ += [*VIEWS, *LISTINGS, *_MODULES]
+__all__ += [*VIEWS, *LISTINGS, "report", *_MODULES]
 
 
 def __dir__() -> list[str]:
@@ -25,6 +25,8 @@ def __getattr__(name: str) -> Any:
         function = import_module("sumlens.api").function_for(VIEWS[name])
     elif name in LISTINGS:
         function = import_module("sumlens.api").listing_for(LISTINGS[name])
+    elif name == "report":
+        function = import_module("sumlens.api").report_function()
     elif name in _MODULES:
         function = getattr(import_module(_MODULES[name]), name)
     else:

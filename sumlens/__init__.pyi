@@ -536,3 +536,39 @@ def trends(
     query: Mapping[str, Any] | None = None,
 ) -> Trends:
     """A phrase's count and share in each period."""
+
+def report(
+    documents: Iterable[str | Mapping[str, Any]] | Frame | None = None,
+    *,
+    collection: str | None = None,
+    output: str | PathLike[str] | None = None,
+    q: str = "",
+    filter: Sequence[str]
+    | Mapping[str, Sequence[str | int | float | bool] | str | int | float | bool] = [],
+    exclude: Sequence[str]
+    | Mapping[str, Sequence[str | int | float | bool] | str | int | float | bool] = [],
+    from_: str = "",
+    to: str = "",
+    text_field: str = "",
+    id_field: str = "",
+    title_field: str = "",
+    date_field: str = "",
+    url_field: str = "",
+    date_order: Literal["day-first", "month-first"] | None = None,
+    sample_size: int | None = None,
+    add_stopwords: Sequence[str] = [],
+    keep_junk: bool = False,
+    title: str = "",
+    top: int = 10,
+    rank: Literal["relevant", "frequent", "distinctive"] | None = None,
+    captures: Literal["newest", "all", "first"] | None = None,
+    best: int | None = None,
+    range: Sequence[str] | str = [],
+    phrase: Sequence[str] | str = [],
+    ids: Sequence[str | int] | None = None,
+    query: Mapping[str, Any] | None = None,
+    token_pattern: str = "",
+    sentence_pattern: str = "",
+    sentence_tokenizer: Literal["ssplit", "regex"] | None = None,
+) -> str:
+    """One HTML page to print or hand on. It is returned, and saved as `output` if given."""

@@ -6,10 +6,12 @@ from datetime import date
 from inspect import Parameter, cleandoc, signature
 from itertools import chain
 from keyword import iskeyword
+from pathlib import Path
 from typing import Any
 
 import msgspec
 
+from sumlens.atomic import replacing
 from sumlens.errors import InvalidInput
 from sumlens.indexer.items import Item
 from sumlens.indexer.options import FieldOptions, ReadOptions
@@ -18,6 +20,7 @@ from sumlens.indexer.report import Report
 from sumlens.indexer.tables.records import read_records
 from sumlens.model.parameters import Model, all_parameters, parameters_of, parse, take
 from sumlens.runner import (
+    AnyView,
     ask_by_name,
     ask_items,
     collection_models,
@@ -42,22 +45,7 @@ def function_for(registration: Registration) -> Callable[..., Any]:
         **keywords: Any,
     ) -> Any:
         sides = [side for side in (documents, other_documents) if side is not None]
-        values = _values(keywords, models)
-        if collection is not None and not sides:
-            for name in sorted(values.keys() & parameters_of(FieldOptions).keys()):
-                cause = f"{name} cannot apply here. A collection was read when it was indexed."
-                raise InvalidInput(cause, "Leave it out, or give it to `index`.", name)
-            return ask_by_name(view, collection, values)
-        if collection is not None or len(sides) != 1 + view.compares:
-            lists = "two data frames or lists" if view.compares else "a data frame or a list"
-            raise InvalidInput(
-                "The documents are not given in one way.",
-                f"Pass {lists} of texts or of {{'id', 'text'}} records, or collection='NAME'.",
-                "documents",
-            )
-        (fields,) = take(values, FieldOptions)
-        options = ReadOptions(**msgspec.structs.asdict(fields))
-        return ask_items(view, [_read(side, options) for side in sides], values)
+        return _ask(view, sides, collection, _values(keywords, models))
 
     function.__name__ = function.__qualname__ = registration.command
     function.__doc__ = (
@@ -65,6 +53,26 @@ def function_for(registration: Registration) -> Callable[..., Any]:
     )
     _declare(function, models, view.result, hidden="" if view.compares else "other_documents")
     return function
+
+
+def _ask(
+    view: AnyView, sides: list[Documents], collection: str | None, values: dict[str, Any]
+) -> Any:
+    if collection is not None and not sides:
+        for name in sorted(values.keys() & parameters_of(FieldOptions).keys()):
+            cause = f"{name} cannot apply here. A collection was read when it was indexed."
+            raise InvalidInput(cause, "Leave it out, or give it to `index`.", name)
+        return ask_by_name(view, collection, values)
+    if collection is not None or len(sides) != 1 + view.compares:
+        lists = "two data frames or lists" if view.compares else "a data frame or a list"
+        raise InvalidInput(
+            "The documents are not given in one way.",
+            f"Pass {lists} of texts or of {{'id', 'text'}} records, or collection='NAME'.",
+            "documents",
+        )
+    (fields,) = take(values, FieldOptions)
+    options = ReadOptions(**msgspec.structs.asdict(fields))
+    return ask_items(view, [_read(side, options) for side in sides], values)
 
 
 def listing_for(registration: Registration) -> Callable[..., Any]:
@@ -84,6 +92,34 @@ def listing_for(registration: Registration) -> Callable[..., Any]:
     function.__doc__ = registration.help
     _declare(function, models, view.result)
     return function
+
+
+def report_function() -> Callable[..., str]:
+    """Made on first use, as the views' functions are, since it imports several views."""
+    from sumlens.reporting.findings import REPORT
+    from sumlens.reporting.origin import Origin
+    from sumlens.reporting.page import render
+
+    models = (FieldOptions, *collection_models(REPORT), *document_models(REPORT))
+
+    def report(
+        documents: Documents | None = None,
+        *,
+        collection: str | None = None,
+        output: str | os.PathLike[str] | None = None,
+        **keywords: Any,
+    ) -> str:
+        """One HTML page to print or hand on. It is returned, and saved as `output` if given."""
+        values = _values(keywords, models)
+        findings = _ask(REPORT, [] if documents is None else [documents], collection, dict(values))
+        page = render(findings, Origin(values, collection))
+        if output is not None:
+            with replacing(Path(output).resolve(), 0o666) as file:
+                file.write(page.encode())
+        return page
+
+    _declare(report, models, str)
+    return report
 
 
 def _values(keywords: Mapping[str, Any], models: tuple[Model, ...]) -> dict[str, Any]:

@@ -52,7 +52,7 @@ def definition(name: str, imports: set[str]) -> str:
 
 def stub() -> str:
     imports: set[str] = set()
-    definitions = [definition(name, imports) for name in ("index", *VIEWS, *LISTINGS)]
+    definitions = [definition(name, imports) for name in ("index", *VIEWS, *LISTINGS, "report")]
     text = HEAD + "\n".join([*sorted(imports), "", *definitions])
     for step in (["check", "--select=I", "--fix"], ["format"]):
         ruff = [sys.executable, "-m", "ruff", *step, "--quiet", f"--stdin-filename={STUB}"]

@@ -14,6 +14,7 @@ _COMMANDS = {
     "index": "Add files, folders, archives and URLs to a collection.",
     "attach": "Make a collection of an existing index, which is only read.",
     **{name: registration.help for name, registration in (VIEWS | LISTINGS).items()},
+    "report": "Write one HTML file to print or hand on.",
     "train": "Train a digest model on your own examples.",
     "serve": "Run the HTTP service.",
     "collections": "List, export, change and delete collections.",

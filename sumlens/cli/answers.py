@@ -33,6 +33,9 @@ class Wanted(NamedTuple):
         wanted = cls(*map(flags.pop, cls._fields))
         if wanted.table != 1 and not wanted.exports_csv:
             raise click.UsageError("--table chooses a table for CSV. Add --csv.")
+        named_page = (wanted.output or "").lower().endswith((".html", ".htm", ".pdf"))
+        if named_page and not (wanted.as_json or wanted.as_csv):
+            raise click.UsageError("-o saves JSON or CSV here. For a page, use `sumlens report`.")
         return wanted
 
     @property

@@ -6,7 +6,7 @@ from typing import Any, BinaryIO
 import click
 
 from sumlens.cli.saving import name_of
-from sumlens.model.parameters import Model, Parameter, all_parameters, from_strings
+from sumlens.model.parameters import Model, Parameter, all_parameters, flag_of, from_strings
 
 _SHORT = {
     "q": "-q",
@@ -17,8 +17,6 @@ _SHORT = {
     "sentences_rank_count": "-s",
 }
 
-_LONG = {"q": "query", "query": "dsl", "other_q": "other_query", "other_query": "other_dsl"}
-
 
 def flags_for(*models: Model) -> list[click.Parameter]:
     return list(map(_flag, all_parameters(models).values()))
@@ -26,8 +24,7 @@ def flags_for(*models: Model) -> list[click.Parameter]:
 
 def _flag(parameter: Parameter) -> click.Option:
     name, kind, description, default, choices, _ = parameter
-    long = "--" + _LONG.get(name, name).replace("_", "-")
-    names = [*filter(None, [_SHORT.get(name)]), long, name]
+    names = [*filter(None, [_SHORT.get(name)]), flag_of(name), name]
     if kind == "flag":
         return click.Option(names, is_flag=True, help=description)
     if kind == "object":

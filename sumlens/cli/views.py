@@ -19,13 +19,13 @@ from sumlens.cli.sumgram_flags import (
 from sumlens.indexer.options import ReadOptions
 from sumlens.indexer.report import Report
 from sumlens.indexer.sources.walking import read_sources
-from sumlens.model.parameters import parameters_of, parse
+from sumlens.model.parameters import Model, parameters_of, parse
 from sumlens.runner import AnyView, ask_by_name, ask_items, collection_models, document_models
 from sumlens.sumgram_api import expand_stopwords
 from sumlens.views import Registration
 
 
-class _View(click.Command):
+class ViewCommand(click.Command):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         return super().parse_args(ctx, spread_stopwords(args))
 
@@ -35,7 +35,7 @@ def command_for(registration: Registration) -> click.Command:
     models = tuple(dict.fromkeys((*collection_models(view), *document_models(view))))
     usage = "Give two SOURCES, or -c." if view.compares else "Give SOURCES, or -c."
 
-    @click.command(registration.command, cls=_View, help=f"{registration.help} {usage}")
+    @click.command(registration.command, cls=ViewCommand, help=f"{registration.help} {usage}")
     @click.argument("sources", nargs=-1)
     @click.option("-c", "--collection", metavar="NAME", help="An indexed collection.")
     @answer_options
@@ -48,23 +48,9 @@ def command_for(registration: Registration) -> click.Command:
         **flags: Any,
     ) -> None:
         wanted = Wanted.taken_from(flags)
-        if bool(sources) == bool(collection):
-            raise click.UsageError("Give either files and folders, or -c COLLECTION.")
         if (mark or unmark) and (mark == unmark or not collection):
             raise click.UsageError("Give either --mark or --unmark, with -c COLLECTION.")
-        reading = {name: flags.pop(name) for name in parameters_of(ReadOptions)}
-        if collection and any(given for name, given in reading.items() if name != "encoding"):
-            raise click.UsageError("Flags for reading sources do not apply to a collection.")
-        (read_options,) = parse(given_values(reading, ReadOptions), ReadOptions)
-        values = given_values(flags, *models)
-        if wanted.output:
-            stopword_files = filter(os.path.isfile, values.get("add_stopwords", ()))
-            flag_files = files_of_flags(click.get_current_context())
-            check_output(wanted.output, [*sources, *stopword_files, *flag_files])
-        if "add_stopwords" in values:
-            values["add_stopwords"] = expand_stopwords(
-                values["add_stopwords"], read_options.encoding
-            )
+        values, read_options = read_flags(sources, collection, wanted.output, flags, models)
         report = Report()
         if collection and unmark:
             tell(remove_marks(collection, values))
@@ -87,6 +73,30 @@ def command_for(registration: Registration) -> click.Command:
     if registration.route == "audit":
         command.params += marking_flags()
     return command
+
+
+def read_flags(
+    sources: Sequence[str],
+    collection: str | None,
+    output: str | None,
+    flags: dict[str, Any],
+    models: tuple[Model, ...],
+) -> tuple[dict[str, Any], ReadOptions]:
+    """The values for a view, and how to read its sources. The output is checked against them."""
+    if bool(sources) == bool(collection):
+        raise click.UsageError("Give either files and folders, or -c COLLECTION.")
+    reading = {name: flags[name] for name in parameters_of(ReadOptions)}
+    if collection and any(given for name, given in reading.items() if name != "encoding"):
+        raise click.UsageError("Flags for reading sources do not apply to a collection.")
+    (read_options,) = parse(given_values(reading, ReadOptions), ReadOptions)
+    values = given_values({name: flags[name] for name in flags if name not in reading}, *models)
+    if output:
+        stopword_files = filter(os.path.isfile, values.get("add_stopwords", ()))
+        flag_files = files_of_flags(click.get_current_context())
+        check_output(output, [*sources, *stopword_files, *flag_files])
+    if "add_stopwords" in values:
+        values["add_stopwords"] = expand_stopwords(values["add_stopwords"], read_options.encoding)
+    return values, read_options
 
 
 def _sides(view: AnyView, sources: Sequence[str]) -> list[Sequence[str]]:

@@ -23,6 +23,7 @@ _KINDS: dict[Any, Kind] = {
     float: "number",
 }
 _MOST_USED = ("documents", "other_documents", "term", "q", "filter", "exclude", "from", "to")
+_FLAGS = {"q": "query", "query": "dsl", "other_q": "other_query", "other_query": "other_dsl"}
 _TRUTH = {"": True, "true": True, "1": True, "false": False, "0": False}
 
 
@@ -65,6 +66,11 @@ def _accepted(declared: Any) -> Any:
     if origin in (list, dict):
         return GenericAlias(Sequence if origin is list else Mapping, tuple(map(_accepted, parts)))
     return declared | Mapping[str, Any] if hasattr(declared, "__struct_fields__") else declared
+
+
+def flag_of(name: str) -> str:
+    """A parameter's name on the command line."""
+    return "--" + _FLAGS.get(name, name).replace("_", "-")
 
 
 def take(values: dict[str, Any], *models: Model) -> list[Any]:

@@ -60,9 +60,14 @@ class SubsetInfo(msgspec.Struct, omit_defaults=True):
         if self.undated_excluded:
             text += f"; {self.undated_excluded:,} without a date left out"
         if self.captures:
-            text += "; " + ("the newest version" if self.captures == "newest" else "every version")
-            text += " of each web page" + ", on its first day" * (self.captures == "first")
+            text += f"; {self.versions()}"
         return text + "."
+
+    def versions(self) -> str:
+        which = "the newest" if self.captures == "newest" else "every"
+        return f"{which} version of each web page" + ", on its first day" * (
+            self.captures == "first"
+        )
 
 
 class Suggestion(msgspec.Struct, omit_defaults=True):

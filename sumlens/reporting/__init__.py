@@ -1,0 +1,1 @@
+"""A report: what several views find in a subset, as one HTML file to hand on."""
