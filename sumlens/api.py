@@ -100,7 +100,7 @@ def report_function() -> Callable[..., str]:
     from sumlens.reporting.origin import Origin
     from sumlens.reporting.page import render
 
-    models = (FieldOptions, *collection_models(REPORT), *document_models(REPORT))
+    models: tuple[Model, ...] = (FieldOptions, *collection_models(REPORT), *document_models(REPORT))
 
     def report(
         documents: Documents | None = None,

@@ -11,7 +11,9 @@ from sumlens.model.subset import Subset
 from sumlens.views.events.models import Event
 
 _DAILY_YEARS = 10  # a longer span is drawn by year, so its days are not fetched
-_TICKS = 5  # their labels fit a phone
+_TICKS, _YEAR_TICKS = 4, 8  # so many labels fit a phone
+_FEWEST_YEARS = 3  # to label an axis by themselves
+_YEAR_STEPS = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000)
 _MARK_WIDTH = 3.2  # a number in a circle
 _COLUMN, _WIDEST_COLUMN = 0.84, 6  # of its period's width; and in percent
 
@@ -67,8 +69,7 @@ class Chart:
             for period, documents in counts.items()
         ]
         self.peak = max(self.columns, key=lambda column: column.documents)
-        step = ceil(len(periods) / _TICKS)
-        self.ticks = {period: self._middle(period, period) for period in periods[step // 2 :: step]}
+        self.ticks = {label: self._middle(at, at) for at, label in _ticks(periods).items()}
         self.marks: list[Mark] = []
         for event in events:
             middle = self._middle(event.from_, event.to)
@@ -79,6 +80,16 @@ class Chart:
     def _middle(self, first: str, last: str) -> float:
         day = (_number(days_of(first, "from")[0]) + _number(days_of(last, "to")[1]) + 1) / 2
         return round(100 * min(max((day - self._start) / (self._end - self._start), 0), 1), 3)
+
+
+def _ticks(periods: list[str]) -> dict[str, str]:
+    """A few periods, each with its label: round years, if the span has several."""
+    starts = {period: period[:4] for period in periods if period[4:] in ("", "-01")}
+    if len(starts) < _FEWEST_YEARS:
+        step = ceil(len(periods) / _TICKS)
+        return {period: period for period in periods[step // 2 :: step]}
+    step = next(step for step in _YEAR_STEPS if len(starts) <= step * _YEAR_TICKS)
+    return {period: year for period, year in starts.items() if int(year) % step == 0}
 
 
 def _number(day: str) -> int:

@@ -9,15 +9,15 @@ from sumlens.model.parameters import parameters_of
 from sumlens.model.subset import Subset
 from sumlens.model.view import Options, Result, View
 from sumlens.reporting.chart import Volume, volume_of
+from sumlens.reporting.quotes import choose_quotes
 from sumlens.views.clusters import clusters
 from sumlens.views.clusters.models import Clusters, ClustersOptions
 from sumlens.views.events import events
 from sumlens.views.events.models import Events, EventsOptions
 from sumlens.views.summary import summarize
-from sumlens.views.summary.models import ParentSentence, Rank, Sumgram, Summary, SummaryOptions
+from sumlens.views.summary.models import ParentSentence, Rank, Summary, SummaryOptions
 
-_QUOTES = 2  # for each phrase
-_CANDIDATE_QUOTES = 6  # some also stand under an earlier phrase
+_CANDIDATE_QUOTES = 100  # for each phrase; one gallery of captions may give dozens
 _EVENTS = 12  # about a printed page
 
 
@@ -51,7 +51,7 @@ def find(subset: Subset, options: ReportOptions) -> Findings:
             no_rank_sentences=True,
         ),
     )
-    quotes = _quotes(summary.top_sumgrams)
+    quotes = choose_quotes(summary.top_sumgrams)
     groups = clusters(subset, ClustersOptions(**shared))
     story = events(subset, EventsOptions(**shared, top=_EVENTS))
     quoted = {quote.doc_id for own in quotes for quote in own}
@@ -68,16 +68,6 @@ def find(subset: Subset, options: ReportOptions) -> Findings:
         details=subset.details(sorted(quoted)) if quoted else {},
         params=options,
     )
-
-
-def _quotes(phrases: list[Sumgram]) -> list[list[ParentSentence]]:
-    """A sentence is quoted again only for a phrase that has no other."""
-    chosen: list[list[ParentSentence]] = []
-    for phrase in phrases:
-        used = {quote.sentence for own in chosen for quote in own}
-        fresh = [quote for quote in phrase.parent_sentences if quote.sentence not in used]
-        chosen.append(fresh[:_QUOTES] or phrase.parent_sentences[:1])
-    return chosen
 
 
 REPORT = View(ReportOptions, Findings, find, tables=lambda findings: [])

@@ -20,6 +20,7 @@ _LABELS = {
     "best": "Only the best hits",
     "filter": "Only with",
     "exclude": "Without",
+    "range": "In the range",
     "from": "From",
     "to": "To",
     "phrase": "With the phrase",
@@ -86,7 +87,7 @@ def _texts(name: str, value: Any) -> list[str]:
         return [json.dumps(value, ensure_ascii=False)]
     if isinstance(value, Mapping):
         listed = {field: v if isinstance(v, list) else [v] for field, v in value.items()}
-        return [f"{field}:{facet_value(v)}" for field, own in listed.items() for v in own]
+        return [f"{field}:{facet_value(v)}" for field, own in listed.items() for v in own or [""]]
     texts = list(map(str, value if isinstance(value, list) else [value]))
     if name == "add_stopwords":
         return [text.strip() for text in texts]

@@ -12,9 +12,10 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from sumlens.errors import InvalidInput
 from sumlens.model.periods import days_of
 from sumlens.reporting.chart import Chart
-from sumlens.reporting.citing import Sources, pieces
+from sumlens.reporting.citing import Sources
 from sumlens.reporting.findings import Findings
 from sumlens.reporting.origin import Origin
+from sumlens.reporting.quotes import pieces
 
 _STYLE = (files(__package__) / "templates" / "report.css").read_text("utf-8")
 POLICY = (
