@@ -22,7 +22,7 @@ from sumlens.analysis.arrays import (
     owners,
     ranges,
 )
-from sumlens.analysis.languages.lexicon import Lexicon, lexicon
+from sumlens.analysis.languages.lexicon import Lexicon, lexicon, read_as
 from sumlens.analysis.tokenizer import LONGEST_WORD, fold
 
 Phrase = tuple[str, ...]
@@ -212,9 +212,10 @@ class Corpus:
         held = words.intersection(index) if len(index) < len(words) else filter(index.get, words)
         return list(map(index.__getitem__, held))
 
-    def written_in(self, test: Callable[[str], bool]) -> Mask:
-        """The tokens of documents whose language passes the test."""
-        return each(test, self.languages).repeat(gaps(self.doc_starts))
+    def read_in(self, language: str) -> Mask:
+        """The tokens of the documents to which this language's data applies."""
+        own = each(language.__eq__, list(map(read_as, self.languages)))
+        return own.repeat(gaps(self.doc_starts))
 
     def docs_where(self, trait: Callable[[Lexicon], bool]) -> Mask:
         """By document: its language has the trait."""

@@ -22,7 +22,7 @@ from sumlens.analysis.arrays import (
     run_heads,
 )
 from sumlens.analysis.corpus import Corpus, Phrase
-from sumlens.analysis.languages.lexicon import Lexicon, lexicon
+from sumlens.analysis.languages.lexicon import Lexicon, lexicon, read_as
 from sumlens.limits import check_time
 
 _TRIED_AT_ONCE = 500_000  # places
@@ -156,10 +156,10 @@ def content_words(corpus: Corpus) -> Stream:
 def listed_phrases(corpus: Corpus, kind: Callable[[Lexicon], frozenset[str]]) -> Mask:
     """The tokens of one class of phrases, by the lexicon of each document's language."""
     found, index = np.zeros(len(corpus), bool), corpus.word_index
-    for language in set(corpus.languages):
+    for language in set(map(read_as, corpus.languages)):
         phrases = [tuple(phrase.split()) for phrase in kind(lexicon(language))]
         if phrases := [words for words in phrases if all(map(index.get, words))]:
-            own = corpus.written_in(language.__eq__)
+            own = corpus.read_in(language)
             # A stream of their words alone is far shorter, but lets a match skip others.
             spans = Stream.of(corpus, own & corpus.among(chain(*phrases))).find(phrases)
             lengths = spans.end - spans.start

@@ -67,14 +67,16 @@ def with_all_tags(corpus: Corpus) -> Corpus:
 
 
 def _tag(corpus: Corpus, only: Mask | None) -> None:
-    chosen = corpus.written_in(lambda code: read_as(code) == "en")
+    needed: Mask | bool = True
     if only is not None:
-        chosen &= (run_sums(only, corpus.sentence_starts) > 0).take(corpus.sentence_of)
-        only = only[chosen]
-    if chosen.any():
-        form_ids = corpus.form_ids[chosen].astype(np.int32, copy=False)
-        starts = corpus.has(Flag.SENTENCE)[chosen]
-        corpus.tags[chosen] = tagger.tag(corpus.forms, form_ids, starts, only)
+        needed = (run_sums(only, corpus.sentence_starts) > 0).take(corpus.sentence_of)
+    for language in filter(tagger.has_tagger, set(map(read_as, corpus.languages))):
+        chosen = corpus.read_in(language) & needed
+        if chosen.any():
+            form_ids = corpus.form_ids[chosen].astype(np.int32, copy=False)
+            starts = corpus.has(Flag.SENTENCE)[chosen]
+            wanted = None if only is None else only[chosen]
+            corpus.tags[chosen] = tagger.tag(corpus.forms, form_ids, starts, wanted, language)
 
 
 def _tokenize(documents: Sequence[Text], splitter: Splitter) -> Corpus:

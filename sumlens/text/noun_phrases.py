@@ -29,7 +29,7 @@ def _untagged_verbs(corpus: Corpus) -> Mask:
     for language in set(corpus.languages):
         if endings := tuple(lexicon(language).verb_endings):
             is_verb = partial(_ends_in, endings)
-            verbs |= corpus.forms_where(is_verb) & corpus.written_in(language.__eq__)
+            verbs |= corpus.forms_where(is_verb) & corpus.read_in(language)
     return verbs
 
 

@@ -6,6 +6,7 @@ key; any change to a key needs a retrained model.
 """
 
 import unicodedata
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import Any, NamedTuple
@@ -26,10 +27,11 @@ FEATURE_BITS, LEXICON_BITS, CERTAIN_BITS = 21, 20, 18
 # group of tags that it takes. The lowest group bit is for verbs. An unknown word's entry is 0.
 NAME_SHIFT, GROUPS_SHIFT = 6, 9
 
-_LONGEST_FORM = 40
+_LONGEST_FORM, _LONGEST_ENDING = 40, 6
 _LOWER, _UPPER, _DIGIT, _HYPHEN, _PERIOD, _APOSTROPHE, _ADDRESS, _OTHER = (1 << i for i in range(8))
 _MID_SENTENCE, _OPENING, _HEADLINE, _CASELESS = range(4)
 _OPENERS = np.array(list(b"\"'`:.?!*|"), np.uint64)
+_FIRST_FREE = 0x84  # the bytes below stand for ASCII, symbols, dashes and the like
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 _PAIR, _SALT = np.uint32(0x9E3779B1), np.uint32(0x85EBCA6B)
 
@@ -50,15 +52,26 @@ class Table:
         return values
 
 
+class Letters(NamedTuple):
+    """How the words of a language are spelled out for the model."""
+
+    inflections: tuple[str, ...]  # a word without one is its stem
+    accents: bool  # whether accents, and letters of other alphabets, are told apart
+
+
 class Block:
     """Whole sentences. Arrays are indexed by type, except `types`, which gives each token's."""
 
     def __init__(
-        self, forms: Sequence[str], form_ids: NDArray[np.int32], sentence_start: NDArray[np.bool_]
+        self,
+        forms: Sequence[str],
+        form_ids: NDArray[np.int32],
+        sentence_start: NDArray[np.bool_],
+        letters: Letters,
     ) -> None:
         used, token_form = _distinct(form_ids, len(forms))
         # The last form, and so the last type, stands for the space beyond a sentence's ends.
-        spelling = _spell([*map(forms.__getitem__, used.tolist()), "\0"])
+        spelling = _spell([*map(forms.__getitem__, used.tolist()), "\0"], letters)
         starts = sentence_start.copy()
         starts[0] = True
         first_tokens = np.flatnonzero(starts)
@@ -79,8 +92,8 @@ class Block:
         # The two lowest class bits are the letter cases; the rest make the shape.
         case = (first & 3 | (rest & 3) << 2) * (setting != _CASELESS)
         self._case = (case | setting << 4).astype(np.uint32)
-        letters = ((first | rest) & 3) > 0
-        self._shape = (first >> 2).astype(np.uint32) << 8 | rest & 0xFC | letters
+        lettered = ((first | rest) & 3) > 0
+        self._shape = (first >> 2).astype(np.uint32) << 8 | rest & 0xFC | lettered
         self._length = np.minimum(spelling.length[form], 6).astype(np.uint32)
         self.cased_word = self.word + self._case * _SALT
 
@@ -89,10 +102,28 @@ class Block:
         types: Places = self._padded_types.take(self._padded.take(tokens) + offset)
         return types
 
-    def features(self, lexicon: Table, tokens: Places) -> tuple[list[Keys], Iterator[Keys]]:
-        """Keys [feature, type] for each of OFFSETS, and keys [token] that join neighbours."""
+    def clues(self) -> list[Keys]:
+        """By type, the keys of what an unknown word shares with known ones: stem, then endings."""
+        capital = (self._case & 1 == 0) & (self._case >> 4 == _MID_SENTENCE)
+        endings = [_hash(self._tail >> 64 - 8 * n) + capital for n in range(1, _LONGEST_ENDING + 1)]
+        return list(_salted(np.array([self._stem, *endings]), 0))
+
+    def features(
+        self, lexicon: Table, guesses: Table | None, tokens: Places
+    ) -> tuple[list[Keys], Iterator[Keys]]:
+        """Keys [feature, type] for each of OFFSETS, and keys [token] that join neighbours.
+
+        A model that was trained on little text knows few words. It has `guesses`, which give a
+        lexicon entry for each of the `clues`, and more features that draw on them.
+        """
         word, case, shape = self.word, self._case, self._shape
         entry, stem_entry = lexicon[word], lexicon[self._stem]
+        unknown = entry == 0
+        if guesses:
+            stem_entry, ending_entry, *longer = (guesses[keys] for keys in self.clues())
+            for found in longer:
+                ending_entry = np.where(found, found, ending_entry)
+            entry = np.where(unknown, ending_entry, entry)
         usual, naming = entry & 63, entry >> NAME_SHIFT & 7
         groups = entry >> GROUPS_SHIFT
         last1, last2, last3, last4, last5 = (_hash(self._tail >> 64 - 8 * n) for n in range(1, 6))
@@ -107,10 +138,19 @@ class Block:
             (shape * 8 + self._length) * 64 + case,
             last1 + case, last2, last3, last3 + case, last4, last5,
             _hash(self._head & 0xFFFFFF) + hyphenated,
-            _hash(stem_entry >> GROUPS_SHIFT) + last1 * (entry == 0) + hyphenated,
+            _hash(stem_entry >> GROUPS_SHIFT) + last1 * unknown + hyphenated,
             _hash(stem_entry & 511) + case * 16 + hyphenated,
         ]  # fmt: skip
         near, far = [word, kind, choices, last3], [word, kind]
+        if guesses:
+            own += [
+                kind + unknown, choices + unknown, last2 + case,
+                _hash(ending_entry >> GROUPS_SHIFT) + unknown, _hash(ending_entry & 511) + case,
+                _hash((stem_entry & 63) * 64 + (ending_entry & 63)) + unknown,
+                _hash(stem_entry & 63) + last2, self._stem, _hash(self._head & 0xFFFF),
+                _hash(self._head & 0xFFFF) + last1, _hash(self._head & 0xFFFFFFFFFF),
+            ]  # fmt: skip
+            near += [last2, case]
         by_offset: list[list[NDArray[Any]]] = [own, near, near, far, far]
         of_types = [
             _salted(np.array(features), 32 * place) for place, features in enumerate(by_offset, 1)
@@ -134,6 +174,16 @@ class Block:
                 (naming_case[left] * _PAIR + naming_case[here], naming_case[right]),
                 (kind[verb], own_choices),
             ]
+            if guesses:
+                ending = last2[here]
+                pairs += [
+                    (last2[left], ending),  # words that agree end alike
+                    (ending, last2[right]),
+                    (left_word, ending),
+                    (left_kind, ending),
+                    (left_kind, own_word),
+                    (word[verb], ending),
+                ]
             for number, (one, other) in enumerate(pairs):
                 yield one * _PAIR + other * np.uint32(0xC2B2AE35 + 0x27D4EB2 * number) + number
 
@@ -159,15 +209,15 @@ def block_spans(sentence_start: NDArray[np.bool_]) -> Iterator[slice]:
         begin = end
 
 
-def word_keys(forms: Sequence[str]) -> Keys:
+def word_keys(forms: Sequence[str], letters: Letters) -> Keys:
     """The keys by which the lexicon knows these forms."""
-    return _spell(list(forms)).word
+    return _spell(list(forms), letters).word
 
 
 class _Spelling(NamedTuple):
     """What the characters of each form say."""
 
-    word: Keys  # ignores case, accents and which digits
+    word: Keys  # ignores case and which digits
     stem: Keys  # the word after its last hyphen, or without its inflection
     head: NDArray[np.uint64]  # the first eight characters, a byte each
     tail: NDArray[np.uint64]  # the last eight, with the last in the highest byte
@@ -176,7 +226,7 @@ class _Spelling(NamedTuple):
     rest: NDArray[np.uint8]  # the classes of the others
 
 
-def _spell(forms: list[str]) -> _Spelling:
+def _spell(forms: list[str], letters: Letters) -> _Spelling:
     length = np.fromiter(map(len, forms), np.intp, len(forms))
     for odd in np.flatnonzero((length == 0) | (length > _LONGEST_FORM)).tolist():
         forms[odd] = forms[odd][: _LONGEST_FORM - 8] + forms[odd][-8:] or " "
@@ -184,7 +234,7 @@ def _spell(forms: list[str]) -> _Spelling:
     end = length.cumsum()
     start = end - length
     points = np.frombuffer("".join(forms).encode("utf-32-le", "surrogatepass"), "<u4")
-    characters = _alphabet().take(points, mode="clip")
+    characters = _alphabet(letters.accents).take(points, mode="clip")
     classes = (characters >> 8).astype(np.uint8)
     first = classes[start]
     classes[start] = 0
@@ -203,10 +253,11 @@ def _spell(forms: list[str]) -> _Spelling:
         return key, head, tail
 
     word, head, tail = read(start, end)
-    inflection = sum(
-        len(ending) * (tail >> 64 - 8 * len(ending) == int.from_bytes(ending, "little"))
-        for ending in (b"s", b"ed", b"ly", b"ing")
-    )
+    inflection = np.zeros(len(forms), np.intp)
+    for size, endings in _inflections(letters):
+        inflection[(tail[:, None] >> 64 - 8 * size == endings).any(axis=1) & (length >= size)] = (
+            size
+        )
     stem_start, stem_end = start.copy(), end - inflection
     hyphens = np.flatnonzero(classes == _HYPHEN)
     compounds = np.searchsorted(end, hyphens, "right")
@@ -241,7 +292,17 @@ def _settings(spelling: _Spelling, token_form: Places, first: Places, sentence: 
 
 
 @cache
-def _alphabet() -> NDArray[np.uint16]:
+def _inflections(letters: Letters) -> list[tuple[int, NDArray[np.uint64]]]:
+    """Each length that they have, shortest first, with those of it as numbers."""
+    alphabet, by_size = _alphabet(letters.accents), defaultdict(list)
+    for ending in letters.inflections:
+        spelled = alphabet[list(map(ord, ending))].astype(np.uint8).tobytes()
+        by_size[len(ending)].append(int.from_bytes(spelled, "little"))
+    return [(size, np.array(by_size[size], np.uint64)) for size in sorted(by_size)]
+
+
+@cache
+def _alphabet(accents: bool) -> NDArray[np.uint16]:
     """For each code point, its class in the high byte and a stand-in character in the low."""
     symbol, foreign = _OTHER << 8 | 0x80, 0x81
     # Code points past the end, mostly emoji, are clipped to the last.
@@ -252,6 +313,8 @@ def _alphabet() -> NDArray[np.uint16]:
         base = unicodedata.normalize("NFD", chr(point))[0]
         if base.isalpha():
             letter = ord(base.lower()) if base.isascii() else foreign
+            if accents and point > 0x7F:  # an alphabet's letters are neighbours, so few collide
+                letter = _FIRST_FREE + ord(chr(point).lower()[0]) % (0x100 - _FIRST_FREE)
             alphabet[point] = (_UPPER if base.isupper() else _LOWER) << 8 | letter
         elif base.isdigit():
             alphabet[point] = _DIGIT << 8 | ord("0")
@@ -261,6 +324,8 @@ def _alphabet() -> NDArray[np.uint16]:
         alphabet[ord(fancy)] = alphabet[ord(plain)]
     alphabet[[ord("–"), ord("—"), ord("―")]] = _OTHER << 8 | 0x82
     alphabet[ord("…")] = _PERIOD << 8 | 0x83
+    if accents:
+        alphabet[list(map(ord, "„‚‹›"))] = alphabet[ord('"')]
     return alphabet
 
 

@@ -1,4 +1,4 @@
-"""Tag English tokens with their part of speech.
+"""Tag tokens with their part of speech, in each language whose folder has weights.
 
 A linear model over hashed features of a token and its neighbours, with no tag history, so tagging
 is a few gathers. Scores are integers: a tag cannot depend on the order of a sum.
@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sumlens.analysis.arrays import Bytes, Mask
-from sumlens.analysis.languages.folders import DATA
+from sumlens.analysis.languages.folders import DATA, LANGUAGES, settings
 from sumlens.analysis.tagging.features import (
     CERTAIN_BITS,
     FEATURE_BITS,
@@ -20,12 +20,13 @@ from sumlens.analysis.tagging.features import (
     OFFSETS,
     Block,
     Keys,
+    Letters,
     Table,
     block_spans,
     word_keys,
 )
 
-# A tag id indexes both tuples. Ids are stored in indexes: append, and never reorder.
+# A tag id indexes all three tuples. Ids are stored in indexes: append, and never reorder.
 # fmt: off
 PENN: tuple[str, ...] = (
     "",      "NN",    "NNS",   "NNP",   "NNPS",  "JJ",    "JJR",   "JJS",
@@ -35,7 +36,8 @@ PENN: tuple[str, ...] = (
     "DT",    "PDT",   "WDT",   "DT",    "WDT",   "WP",    "PRP",   "PRP$",
     "EX",    "NN",    "CD",    "UH",    "FW",    "ADD",   "SYM",   "$",
     ".",     ",",     ":",     "``",    "''",    "-LRB-", "-RRB-", "HYPH",
-    "NFP",
+    "NFP",   "NN",    "NNS",   "NNP",   "JJ",    "NN",    "NNS",   "NNP",
+    "JJ",
 )
 COARSE: tuple[str, ...] = (
     "",      "NOUN",  "NOUN",  "PROPN", "PROPN", "ADJ",   "ADJ",   "ADJ",
@@ -45,9 +47,13 @@ COARSE: tuple[str, ...] = (
     "DET",   "DET",   "DET",   "PRON",  "PRON",  "PRON",  "PRON",  "PRON",
     "PRON",  "PRON",  "NUM",   "INTJ",  "X",     "X",     "SYM",   "SYM",
     "PUNCT", "PUNCT", "PUNCT", "PUNCT", "PUNCT", "PUNCT", "PUNCT", "PUNCT",
-    "PUNCT",
+    "PUNCT", "NOUN",  "NOUN",  "PROPN", "ADJ",   "NOUN",  "NOUN",  "PROPN",
+    "ADJ",
 )
+# Nouns and adjectives in the genitive, or in any other case than that and the nominative.
+CASES: tuple[str, ...] = ("",) * 57 + ("Gen",) * 4 + ("Obl",) * 4
 # fmt: on
+WEIGHTS = "tagger.npz"
 _AT_ONCE = 300  # with more, one feature at a time stays in the processor's cache
 
 
@@ -56,31 +62,46 @@ def tag(
     form_ids: NDArray[np.int32],
     sentence_start: Mask,
     wanted: Mask | None = None,
+    language: str = "en",
 ) -> Bytes:
     """The tag id of each token. A tag depends on the token's own sentence alone.
 
     `form_ids` gives each token's place in `forms`; `sentence_start` marks each sentence's first.
     Only a token that is not `wanted` may get 0.
     """
-    return _built_in().tag(forms, form_ids, sentence_start, wanted)
+    return _built_in(language).tag(forms, form_ids, sentence_start, wanted)
 
 
 def known(forms: Sequence[str]) -> Mask:
     """Which forms the tagger met in training, in any case: some 80,000 English words and names."""
-    return _built_in().known(forms)
+    return _built_in("en").known(forms)
+
+
+@cache
+def has_tagger(language: str) -> bool:
+    return language in LANGUAGES and (DATA / language / WEIGHTS).is_file()
+
+
+def letters_of(language: str) -> Letters:
+    spelling = settings(language, "tagger.toml")
+    return Letters(tuple(spelling.get("inflections", "").split()), spelling.get("accents", True))
 
 
 class Model:
     """The arrays that training writes, unpacked for lookup. Read-only, so threads may share it."""
 
-    def __init__(self, arrays: Mapping[str, NDArray[Any]]) -> None:
+    def __init__(self, arrays: Mapping[str, NDArray[Any]], letters: Letters) -> None:
+        self._letters, self._guesses = letters, None
+        if "guess_keys" in arrays:
+            self._guesses = Table(arrays["guess_keys"], arrays["guess_entries"], LEXICON_BITS)
         self._lexicon = Table(arrays["lexicon_keys"], arrays["lexicon_entries"], LEXICON_BITS)
         self._certain = Table(arrays["certain_keys"], arrays["certain_tags"], CERTAIN_BITS)
         keys = arrays["feature_keys"]
         rows = np.arange(1, len(keys) + 1, dtype=np.uint32)
         self._rows = Table(keys, rows, FEATURE_BITS)
-        # Row 0 stays empty for unknown features. Column c scores tag id c + 1.
-        self._weights = np.zeros((len(keys) + 1, len(PENN) - 1), np.int8)
+        # Row 0 stays empty for unknown features. Each column scores one of the language's tags.
+        self._tags = arrays.get("tags", np.arange(1, arrays["weight_columns"].max() + 2))
+        self._weights = np.zeros((len(keys) + 1, len(self._tags)), np.int8)
         cells = np.repeat(rows * self._weights.shape[1], arrays["weight_counts"])
         cells += arrays["weight_columns"]
         self._weights.ravel()[cells] = arrays["weight_values"]
@@ -96,18 +117,18 @@ class Model:
             raise ValueError("form_ids and sentence_start must have one item for each token")
         tags = np.empty(len(form_ids), np.uint8)
         for span in block_spans(sentence_start):
-            block = Block(forms, form_ids[span], sentence_start[span])
+            block = Block(forms, form_ids[span], sentence_start[span], self._letters)
             tags[span] = self._tag_block(block, True if wanted is None else wanted[span])
         return tags
 
     def known(self, forms: Sequence[str]) -> Mask:
-        return self._lexicon[word_keys(forms)] > 0
+        return self._lexicon[word_keys(forms, self._letters)] > 0
 
     def _tag_block(self, block: Block, wanted: Mask | bool) -> Keys:
         # About half of all tokens are words with one possible tag, and need no scores.
         tags = self._certain[block.cased_word][block.types]
         unsure = np.flatnonzero((tags == 0) & wanted)
-        of_types, of_tokens = block.features(self._lexicon, unsure)
+        of_types, of_tokens = block.features(self._lexicon, self._guesses, unsure)
         keys = list(of_tokens)
         scores = np.zeros((len(unsure), self._weights.shape[1]), np.int16)
         for offset, by_type in zip(OFFSETS, of_types, strict=True):
@@ -117,7 +138,7 @@ class Model:
             else:
                 scores += self._summed(self._rows[by_type]).take(types, axis=0)
         scores += self._summed(self._rows[np.array(keys)])
-        tags[unsure] = scores.argmax(axis=1) + 1
+        tags[unsure] = self._tags.take(scores.argmax(axis=1))
         return tags
 
     def _summed(self, rows: Keys) -> NDArray[np.int16]:
@@ -132,6 +153,6 @@ class Model:
 
 
 @cache
-def _built_in() -> Model:
-    with (DATA / "en" / "tagger.npz").open("rb") as file, np.load(file) as arrays:
-        return Model(arrays)
+def _built_in(language: str) -> Model:
+    with (DATA / language / WEIGHTS).open("rb") as file, np.load(file) as arrays:
+        return Model(dict(arrays), letters_of(language))

@@ -1,0 +1,1 @@
+"""Train the taggers. See docs/tagger.md."""
