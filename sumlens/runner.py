@@ -18,7 +18,7 @@ from sumlens.indexer.tables.records import read_records
 from sumlens.model.parameters import Model, all_parameters, parameters_of, parse, take
 from sumlens.model.selection import Focus, OtherSelection, Selection, other_selection
 from sumlens.model.subset import Subset
-from sumlens.model.view import Result, View, suggestion_notes
+from sumlens.model.view import Result, View, language_notes, suggestion_notes
 from sumlens.store.subsets.memory import MemorySubset
 
 # The OpenSearch client is slow to import and documents do not need it, so functions import it.
@@ -183,5 +183,6 @@ def _run(view: AnyView, subset: Subset, options: Any, started: float) -> Any:
     if isinstance(result, Result):  # listings and counts are not: they use no sample
         if result.subset.sampled < result.subset.documents:
             result.from_sample = list(view.estimates)
+        result.notes += language_notes(result.subset.unlisted_languages)
         result.took_ms = round(1000 * (time.perf_counter() - started))
     return result

@@ -15,8 +15,7 @@ from sumlens.analysis.tagging.tagger import COARSE, PENN
 from training.sentences import Sentence, batch_of, with_variants
 
 FOLDS = 8
-KEPT_WEIGHTS = 600_000
-KEPT_FEATURES = 130_000
+WEIGHTS_PER_FEATURE = 4.6  # that are kept, on average
 LEAST_CLUE_WORDS = 3  # an ending that fewer words have is no rule
 
 CLASSES = list(zip(PENN, COARSE, strict=True))
@@ -36,11 +35,16 @@ class Recipe(NamedTuple):
     cost: float  # the SVM's C
     least_uses: int  # of a feature
     least_certain: int  # uses of a word with one tag, after which it is only looked up
+    kept_features: int  # more would add to the file but not to the accuracy
     guesses: bool  # whether unknown words are so common that their stems and endings are tabled
 
 
-FOR_MUCH_TEXT = Recipe(cost=0.03, least_uses=4, least_certain=150, guesses=False)
-FOR_A_TREEBANK = Recipe(cost=0.04, least_uses=1, least_certain=25, guesses=True)
+FOR_MUCH_TEXT = Recipe(
+    cost=0.03, least_uses=4, least_certain=150, kept_features=130_000, guesses=False
+)
+FOR_A_TREEBANK = Recipe(
+    cost=0.04, least_uses=1, least_certain=25, kept_features=60_000, guesses=True
+)
 
 
 def train(sentences: list[Sentence], letters: Letters, recipe: Recipe) -> Arrays:
@@ -70,7 +74,8 @@ def train(sentences: list[Sentence], letters: Letters, recipe: Recipe) -> Arrays
     if recipe.guesses:
         arrays["guess_keys"], arrays["guess_entries"] = guesses_of(list(chain(*plain)))
     arrays["tags"] = np.unique(np.concatenate(answers))
-    return arrays | pack(*fit(np.concatenate(examples), np.concatenate(answers), recipe))
+    keys, weights = fit(np.concatenate(examples), np.concatenate(answers), recipe)
+    return arrays | pack(keys, weights, recipe.kept_features)
 
 
 def blocks_of(sentences: list[Sentence], letters: Letters) -> Labelled:
@@ -168,12 +173,12 @@ def margins(
     return np.asarray(svm.coef_.T[:, np.searchsorted(svm.classes_, columns)], np.float32)
 
 
-def pack(keys: Keys, weights: NDArray[np.float32]) -> Arrays:
+def pack(keys: Keys, weights: NDArray[np.float32], kept: int) -> Arrays:
     """The largest weights as bytes, row after row."""
-    strongest = np.sort(np.argsort(-np.square(weights).sum(axis=1), kind="stable")[:KEPT_FEATURES])
+    strongest = np.sort(np.argsort(-np.square(weights).sum(axis=1), kind="stable")[:kept])
     keys, weights = keys[strongest], weights[strongest]
     sizes = np.abs(weights)
-    weights[sizes <= np.quantile(sizes, max(0, 1 - KEPT_WEIGHTS / sizes.size))] = 0
+    weights[sizes <= np.quantile(sizes, max(0, 1 - WEIGHTS_PER_FEATURE * kept / sizes.size))] = 0
     rounded = np.rint(weights * (127 / sizes.max())).astype(np.int8)
     return {
         "feature_keys": keys,

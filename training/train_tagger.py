@@ -33,7 +33,9 @@ def main() -> None:
             label(args.files, args.words, args.labels)
         sentences, recipe = list(read_labels(args.labels)), FOR_MUCH_TEXT
     else:
-        sentences = [with_foreign_names(each) for path in args.files for each in read_treebank(path)]
+        sentences = [
+            with_foreign_names(each) for path in args.files for each in read_treebank(path)
+        ]
         recipe = FOR_A_TREEBANK
 
     random.Random(0).shuffle(sentences)

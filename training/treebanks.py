@@ -44,7 +44,9 @@ def with_foreign_names(sentence: Sentence) -> Sentence:
     """Some treebanks leave "Apple" in a Russian text without a part of speech. It is a name."""
     foreign, name = PENN.index("FW"), PENN.index("NNP")
     pairs = zip(*sentence, strict=True)
-    return sentence[0], [name if tag == foreign and form[0].isupper() else tag for form, tag in pairs]
+    return sentence[0], [
+        name if tag == foreign and form[0].isupper() else tag for form, tag in pairs
+    ]
 
 
 def tag_of(form: str, tags: list[int]) -> int:

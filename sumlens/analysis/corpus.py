@@ -201,11 +201,11 @@ class Corpus:
         listed[[place for place in self._vocabulary.unusual if self.forms[place][0] == "@"]] = True
         return listed.take(self.form_ids) & self.is_word
 
-    def among(self, words: Iterable[str]) -> Mask:
-        """The tokens that are one of these words."""
+    def among(self, words: Iterable[str], tokens: Ints | slice = slice(None)) -> Mask:
+        """Which tokens are one of these words."""
         listed = np.zeros(len(self.words), bool)
         listed[self._ids_of(frozenset(words))] = True
-        return listed.take(self.word_ids)
+        return listed.take(self.word_ids[tokens])
 
     def _ids_of(self, words: frozenset[str]) -> list[int]:
         index = self.word_index

@@ -2,11 +2,16 @@
 
 import numpy as np
 
-from sumlens.analysis.arrays import Mask, after, before, run_sums
+from sumlens.analysis.arrays import Mask, after, before, gaps, offsets, ranges, run_sums
 from sumlens.analysis.corpus import Corpus, Flag
+from sumlens.analysis.languages.folders import LANGUAGES
+from sumlens.analysis.languages.lexicon import lexicon
 from sumlens.analysis.matching import listed_phrases
 from sumlens.analysis.tagging import tagger
 
+_FEW_STOPWORDS = 0.25  # of a sentence's words; in its own language they are nearer a half
+_FEWEST_WORDS = 4  # in fewer, no language can be told
+_FOREIGN_LEAD = 2  # stopwords more than its own language has; one may be chance: "war", "die"
 _NOUN_TAGS = np.isin(tagger.COARSE, ("NOUN", "PROPN"))
 
 
@@ -34,7 +39,28 @@ def stop_tokens(corpus: Corpus, listed: Mask) -> Mask:
     in_name = capital & after(capital) & before(corpus.is_word)
     in_name &= corpus.where(lambda lexicon: lexicon.articles_open_names)
     in_phrase = listed_phrases(corpus, lambda lexicon: lexicon.stop_phrases)
-    return (listed & ~(acronym | noun | in_name)) | in_phrase
+    return (listed & ~(acronym | noun | in_name)) | in_phrase | _foreign(corpus, listed)
+
+
+def _foreign(corpus: Corpus, listed: Mask) -> Mask:
+    """Function words in a sentence that is not in its document's language, such as a quotation.
+
+    The languages tried are those with a tagger, which are also those most often quoted.
+    """
+    starts, foreign = corpus.sentence_starts, np.zeros(len(corpus), bool)
+    own, words = run_sums(listed, starts), run_sums(corpus.is_word, starts)
+    doubtful = np.flatnonzero((own < _FEW_STOPWORDS * words) & (words >= _FEWEST_WORDS))
+    if not len(doubtful):
+        return foreign
+    lengths = gaps(starts)[doubtful]
+    tokens = ranges(starts[doubtful], lengths)
+    small = (corpus.flags[tokens] & Flag.CAPITAL == 0) & ~listed[tokens]
+    opening = corpus.flags[tokens] & Flag.SENTENCE > 0
+    for language in filter(tagger.has_tagger, LANGUAGES):
+        theirs = corpus.among(lexicon(language).stopwords, tokens)
+        in_theirs = run_sums(theirs & small, offsets(lengths)) >= own[doubtful] + _FOREIGN_LEAD
+        foreign[tokens[theirs & (small | opening) & in_theirs.repeat(lengths)]] = True
+    return foreign
 
 
 def _in_capitals(form: str) -> bool:

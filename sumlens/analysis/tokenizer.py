@@ -5,12 +5,13 @@ phrase that is shown tokenizes back to the tokens that were counted.
 """
 
 import unicodedata
+from collections.abc import Iterable
 from functools import lru_cache
 
 import regex
 
 from sumlens.analysis.invisible import visible
-from sumlens.analysis.languages.token_lists import ABBREVIATIONS, ELISIONS
+from sumlens.analysis.languages.token_lists import ABBREVIATIONS, ELISIONS, NO_PARTICLES, PARTICLES
 
 LONGEST_WORD = 60
 
@@ -45,10 +46,14 @@ _TOKEN = regex.compile(
     regex.VERBOSE | regex.VERSION1,
 )
 UNSPACED = regex.compile(rf"[{_UNSPACED_SCRIPTS}]", regex.VERSION1)
+_NEEDLESS_SPACE = regex.compile(rf"(?<={UNSPACED.pattern}) (?={UNSPACED.pattern})", regex.VERSION1)
 _IS_WORD = regex.compile(
     rf"&$|(?!{_ADDRESS}|{_NO_WORD})['’\p{{Sc}}#@]?[\p{{L}}\p{{N}}]", regex.VERSION1
 ).match
 _DOTTED = regex.compile(rf"{_INITIAL}|(?:(?:{_INITIAL}){{1,2}}\.)+{_INITIAL}").fullmatch
+_HANGUL = regex.compile(r"\p{Hangul}")
+_NO_PARTICLES, _LONGEST_PARTICLE = tuple(NO_PARTICLES), max(map(len, PARTICLES))
+_SHORTEST_HOST = 2  # syllables; many a word of two only seems to end in a particle: "국가"
 _PLAIN = str.maketrans("’‐‑", "'--", "\u200c\u200d\u0307")
 
 
@@ -66,7 +71,9 @@ def split_chunk(chunk: str) -> list[str]:
     if "." in tokens:
         tokens = _attach_periods(tokens)
     if not chunk.isascii() and UNSPACED.search(chunk):
-        return [word for token in tokens for word in _segment(token)]
+        tokens = [word for token in tokens for word in _segment(token)]
+    if not chunk.isascii() and _HANGUL.search(chunk):
+        tokens = [word for token in tokens for word in _without_particles(token)]
     return tokens
 
 
@@ -85,6 +92,11 @@ def fold(form: str) -> str:
 def lowered(phrase: str) -> str:
     """As a user would type it in a search."""
     return phrase.lower().replace("’", "'")
+
+
+def written(words: Iterable[str]) -> str:
+    """The words in a row, with no spaces in a script that has none."""
+    return _NEEDLESS_SPACE.sub("", " ".join(words))
 
 
 def words_of(text: str) -> tuple[str, ...]:
@@ -110,6 +122,18 @@ def _attach_periods(tokens: list[str]) -> list[str]:
         else:
             attached.append(token)
     return attached
+
+
+def _without_particles(token: str) -> list[str]:
+    """A Korean noun, then each particle that is written onto it."""
+    particles: list[str] = []
+    while len(token) <= LONGEST_WORD and not token.endswith(_NO_PARTICLES):
+        cuts = range(max(len(token) - _LONGEST_PARTICLE, _SHORTEST_HOST), len(token))
+        cut = next((cut for cut in cuts if token[cut:] in PARTICLES), 0)
+        if not cut or not token.isalnum():
+            break
+        token, particles = token[:cut], [token[cut:], *particles]
+    return [token, *particles]
 
 
 def _segment(run: str) -> list[str]:

@@ -37,6 +37,7 @@ class SubsetInfo(msgspec.Struct, omit_defaults=True):
     left_out: int = 0
     captures: Captures | None = None
     passages: int | None = None  # for a search: the sentences read around its matches
+    unlisted_languages: list[str] = []  # of documents read; Sumlens has no word lists for them
 
     @classmethod
     def of(
@@ -86,6 +87,15 @@ def suggestion_notes(suggestions: list[Suggestion]) -> list[str]:
         ]
     others = [f"{s.q} ({s.documents:,} document{'s' * (s.documents > 1)})" for s in suggestions]
     return [f"The search has no hits. Try: {'; '.join(others)}."] if others else []
+
+
+def language_notes(unlisted: list[str]) -> list[str]:
+    note = (
+        f"Sumlens has no word list for the language{'s' * (len(unlisted) > 1)} "
+        f"{', '.join(unlisted)}, so phrases may hold function words. "
+        "Name those in `add_stopwords`."
+    )
+    return [note] if unlisted else []
 
 
 class Answer(msgspec.Struct):

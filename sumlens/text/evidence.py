@@ -8,10 +8,12 @@ import numpy as np
 
 from sumlens.analysis.arrays import Floats, Ints, Mask, offsets
 from sumlens.analysis.corpus import Corpus, Phrase
+from sumlens.analysis.languages.lexicon import unlisted_languages
 from sumlens.analysis.matching import Spans, Stream, all_words
 from sumlens.model.subset import MAX_SAMPLE_TOKENS, SAMPLE_TOKENS, Hits, Subset
 from sumlens.model.view import Options, SubsetInfo
 from sumlens.text.copies import original_documents
+from sumlens.text.inflections import Inflections
 from sumlens.text.junk import is_junk
 from sumlens.text.passages import Passages, leading, passages_of
 from sumlens.text.stopwords import Stopwords
@@ -154,6 +156,14 @@ class Evidence:
     def find(self, phrases: Sequence[Phrase]) -> Spans:
         return self.words.find(phrases)
 
+    @cached_property
+    def inflections(self) -> Inflections:
+        return Inflections(self.corpus)
+
+    def find_inflected(self, phrases: Sequence[Phrase]) -> Spans:
+        """With their other case forms."""
+        return self.inflections.find(self.words, phrases)
+
     def exact_counts(self, phrases: Sequence[Phrase]) -> list[int]:
         """Each phrase's count in the whole subset."""
         if not self.complete:
@@ -174,4 +184,5 @@ class Evidence:
             extent, sampled, "occurrences" if self.counts_occurrences else "documents"
         )
         info.passages = len(self.corpus.sentence_docs) if self.passages else None
+        info.unlisted_languages = unlisted_languages(self.documents.languages)
         return info

@@ -11,7 +11,7 @@ import numpy as np
 
 from sumlens.analysis.arrays import Floats, Ints, Mask, gaps, ranges, run_sums, sums_by
 from sumlens.analysis.corpus import Corpus, Flag, Phrase
-from sumlens.analysis.languages.lexicon import Lexicon, lexicon
+from sumlens.analysis.languages.lexicon import Lexicon, lexicon, read_as
 from sumlens.analysis.matching import all_words
 from sumlens.model.subset import Extent
 
@@ -154,7 +154,7 @@ def _notice_tokens(corpus: Corpus) -> Mask:
             if all(map(corpus.word_index.__contains__, phrase))
         ]
         spans = words.find([phrase for phrase, _ in held])
-        spans = spans.where(corpus.written_in(language.__eq__)[spans.start])
+        spans = spans.where(corpus.read_in(read_as(language))[spans.start])
         kinds, lengths = np.array([kind for _, kind in held], int), spans.end - spans.start
         found[kinds[spans.owner].repeat(lengths), ranges(spans.start, lengths)] = True
     return found

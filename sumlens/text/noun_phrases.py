@@ -1,52 +1,131 @@
-"""Tell which spans read as noun phrases: by tags in English, by word lists elsewhere."""
+"""Tell which spans read as noun phrases: by tags and word order, or else by word lists."""
 
-from functools import cache, partial
+from collections.abc import Callable
+from functools import cache
+from operator import methodcaller
+from unicodedata import normalize
 
 import numpy as np
 
-from sumlens.analysis.arrays import Ints, Mask, after, before
+from sumlens.analysis.arrays import Ints, Mask, after, before, each
 from sumlens.analysis.corpus import Corpus, Flag
-from sumlens.analysis.languages.lexicon import lexicon
+from sumlens.analysis.languages.lexicon import Lexicon, lexicon, read_as
 from sumlens.analysis.matching import Spans
-from sumlens.analysis.tagging.tagger import COARSE, PENN
+from sumlens.analysis.tagging.tagger import CASES, COARSE, PENN
 
+_SHORTEST_VERB = 5  # letters, counting each of a Korean syllable's
+_LONGEST_CHAIN = 3  # adjectives in a row, or connectors: "von der"
 _YEARS = list(map(str, range(1500, 2100)))
 
 
 def tagged(corpus: Corpus, *tags: str) -> Mask:
-    """The tokens with any of these Penn or universal tags."""
+    """The tokens with any of these Penn tags, universal tags or cases."""
     return np.frombuffer(corpus.tags.tobytes().translate(_tag_table(tags)), bool)
 
 
 @cache
 def _tag_table(tags: tuple[str, ...]) -> bytes:
-    listed = (penn in tags or coarse in tags for penn, coarse in zip(PENN, COARSE, strict=True))
+    classes = zip(PENN, COARSE, (case or None for case in CASES), strict=True)
+    listed = (not set(tags).isdisjoint(names) for names in classes)
     return bytes(listed).ljust(256, b"\0")
 
 
-def _untagged_verbs(corpus: Corpus) -> Mask:
-    verbs = corpus.listed(lambda lexicon: lexicon.reporting)
-    for language in set(corpus.languages):
-        if endings := tuple(lexicon(language).verb_endings):
-            is_verb = partial(_ends_in, endings)
-            verbs |= corpus.forms_where(is_verb) & corpus.read_in(language)
-    return verbs
+def ends_in(corpus: Corpus, kind: Callable[[Lexicon], frozenset[str]]) -> Mask:
+    """The tokens with one of their language's listed endings."""
+    found = np.zeros(len(corpus), bool)
+    for language in set(map(read_as, corpus.languages)):
+        if endings := tuple(kind(lexicon(language))):
+            by_word = each(methodcaller("endswith", endings), corpus.words)
+            found |= by_word.take(corpus.word_ids) & corpus.read_in(language)
+    return found
 
 
-def _ends_in(endings: tuple[str, ...], form: str) -> bool:
-    return len(form) > 4 and form.endswith(endings) and form.islower()
+def untagged_verbs(corpus: Corpus) -> Mask:
+    """Where there is no tagger: verbs of saying, and words that end as only verbs do."""
+    untagged: Mask = corpus.tags == 0
+    if not untagged.any():
+        return untagged
+    verbs = ends_in(corpus, lambda lexicon: lexicon.verb_endings) & ~corpus.has(Flag.CAPITAL)
+    verbs &= corpus.forms_where(lambda form: len(normalize("NFD", form)) >= _SHORTEST_VERB)
+    return untagged & (verbs | corpus.listed(lambda lexicon: lexicon.reporting))
 
 
-def _untagged_tails(corpus: Corpus) -> Mask:
-    """Lower-case words that end no noun phrase: after a full name, and anywhere in German."""
+def _after_full_name(corpus: Corpus) -> Mask:
+    """Without tags, a lower-case word there is likely a verb."""
     capital = corpus.has(Flag.CAPITAL) & corpus.is_content
-    after_name = before(capital & before(capital) & ~corpus.has(Flag.HEADLINE))
-    german = corpus.where(lambda lexicon: lexicon.capitalizes_nouns)
-    if german.any():  # unless it was typed without capitals
-        inner = corpus.doc_of[capital & ~corpus.has(Flag.SENTENCE)]
-        german &= (np.bincount(inner, minlength=len(corpus.doc_ids)) > 0)[corpus.doc_of]
-    tails: Mask = ~capital & (after_name | german)
-    return tails
+    return ~capital & before(capital & before(capital) & ~corpus.has(Flag.HEADLINE))
+
+
+def _lacks_capital(corpus: Corpus) -> Mask:
+    """Lower-case words where every noun has a capital, unless the text was typed without any."""
+    lacking = corpus.where(lambda lexicon: lexicon.capitalizes_nouns)
+    if lacking.any():
+        capital = corpus.has(Flag.CAPITAL)
+        inner = corpus.doc_of[capital & corpus.is_content & ~corpus.has(Flag.SENTENCE)]
+        lacking &= ~capital & (np.bincount(inner, minlength=len(corpus.doc_ids)) > 0)[corpus.doc_of]
+    return lacking
+
+
+def _meant_capitals(corpus: Corpus) -> Mask:
+    meant: Mask = corpus.flags & (Flag.CAPITAL | Flag.HEADLINE | Flag.SENTENCE) == Flag.CAPITAL
+    return meant
+
+
+class WordOrder:
+    """How the words of a noun phrase follow one another, in languages that do not string nouns.
+
+    Every array is by token, and is false in other languages.
+    """
+
+    def __init__(self, corpus: Corpus, content: Mask) -> None:
+        self.applies = ~corpus.where(lambda lexicon: lexicon.strings_nouns) & (corpus.tags > 0)
+        self.nouns = self.leading = self.trailing = self.breaks = self.applies
+        self.names = self.in_name = self.applies
+        if self.applies.any():
+            self._read(corpus, content & self.applies)
+
+    def _read(self, corpus: Corpus, content: Mask) -> None:
+        follows = corpus.where(lambda lexicon: lexicon.adjectives_follow)
+        going_on = ~corpus.has(Flag.SENTENCE)
+        number = corpus.has(Flag.NUMBER)
+        model = content & number & (corpus.token_lengths <= 2) & ~after(content) & going_on
+        content = content & ~number
+        capital = _meant_capitals(corpus) & content
+        adjective = tagged(corpus, "ADJ") & content
+        self.nouns = content & (tagged(corpus, "NOUN", "PROPN") | capital & ~adjective)
+        self.nouns &= ~_lacks_capital(corpus)
+
+        # A participle with a complement is a clause: "vols habités", but "vols annulés par".
+        participle = tagged(corpus, "VBN") & content
+        alone = participle & ~after(tagged(corpus, "ADP", "DET", "ADV", "NUM") | self.nouns)
+        may_trail = follows & going_on & (adjective | alone)
+        self.trailing = _chain(may_trail, self.nouns, before)
+        attribute = participle & ~follows & ~before(tagged(corpus, "AUX", "PUNCT"))
+        may_lead = (adjective | attribute) & ~self.trailing & after(going_on)
+        self.leading = _chain(may_lead, self.nouns, after)
+
+        proper = tagged(corpus, "PROPN") & self.nouns
+        proper |= capital & ~corpus.where(lambda lexicon: lexicon.capitalizes_nouns)
+        proper &= ~corpus.listed(lambda lexicon: lexicon.calendar | lexicon.courtesies)
+        joint = corpus.listed(lambda lexicon: lexicon.name_connectors) & going_on & ~proper
+        joint = _chain(joint, proper, before) & _chain(joint, proper & going_on, after)
+        # "Europäische Union", "Верховный суд": an adjective with a capital opens a name.
+        self.names = proper | joint | self.leading & capital
+        self.names |= model & before(proper)  # "Falcon 9", where no noun follows to be counted
+        self.in_name = self.names & before(self.names) & going_on & ~corpus.has(Flag.HEADLINE)
+
+        complete = before(self.nouns | self.trailing)  # a phrase could have ended just before
+        extends = np.where(follows, before(self.nouns & ~proper), tagged(corpus, "Gen"))
+        extends |= proper & before(self.nouns) | self.in_name
+        self.breaks = complete & (self.nouns | self.leading) & ~extends
+
+
+def _chain(links: Mask, anchors: Mask, beside: Callable[[Mask], Mask]) -> Mask:
+    """The links that have an anchor beside them, or another such link."""
+    chained = links & beside(anchors)
+    for _ in range(_LONGEST_CHAIN - 1):
+        chained |= links & beside(chained)
+    return chained
 
 
 def _nouns(corpus: Corpus) -> Mask:
@@ -88,27 +167,32 @@ class NounPhrases:
         noun = _nouns(corpus) & content
         number = corpus.has(Flag.NUMBER) | tagged(corpus, "NUM")
         # "Black Lives Matter": where capitals carry meaning, they make a name of any word.
-        named = corpus.flags & (Flag.CAPITAL | Flag.HEADLINE | Flag.SENTENCE) == Flag.CAPITAL
+        named = _meant_capitals(corpus)
         plain = tails = untagged
         if (untagged & content).any():
-            plain, tails = untagged & ~_untagged_verbs(corpus), untagged & _untagged_tails(corpus)
+            plain, tails = untagged & ~untagged_verbs(corpus), untagged & _after_full_name(corpus)
         head = (noun | named | plain) & content
         participle = _participles(corpus, noun)
         modifier = content & (tagged(corpus, "ADJ") | participle)
+        self.order = order = WordOrder(corpus, content)
+        if order.applies.any():
+            head = np.where(order.applies, order.nouns | order.trailing, head)
+            modifier = np.where(order.applies, order.leading, modifier)
+            named = np.where(order.applies, order.names & content, named)
         connector = corpus.listed(lambda lexicon: lexicon.connectors)
 
         # "2016 election" names a thing; "four people" and "a number of cases" count them.
         measure = corpus.listed(lambda lexicon: lexicon.measures) & after(connector) & ~named
         label = corpus.has(Flag.NUMBER) & corpus.among(_YEARS) | named
-        self._opens = np.where(number, label, head | modifier) & ~measure
+        self._opens = np.where(number, label, head | modifier) & ~measure & ~order.trailing
         vague = corpus.listed(lambda lexicon: lexicon.vague) & ~named
         vague &= ~before(tagged(corpus, "NN") | participle & tagged(corpus, "VBG"))  # "parking lot"
         self._closes = np.where(number, named | before(named), head & ~vague & ~tails)
-        inside = head | modifier | number | connector
+        inside = head | modifier | number | connector | order.names
         inside |= before(named) & after(named) & corpus.is_word & ~tagged(corpus, "VERB", "AUX")
         handle = corpus.is_handle  # it says who is spoken to, and is no part of what is said
         inside &= ~(handle | before(handle))
-        self._outsiders = np.cumsum(~inside, dtype=np.int32)
+        self._outsiders = np.cumsum(~inside | order.breaks, dtype=np.int32)
 
     def hold(self, spans: Spans) -> Mask:
         last = spans.end - 1

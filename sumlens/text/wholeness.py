@@ -5,19 +5,22 @@ import numpy as np
 from sumlens.analysis.arrays import Ints, Mask, before, offsets
 from sumlens.analysis.corpus import Corpus, Flag
 from sumlens.analysis.matching import Spans
-from sumlens.text.noun_phrases import tagged
+from sumlens.text.noun_phrases import WordOrder, tagged
 
 _OFFICE_WORDS = 4  # before a name: "Secretary of Homeland Security"
 
 
 class Wholeness:
-    def __init__(self, corpus: Corpus, content: Mask) -> None:
+    def __init__(self, corpus: Corpus, content: Mask, order: WordOrder) -> None:
         dated = corpus.listed(lambda lexicon: lexicon.calendar | lexicon.relative)
         nouns = tagged(corpus, "NOUN", "PROPN") & ~dated | tagged(corpus, "NNS")  # "waiting times"
-        self._goes_on = np.append(nouns & content, False)
+        # Where adjectives follow, it is one of them that goes on: "Guerre mondiale".
+        goes_on = np.where(order.applies, order.trailing & before(order.nouns), nouns & content)
+        self._goes_on = np.append(goes_on, False)
         self._goes_on[corpus.sentence_starts] = False
         name = tagged(corpus, "PROPN") & content & ~dated & ~corpus.has(Flag.HEADLINE)
-        self._in_name = np.append(name & before(name) & ~corpus.has(Flag.SENTENCE), False)
+        in_name = name & before(name) & ~corpus.has(Flag.SENTENCE)
+        self._in_name = np.append(np.where(order.applies, order.in_name, in_name), False)
         self.offices = corpus.listed(lambda lexicon: lexicon.offices)
         self._offices_before = offsets(self.offices)
 

@@ -26,17 +26,22 @@ from sumlens.analysis.arrays import (
 from sumlens.analysis.corpus import Corpus, Flag, Phrase
 from sumlens.analysis.matching import Spans
 from sumlens.analysis.stems import stem_hashes
+from sumlens.analysis.tokenizer import written
 from sumlens.model.subset import Subset
 from sumlens.model.table import Table
 from sumlens.model.view import Options, Result, Top, View
 from sumlens.text.boilerplate import Boilerplate
+from sumlens.text.compounds import compounds
 from sumlens.text.evidence import Evidence
+from sumlens.text.inflections import in_dictionary_form
 from sumlens.text.lift import log_lifts
-from sumlens.text.noun_phrases import tagged
+from sumlens.text.noun_phrases import WordOrder, tagged, untagged_verbs
 from sumlens.text.pagerank import pagerank
 from sumlens.text.voting import elect_words, tally, usual_spellings
 
 _LONGEST = 5
+_SHORT_TEXT, _LONG_TEXT = 300, 30_000  # nouns and adjectives: a news item, and a hundred
+_USUAL_SHARE, _USUAL_USES = 0.5, 2  # of a word's uses: with so many in one pair, that is a term
 
 
 class KeyphrasesOptions(Options, kw_only=True):
@@ -65,17 +70,26 @@ class _Terms:
     def __init__(self, corpus: Corpus, usable: Mask) -> None:
         self.corpus = corpus
         calendar = corpus.listed(lambda lexicon: lexicon.calendar | lexicon.reporting)
-        usable = usable & ~corpus.has(Flag.NUMBER)
-        usable &= ~corpus.listed(lambda lexicon: lexicon.courtesies)
-        self.heads = usable & (tagged(corpus, "NOUN", "PROPN") | (corpus.tags == 0) & ~calendar)
+        content = usable & ~corpus.listed(lambda lexicon: lexicon.courtesies)
+        usable = content & ~corpus.has(Flag.NUMBER)
+        self.heads = usable & tagged(corpus, "NOUN", "PROPN")
+        self.heads |= usable & (corpus.tags == 0) & ~calendar & ~untagged_verbs(corpus)
         # A participle modifies a noun unless its subject or an auxiliary comes before it.
         verbal = before(tagged(corpus, "AUX", "PRON", "ADV", "PART"))
         gerund = tagged(corpus, "VBG") & ~before(tagged(corpus, "ADP", "SCONJ", "PUNCT", "NOUN"))
         participle = (tagged(corpus, "VBN") | gerund) & ~verbal & after(self.heads)
         self.mask = self.heads | (usable & (tagged(corpus, "ADJ") | participle))
+        self.order = order = WordOrder(corpus, content)
+        if order.applies.any():
+            self.heads = np.where(order.applies, order.nouns, self.heads)
+            self.mask = np.where(
+                order.applies, order.nouns | order.leading | order.trailing, self.mask
+            )
         self.insubstantial = calendar | corpus.listed(
             lambda lexicon: lexicon.relative | lexicon.vague
         )
+        # A phrase is no longer for words that its language needs where English needs none: "de la".
+        self.counted = corpus.is_content | ~order.applies
         self.tokens = np.flatnonzero(self.mask)
         self.hashes = stem_hashes(corpus).take(corpus.word_ids)
         self.nodes = kinds_of(self.hashes[self.tokens])
@@ -93,21 +107,46 @@ class _Terms:
         return values
 
     def runs(self, inside: Mask) -> Spans:
-        continues = inside & before(inside) & ~self.corpus.has(Flag.SENTENCE)
+        continues = inside & before(inside) & ~self.corpus.has(Flag.SENTENCE) & ~self.order.breaks
         start = np.flatnonzero(inside & ~continues)
         end = np.flatnonzero(inside & ~after(continues)) + 1
-        return Spans(np.zeros(len(start), np.int64), start, end, 1).where(end - start <= _LONGEST)
+        spans = Spans(np.zeros(len(start), np.int64), start, end, 1)
+        return spans.where(self.lengths(spans) <= _LONGEST)
+
+    def lengths(self, spans: Spans) -> Ints:
+        return self._words_before[spans.end] - self._words_before[spans.start]
+
+    @cached_property
+    def _words_before(self) -> Ints:
+        return offsets(self.counted)
 
     def noun_phrases(self) -> Spans:
-        """The longest runs that end in a noun."""
-        inside, modifiers = self.heads, self.mask & ~self._asides()
+        """The longest runs of a noun and what describes it."""
+        order = self.order
+        inside, modifiers = self.heads | order.trailing, self.mask & ~self._asides()
         continues = ~self.corpus.has(Flag.SENTENCE)
         for _ in range(_LONGEST):
             inside = inside | (modifiers & after(inside & continues))
-        name = self.heads & tagged(self.corpus, "PROPN")
-        within_name = self.corpus.listed(lambda lexicon: lexicon.name_connectors)
-        within_name &= before(name) & after(name)
-        return self.runs(inside | within_name)
+        connector = self.corpus.listed(lambda lexicon: lexicon.name_connectors)
+        name = self.heads & tagged(self.corpus, "PROPN") & ~order.applies
+        measure = self.corpus.listed(lambda lexicon: lexicon.measures) & after(connector)
+        inside &= ~(measure & order.applies)  # "milliards d'euros"
+        inside = inside | order.names | connector & before(name) & after(name)
+        return self.runs(inside | self._within_terms(inside, connector & order.applies))
+
+    def _within_terms(self, inside: Mask, connector: Mask) -> Mask:
+        """The connectors in "conférence de presse": one of its nouns mostly has the other."""
+        within = np.zeros(len(inside), bool)
+        connector = connector & ~inside & ~self.corpus.has(Flag.SENTENCE)
+        first = np.flatnonzero(connector & before(inside & self.mask) & after(connector | inside))
+        last = first + after(connector)[first]
+        joined = after(inside & self.mask & ~self.corpus.has(Flag.SENTENCE))[last]
+        first, last = first[joined], last[joined]
+        pairs = kinds_of(mix(self.hashes[first - 1], self.hashes[last + 1]))
+        rarer = np.minimum(self.uses[first - 1], self.uses[last + 1])
+        usual = np.bincount(pairs)[pairs] >= np.maximum(rarer * _USUAL_SHARE, _USUAL_USES)
+        within[first[usual]] = within[last[usual]] = True
+        return within
 
     def _asides(self) -> Mask:
         """As in "various methods", but not "higher education", where the noun usually has it."""
@@ -120,7 +159,9 @@ class _Terms:
         )
         at = np.flatnonzero(asides)
         pairs = kinds_of(mix(self.hashes[at], self.hashes[at + 1]))
-        asides[at] = np.bincount(pairs)[pairs] < np.maximum(self.uses[at + 1] / 2, 2)
+        asides[at] = np.bincount(pairs)[pairs] < np.maximum(
+            self.uses[at + 1] * _USUAL_SHARE, _USUAL_USES
+        )
         return asides
 
     @cached_property
@@ -175,26 +216,42 @@ def _salience(terms: _Terms) -> Scored:
     """High for a phrase that is used often, widely and early, in words that the text dwells on."""
     corpus = terms.corpus
     spans, examples = _grouped(terms, terms.noun_phrases())
-    lengths = (spans.end - spans.start)[examples]
+    lengths = terms.lengths(spans)[examples]
     used = np.sqrt(spans.votes(corpus.doc_of) * spans.counts())
     dwelling = np.sqrt(_sums(terms.uses, spans, examples) / lengths)
     early = np.zeros(spans.owner_count)
     np.maximum.at(early, spans.owner, 1 / np.log2(terms.places[spans.start] + 8))
     # Long words are the rarer ones in any language, and so the more specific.
-    specific = np.exp(_sums(np.log1p(corpus.token_lengths), spans, examples) / lengths)
-    return spans, used * dwelling * early * specific * _form(terms, spans, examples)
+    letters = np.log1p(corpus.token_lengths) * terms.counted
+    specific = np.exp(_sums(letters, spans, examples) / lengths)
+    breadth = _breadth(terms)[spans.start[examples]]
+    return spans, used * dwelling * early * specific**breadth * _form(
+        terms, spans, examples, breadth
+    )
 
 
-def _form(terms: _Terms, spans: Spans, examples: Ints) -> Floats:
+def _breadth(terms: _Terms) -> Floats:
+    """By token, up to 1: how far a lone or short word is likely to be too general.
+
+    A language that strings nouns says "launch vehicle" where others have one word, "lanceur". In
+    those, the nouns that one text repeats are its subject; those that many repeat are just common.
+    """
+    length = np.interp(np.log(len(terms.tokens)), np.log([_SHORT_TEXT, _LONG_TEXT]), [0, 1])
+    return np.where(terms.order.applies, length, 1.0)
+
+
+def _form(terms: _Terms, spans: Spans, examples: Ints, breadth: Floats) -> Floats:
     """By phrase: 1 for two or three words of substance, and less for any other."""
+    corpus = terms.corpus
     start, lengths = spans.start[examples], (spans.end - spans.start)[examples]
-    is_name = spans.share(tagged(terms.corpus, "PROPN")[spans.start]) >= 0.5
+    is_name = spans.share(tagged(corpus, "PROPN")[spans.start]) >= 0.5
     # "Thomas" beside "Clarence Thomas" is shorthand for what the longer phrase says better.
     in_longer = set(terms.hashes[ranges(start[lengths > 1], lengths[lengths > 1])].tolist())
     is_shorthand = each(in_longer.__contains__, terms.hashes[start].tolist())
     alone = np.where(is_name, 1 / 3, 1 / 8) * np.where(is_shorthand, 1 / 3, 1)
+    alone = np.where(spans.share(compounds(corpus)[spans.start]) >= 0.5, 1, alone**breadth)
     is_vague = _sums(terms.insubstantial.astype(float), spans, examples) > 0
-    form = np.where(lengths == 1, alone, np.where(lengths > 3, 0.6, 1))
+    form = np.where(lengths == 1, alone, np.where(terms.lengths(spans)[examples] > 3, 0.6, 1))
     return np.where(is_vague, form / 3, form)
 
 
@@ -229,7 +286,7 @@ def keyphrases(subset: Subset, options: KeyphrasesOptions) -> Keyphrases:
     return Keyphrases(
         subset=evidence.info(),
         phrases=_described(evidence, best, spans.of_owners(shown)),
-        suppressed=[" ".join(phrases[place]) for place in np.flatnonzero(reached & hidden)],
+        suppressed=[written(phrases[place]) for place in np.flatnonzero(reached & hidden)],
         notes=["The documents have no noun phrases of their own."] * barren,
         params=options,
     )
@@ -271,7 +328,8 @@ def _best(terms: _Terms, method: str, enough: int, evidence: Evidence) -> dict[P
     scores = np.where(bare | evidence.is_unwanted(spans), 0, scores).round(12)
     cut = np.sort(scores)[-enough:].min(initial=np.inf)
     running = (scores >= cut) & (scores > 0)
-    winners = elect_words(terms.corpus, spans.where(running[spans.owner]), evidence.voters).winners
+    uses = in_dictionary_form(terms.corpus, spans.where(running[spans.owner]))
+    winners = elect_words(terms.corpus, uses, evidence.voters).winners
     ranked = sorted((-float(scores[owner]), words) for owner, (words, _) in winners.items())
     return {words: -score for score, words in ranked[:enough]}
 

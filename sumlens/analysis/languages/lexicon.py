@@ -1,6 +1,7 @@
 """The closed word classes of each language, and how it writes a phrase."""
 
 import tomllib
+from collections import Counter
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -8,6 +9,7 @@ from sumlens.analysis.languages.folders import DATA, LANGUAGES, settings
 from sumlens.analysis.tokenizer import fold, words_of
 
 UNDETERMINED = "und"
+_NOTICEABLE = 0.1  # of the documents; fewer seldom give a top phrase, and may be misjudged
 _COMMON = tomllib.loads((DATA / "any.toml").read_text("utf-8"))
 
 
@@ -28,6 +30,8 @@ class Lexicon(NamedTuple):
     furniture: frozenset[str] = frozenset()  # what any web page says of itself: "homepage"
     offices: frozenset[str] = frozenset()  # they stand before a person's name: "senator"
     verb_endings: frozenset[str] = frozenset()  # hardly any word but a verb has them
+    adjective_endings: frozenset[str] = frozenset()  # the dictionary form has none of them
+    noun_endings: frozenset[str] = frozenset()  # if listed, no other noun shows its case
     participles: frozenset[str] = frozenset()  # before a noun they describe it: "developing"
     labels: frozenset[str] = frozenset()  # a page puts them before its text: "CLOSE", "FILE PHOTO"
     greetings: frozenset[str] = frozenset()  # they open an address to listeners: "dear"
@@ -46,10 +50,18 @@ class Lexicon(NamedTuple):
     site_words: frozenset[str] = frozenset()  # the other words of such pages and of menus: "home"
     voices: frozenset[str] = frozenset()  # they show that a person speaks or is reported: "my"
 
+    adjectives_follow: bool = False  # "banque centrale"
+    declines: bool = False  # nouns have cases, and only a genitive or a name extends one
+    writes_compounds: bool = False  # one word may be a phrase: "Klimaschutzgesetz"
     capitalizes_nouns: bool = False
     articles_open_names: bool = True  # a capital shows it: "en El Salvador", but not "Ihre Daten"
     dotted_ordinals: bool = False  # "am 3. Mai"
     writes_end_marks: bool = True
+
+    @property
+    def strings_nouns(self) -> bool:
+        """Whether any noun may describe the next, as in "flood wall"."""
+        return not (self.adjectives_follow or self.declines)
 
 
 def read_as(language: str) -> str:
@@ -65,6 +77,13 @@ def lexicon(language: str) -> Lexicon:
     }
     common = {kind: _entries(listed) | fields.get(kind, set()) for kind, listed in _COMMON.items()}
     return Lexicon(**fields | common)
+
+
+def unlisted_languages(languages: list[str]) -> list[str]:
+    """Given each document's language: those without word lists that more than a few are in."""
+    counts = Counter(map(read_as, languages))
+    common = (code for code, count in counts.items() if count >= _NOTICEABLE * len(languages))
+    return sorted(code for code in common if code not in LANGUAGES)
 
 
 def _entries(listed: str | list[str]) -> frozenset[str]:

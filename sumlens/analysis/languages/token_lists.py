@@ -19,3 +19,5 @@ ABBREVIATIONS = TITLES | _of_all("abbreviations")
 BEFORE_NUMBERS = _of_all("before_numbers")  # "No. 5"
 IN_CITATIONS = _of_all("in_citations")  # "et al.", "op. cit."
 ELISIONS = _of_all("elisions")  # with their apostrophe they are tokens: "l'Union"
+PARTICLES = _of_all("particles")  # they are tokens, though written onto a noun: "변화는"
+NO_PARTICLES = _of_all("no_particles")  # endings of words that only seem to have one: "민주주의"

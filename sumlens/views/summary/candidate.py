@@ -31,6 +31,7 @@ class Candidate(msgspec.Struct, frozen=True):
     history: tuple[Gluing, ...] = ()
     votes: int = 0
     original_votes: int = 0  # with copies of one text as one
+    forms: float = 1  # the votes of all its case forms, for each of its own
     salience: float = 0  # decides between phrases that are otherwise equal
     promise: float = 0  # how well it is likely to rank, before it is counted
     count: int = 0  # exact

@@ -28,7 +28,11 @@ class Counter:
         """Those that are common enough, with their counts."""
         self.count(candidate.words for candidate in candidates)
         counted = (replace(c, count=self.phrases[c.words]) for c in candidates)
-        return [candidate for candidate in counted if candidate.count >= self.least]
+        return [
+            candidate
+            for candidate in counted
+            if round(candidate.count * candidate.forms) >= self.least
+        ]
 
     def base(self, base: Phrase) -> int | None:
         """The count of an n-gram with stopwords ignored, where it can be exact."""

@@ -3,6 +3,7 @@
 import numpy as np
 
 from sumlens.analysis.corpus import Phrase
+from sumlens.analysis.tokenizer import written
 from sumlens.limits import check_entries
 from sumlens.text.voting import usual_spellings, usual_tags
 from sumlens.views.summary.candidate import Candidate, Hidden
@@ -60,7 +61,7 @@ def describe(candidates: list[Candidate], finder: PhraseFinder, ranking: ByCount
             display=spelling[candidate.words].display,
             term_freq=counter.phrases[candidate.words],
             term_rate=counter.phrases[candidate.words] / total,
-            base_ngram=" ".join(candidate.base),
+            base_ngram=written(candidate.base),
             base_term_freq=counter.base(candidate.base),
             variants=[Variant(spelling[w].ngram, counter.phrases[w]) for w in candidate.variants],
             sumgram_history=[

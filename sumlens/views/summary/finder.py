@@ -7,6 +7,7 @@ from functools import cached_property
 from sumlens.text.evidence import Evidence
 from sumlens.views.summary.candidate import Candidate, Hidden, words_of_each
 from sumlens.views.summary.counting import Counter
+from sumlens.views.summary.forms import with_case_forms
 from sumlens.views.summary.hiding import Hiding
 from sumlens.views.summary.merging import merge
 from sumlens.views.summary.models import SummaryOptions
@@ -80,4 +81,4 @@ class PhraseFinder:
         shown = rows[self.wanted - self.options.top_sumgram_count : self.wanted]
         cut = min(candidate.promise for candidate in shown) if len(rows) >= self.wanted else 0
         listed = [e for e in hidden if e.reason == "stopword" or e.candidate.promise >= cut]
-        return ranking.listed(shown), listed
+        return ranking.listed(with_case_forms(shown, self.evidence, self.counter, ranking)), listed

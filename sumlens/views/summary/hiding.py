@@ -40,7 +40,7 @@ class Hiding:
         self._check_grammar = ngrams.stopwords.default  # without function words there is none
         dated = corpus.listed(lambda lexicon: lexicon.calendar | lexicon.relative)
         self._substance_before = offsets(content & ~dated & ~corpus.has(Flag.NUMBER))
-        self.wholeness = Wholeness(corpus, content)
+        self.wholeness = Wholeness(corpus, content, self.shape.order)
 
     @cached_property
     def boilerplate(self) -> Boilerplate:
@@ -56,10 +56,13 @@ class Hiding:
         passed = [*glued, *(earlier for each in glued for earlier in each.earlier_spellings())]
         spellings = list({candidate.words: candidate for candidate in reversed(passed)}.values())
         spans = self._evidence.find(words_of_each(spellings))
-        spellings = self._weighed(spellings, spans)
+        inflected = spans
+        if self._evidence.inflections.present:
+            inflected = self._evidence.find_inflected(words_of_each(spellings))
+        spellings = self._weighed(spellings, spans, inflected)
         promises = promise(spellings, spans)
         spellings = [replace(c, promise=p) for c, p in zip(spellings, promises, strict=True)]
-        reasons = self._reasons(spans)
+        reasons = self._reasons(inflected)
 
         def showable() -> list[Candidate]:
             pairs = zip(spellings, reasons, strict=True)
@@ -116,18 +119,28 @@ class Hiding:
             for place in range(spans.owner_count)
         ]
 
-    def _weighed(self, candidates: list[Candidate], spans: Spans) -> list[Candidate]:
+    def _weighed(
+        self, candidates: list[Candidate], spans: Spans, inflected: Spans
+    ) -> list[Candidate]:
         evidence = self._evidence
         originals = spans.where(evidence.originals[evidence.corpus.doc_of[spans.start]])
+        own_votes = spans.votes(evidence.voters)
         columns = (
-            spans.votes(evidence.voters),
+            own_votes,
+            inflected.votes(evidence.voters) / np.maximum(own_votes, 1),
             originals.votes(evidence.voters),
             spans.counts(),
             self._prominence(spans),
         )
         return [
-            replace(c, votes=votes, original_votes=own, salience=self._salience(c, uses) + lead)
-            for c, votes, own, uses, lead in zip(
+            replace(
+                c,
+                votes=votes,
+                forms=forms,
+                original_votes=own,
+                salience=self._salience(c, uses) + lead,
+            )
+            for c, votes, forms, own, uses, lead in zip(
                 candidates, *(column.tolist() for column in columns), strict=True
             )
         ]

@@ -227,6 +227,9 @@ def _same_thing(one: _Spelling, other: _Spelling) -> bool:
     # "U.S. Supreme Court" is that court, but "Supreme Court justice" is a person.
     if one.stems[-1] != other.stems[-1] or not in_order(shorter.stems, longer.stems):
         return False
+    # Where the noun comes first, "судья Верховного суда" ends as the court does.
+    if not (longer.lexicon.strings_nouns or (longer.is_name and shorter.is_name)):
+        return False
     joiners = longer.lexicon.connectors
     adds_joiner = len(joiners.intersection(longer.words)) > len(joiners.intersection(shorter.words))
     return not adds_joiner or _adds_an_office(longer, shorter)

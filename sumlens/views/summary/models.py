@@ -83,7 +83,7 @@ class SummaryOptions(Options, kw_only=True):
     title: Annotated[str, Meta(max_length=500, description="A heading for the table.")] = ""
 
 
-Annotator = Literal["pos", "mvg_window", "subset"]
+Annotator = Literal["pos", "mvg_window", "subset", "inflection"]
 
 
 class HistoryStep(msgspec.Struct, omit_defaults=True):

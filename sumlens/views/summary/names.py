@@ -11,7 +11,7 @@ from sumlens.analysis.matching import Spans, in_order
 from sumlens.analysis.patterns import UserPattern
 from sumlens.analysis.tagging.tagger import PENN
 from sumlens.text.evidence import Evidence
-from sumlens.text.noun_phrases import tagged
+from sumlens.text.noun_phrases import WordOrder, tagged
 from sumlens.text.voting import tally
 from sumlens.views.summary.candidate import Candidate
 from sumlens.views.summary.models import SummaryOptions
@@ -56,6 +56,10 @@ def _names(
     opens_sentence = corpus.has(Flag.SENTENCE)
     joiner = tagged(corpus, "ADP", "CCONJ") & corpus.is_word
     joiner &= before(proper) & after(proper & ~opens_sentence) & ~opens_sentence
+    if not options.raw:
+        order = WordOrder(corpus, corpus.is_content)
+        proper = np.where(order.applies, order.names & corpus.is_content, proper)
+        joiner = np.where(order.applies, order.names & ~proper, joiner)
     inside = proper | joiner
     continues = inside & before(inside) & ~opens_sentence
     start = np.flatnonzero(~continues & after(continues))

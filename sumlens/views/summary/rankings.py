@@ -10,6 +10,7 @@ from sumlens.analysis.matching import Spans
 from sumlens.views.summary.candidate import Candidate
 from sumlens.views.summary.contrast import Contrast, Score, Shares, over_represented
 from sumlens.views.summary.ngrams import Ngrams
+from sumlens.views.summary.seeds import frequent_seeds
 
 MOST_NGRAMS = 8000  # bounds a request's time
 USUAL_ROWS = 20  # the first round fills a list this long
@@ -47,18 +48,18 @@ class ByCount:
         return self._first.and_larger()
 
     def ngrams(self, count: int, least_votes: int) -> list[Candidate]:
-        return self.source.top(count, least_votes, by_occurrences=True)
+        return frequent_seeds(self.source, count, least_votes)
 
     def promise(self, candidates: list[Candidate], spans: Spans) -> list[float]:
         """By candidate: how well it is likely to rank, by the evidence alone."""
-        return [candidate.votes * _uncopied(candidate) for candidate in candidates]
+        return [candidate.votes * _weight(candidate) for candidate in candidates]
 
     def foresee(self, phrases: list[Phrase]) -> None:
         """These are likely to be ranked next."""
 
     def ranked(self, counted: list[Candidate]) -> list[Candidate]:
         """Best first. Some may be left out."""
-        return sorted(counted, key=lambda c: (-c.count * _uncopied(c), -c.salience, c.words))
+        return sorted(counted, key=lambda c: (-c.count * _weight(c), -c.salience, c.words))
 
     def reranked(self, merged: list[Candidate]) -> list[Candidate]:
         return self.ranked(merged)
@@ -70,6 +71,10 @@ class ByCount:
     def shares(self, candidate: Candidate) -> Shares | None:
         """Its share of this subset and of the rest, if that was counted."""
         return None
+
+
+def _weight(candidate: Candidate) -> float:
+    return candidate.forms * _uncopied(candidate)
 
 
 def _uncopied(candidate: Candidate) -> float:

@@ -16,6 +16,7 @@ from sumlens.analysis.arrays import (
     Floats,
     Hashes,
     Ints,
+    Mask,
     gaps,
     group_hashes,
     offsets,
@@ -25,6 +26,7 @@ from sumlens.analysis.arrays import (
 from sumlens.analysis.corpus import Corpus, Phrase
 from sumlens.analysis.matching import Spans, Stream, content_words
 from sumlens.limits import in_background
+from sumlens.text.compounds import compounds
 from sumlens.text.lift import held_share, log_lift
 from sumlens.text.noun_phrases import tagged
 from sumlens.views.summary.candidate import Candidate
@@ -162,7 +164,7 @@ class ByRelevance(ByCount):
         holders = held_share(self._background, [self._held[words] for words in phrases])
         uses = np.array([self._usual[candidate.base][1] for candidate in counted])
         lift = log_lift(evidence, share, holders, uses)
-        scores = (worth * _lift_weight(spans, lift)).round(9).tolist()
+        scores = (worth * _lift_weight(spans, lift) * [c.forms for c in counted]).round(9).tolist()
         scored = (replace(c, score=s) for c, s in zip(counted, scores, strict=True) if s > 0)
         return sorted(scored, key=lambda c: (-c.score, -c.salience, c.words))
 
@@ -193,6 +195,10 @@ class ByRelevance(ByCount):
         total = self._evidence.subset.extent.documents
         rest, count = self._background.extent.documents - total, min(candidate.count, total)
         return Shares(count, total, self._held[candidate.words] - count, rest) if rest else None
+
+    @cached_property
+    def _compounds(self) -> Mask:
+        return compounds(self._evidence.corpus)
 
     @cached_property
     def _sample(self) -> Corpus:
@@ -259,7 +265,7 @@ class ByRelevance(ByCount):
         """By owner: how much a phrase of its kind tells."""
         evidence, corpus = self._evidence, self._evidence.corpus
         name = spans.share(tagged(corpus, "PROPN")[spans.start]) >= 0.5
-        single = spans.share(spans.end - spans.start == 1) > 0
+        single = spans.share((spans.end - spans.start == 1) & ~self._compounds[spans.start]) > 0
         form = np.where(single, np.where(name, _ONE_NAME, _ONE_WORD), 1)
         form = form * np.where(
             spans.share(self._hiding.wholeness.offices[spans.end - 1]) > 0, _OFFICE, 1
