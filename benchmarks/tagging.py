@@ -1,6 +1,6 @@
-"""Accuracy and speed of the built-in tagger beside spaCy's small English model.
+"""Accuracy and speed of the built-in taggers, the English one beside spaCy's small model.
 
-Needs spaCy and en_core_web_sm. See docs/tagger.md.
+Without --treebanks-only it needs spaCy and en_core_web_sm. See docs/tagger.md.
 """
 
 import argparse
@@ -14,11 +14,12 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-import spacy  # type: ignore[import-not-found, unused-ignore]
 from numpy.typing import NDArray
 
 from sumlens.analysis.tagging.tagger import COARSE, tag
 from sumlens.analysis.tokenizer import split_chunk
+from training.sentences import batch_of
+from training.treebanks import accuracy, read_treebank
 
 NEWS_TOKENS = 250_000
 SENTENCE_END = re.compile(r"\n|(?<=[a-z]{3}[.?!]) (?=[A-Z])")
@@ -35,7 +36,26 @@ Sentences = list[list[str]]
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, default=Path(__file__).parents[2] / "shared" / "data")
-    data = parser.parse_args().data
+    parser.add_argument("--treebanks-only", action="store_true", help="leave out spaCy")
+    args = parser.parse_args()
+    on_treebanks(args.data)
+    if not args.treebanks_only:
+        beside_spacy(args.data)
+
+
+def on_treebanks(data: Path) -> None:
+    """The treebanks are of about one size, so their speeds can be compared."""
+    paths = {"en": data / "gold" / "tags.conllu.gz"}
+    paths |= {path.name.split("-")[0]: path for path in sorted(data.glob("treebanks/*-check.*"))}
+    for language, path in paths.items():
+        forms, form_ids, starts, _ = batch_of(list(read_treebank(path)))
+        speed = len(form_ids) / seconds(partial(tag, forms, form_ids, starts, None, language), 15)
+        print(f"{language}: {accuracy(path, language):.1f}% right, {speed:,.0f} tokens/s")
+
+
+def beside_spacy(data: Path) -> None:
+    import spacy  # type: ignore[import-not-found, unused-ignore]
+
     # The parser only refines coarse tags (AUX, SCONJ), so spaCy is measured with and without it.
     peers = {
         "spaCy": spacy.load("en_core_web_sm", exclude=["parser", "ner", "lemmatizer"]),

@@ -6,8 +6,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
+from sumlens.analysis.tagging import tagger
 from sumlens.analysis.tagging.tagger import CASES, COARSE, PENN
-from training.sentences import Sentence, overlaps
+from training.sentences import Sentence, batch_of, overlaps
 
 TAG_IDS = {each: tag for tag, each in enumerate(zip(PENN, COARSE, CASES, strict=True))}
 # The Penn tag that stands for a part of speech, where its features do not decide.
@@ -38,6 +41,13 @@ def read_treebank(path: Path) -> Iterator[Sentence]:
         tokens = list(overlaps(text, starts, ends))
         tags = [tag_of(form, [words[place].tag for place in span]) for form, span in tokens]
         yield [form for form, _ in tokens], tags
+
+
+def accuracy(path: Path, language: str) -> float:
+    """The percentage of a treebank's tokens to which the built-in tagger gives the right tag."""
+    forms, form_ids, starts, right = batch_of(list(read_treebank(path)))
+    found, coarse = tagger.tag(forms, form_ids, starts, language=language), np.array(COARSE)
+    return 100 * float(np.mean(coarse[found] == coarse[right]))
 
 
 def with_foreign_names(sentence: Sentence) -> Sentence:

@@ -8,7 +8,7 @@ import Stemmer
 
 from sumlens.analysis.arrays import Hashes
 from sumlens.analysis.corpus import Corpus, text_hashes
-from sumlens.analysis.languages.lexicon import read_as
+from sumlens.analysis.languages.lexicon import DEFAULT_LANGUAGE, read_as
 
 Stemming = Callable[[Sequence[str]], list[str]]
 
@@ -16,7 +16,9 @@ Stemming = Callable[[Sequence[str]], list[str]]
 def stemmer_for(corpus: Corpus) -> Stemming:
     """A word is stemmed in the language that has most of its uses, or else in the commonest."""
     counts = Counter(map(read_as, corpus.languages))
-    commonest, *others = sorted(counts, key=lambda code: (-counts[code], code)) or ["en"]
+    commonest, *others = sorted(counts, key=lambda code: (-counts[code], code)) or [
+        DEFAULT_LANGUAGE
+    ]
     usual = _snowball(commonest)
     if not others:
         return usual

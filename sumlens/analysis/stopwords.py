@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sumlens.analysis.arrays import Mask, after, before, gaps, offsets, ranges, run_sums
+from sumlens.analysis.arrays import Mask, after, before, distinct, gaps, owners, ranges, run_sums
 from sumlens.analysis.corpus import Corpus, Flag
 from sumlens.analysis.languages.folders import LANGUAGES
 from sumlens.analysis.languages.lexicon import lexicon
@@ -11,7 +11,7 @@ from sumlens.analysis.tagging import tagger
 
 _FEW_STOPWORDS = 0.25  # of a sentence's words; in its own language they are nearer a half
 _FEWEST_WORDS = 4  # in fewer, no language can be told
-_FOREIGN_LEAD = 2  # stopwords more than its own language has; one may be chance: "war", "die"
+_FOREIGN_LEAD = 3  # stopwords more than its own language has; two may be chance: "war", "die"
 _NOUN_TAGS = np.isin(tagger.COARSE, ("NOUN", "PROPN"))
 
 
@@ -53,13 +53,15 @@ def _foreign(corpus: Corpus, listed: Mask) -> Mask:
     if not len(doubtful):
         return foreign
     lengths = gaps(starts)[doubtful]
-    tokens = ranges(starts[doubtful], lengths)
+    tokens, sentences = ranges(starts[doubtful], lengths), owners(lengths)
     small = (corpus.flags[tokens] & Flag.CAPITAL == 0) & ~listed[tokens]
     opening = corpus.flags[tokens] & Flag.SENTENCE > 0
     for language in filter(tagger.has_tagger, LANGUAGES):
         theirs = corpus.among(lexicon(language).stopwords, tokens)
-        in_theirs = run_sums(theirs & small, offsets(lengths)) >= own[doubtful] + _FOREIGN_LEAD
-        foreign[tokens[theirs & (small | opening) & in_theirs.repeat(lengths)]] = True
+        signs = theirs & small
+        different = distinct(sentences[signs] << 32 | corpus.word_ids[tokens[signs]]) >> 32
+        in_theirs = np.bincount(different, minlength=len(doubtful)) >= own[doubtful] + _FOREIGN_LEAD
+        foreign[tokens[theirs & (small | opening) & in_theirs[sentences]]] = True
     return foreign
 
 

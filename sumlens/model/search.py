@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from sumlens.analysis.languages.lexicon import lexicon
+from sumlens.analysis.languages.lexicon import DEFAULT_LANGUAGE, lexicon
 from sumlens.analysis.search_terms import SearchTerm
 from sumlens.analysis.tokenizer import words_of
 from sumlens.errors import InvalidInput
@@ -110,7 +110,7 @@ def _positive(search: Search, stopwords: bool, negated: bool = False) -> Search 
         return None
     acronym = len(search.text) > 1 and search.text.isupper()  # WHO, US
     meant = stopwords or acronym or search.quoted or search.prefix
-    return search if meant or not lexicon("en").stopwords.issuperset(words) else None
+    return search if meant or not lexicon(DEFAULT_LANGUAGE).stopwords.issuperset(words) else None
 
 
 def _without_wordless(pieces: list[str]) -> list[str]:

@@ -1,6 +1,7 @@
 """The case forms of one phrase, in languages that decline: "Верховный суд", "Верховного суда"."""
 
 from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 
@@ -22,7 +23,7 @@ class Inflections:
         self._corpus = corpus
         inflecting = corpus.where(lambda lexicon: lexicon.declines) & corpus.is_content
         self.present = bool(inflecting.any())
-        self._first = np.arange(len(corpus.words))  # by word id: the first word of its stem
+        self.first = np.arange(len(corpus.words))  # by word id: the first word of its stem
         if self.present:
             self._join_stems(inflecting)
 
@@ -33,21 +34,20 @@ class Inflections:
         def mostly(tokens: Mask) -> Mask:
             return 2 * np.bincount(corpus.word_ids[tokens], minlength=len(uses)) > uses
 
-        # A stemmer also joins "Wirtschaft" to "wirtschaftlich", so parts of speech stay apart.
-        nouns = mostly(inflecting & tagged(corpus, "NOUN", "PROPN"))
-        adjectives = mostly(inflecting & tagged(corpus, "ADJ", "VBN"))
-        stem = stemmer_for(corpus)
-        for kind in (nouns, adjectives):
-            words = sorted(corpus.words[word] for word in np.flatnonzero(kind).tolist())
-            firsts: dict[str, int] = {}
-            for word, its_stem in zip(words, stem(words), strict=True):
-                word_id = corpus.word_index[word]
-                self._first[word_id] = firsts.setdefault(its_stem, word_id)
+        ids = np.flatnonzero(mostly(inflecting & tagged(corpus, "NOUN", "PROPN", "ADJ", "VBN")))
+        ordered = sorted(ids.tolist(), key=corpus.words.__getitem__)
+        stems = stemmer_for(corpus)([corpus.words[word] for word in ordered])
+        # A stemmer also joins "Wirtschaft" to "wirtschaftlich". Those two must stay apart.
+        of_adjectives = set(compress(stems, mostly(tagged(corpus, "ADJ", "VBN"))[ordered]))
+        nouns = mostly(tagged(corpus, "NOUN"))[ordered].tolist()
+        firsts: dict[tuple[str, bool], int] = {}
+        for word, stem, noun in zip(ordered, stems, nouns, strict=True):
+            self.first[word] = firsts.setdefault((stem, noun and stem in of_adjectives), word)
 
     def blurred(self, stream: Stream) -> Stream:
         """The same tokens, with one word for all of a stem."""
         blurred = Stream(self._corpus, stream.tokens)
-        blurred.word_ids = self._first.take(stream.word_ids)
+        blurred.word_ids = self.first.take(stream.word_ids)
         return blurred
 
     def find(self, stream: Stream, phrases: Sequence[Phrase]) -> Spans:
@@ -55,7 +55,7 @@ class Inflections:
         if not self.present:
             return stream.find(phrases)
         words, index = self._corpus.words, self._corpus.word_index
-        firsts = [tuple(words[self._first[index[word]]] for word in phrase) for phrase in phrases]
+        firsts = [tuple(words[self.first[index[word]]] for word in phrase) for phrase in phrases]
         return self.blurred(stream).find(firsts)
 
 
@@ -69,9 +69,15 @@ def in_dictionary_form(corpus: Corpus, spans: Spans) -> Spans:
     declined |= corpus.where(lambda lexicon: not lexicon.noun_endings)
     declined &= tagged(corpus, "Gen", "Obl")
     nominative = sums_by(form, ~declined[first]) / np.bincount(form)
-    # An adjective's ending is surer than its tag, so it weighs more.
-    ending = ends_in(corpus, lambda lexicon: lexicon.adjective_endings) & tagged(corpus, "ADJ")
-    doubt = (nominative < _NOMINATIVE_SHARE) + 2 * (sums_by(form, ending[first]) > 0)
+    # An adjective's ending is surer than its tag, so it weighs more. In a name, the adjective may
+    # be tagged as one, and is known by being the longer form: "Europäischen Union".
+    lengths = corpus.token_lengths[first]
+    shortest = np.full(spans.owner_count, lengths.max(initial=0))
+    np.minimum.at(shortest, spans.owner, lengths)
+    longer = (lengths > shortest[spans.owner]) & (spans.end - first > 1)
+    ending = ends_in(corpus, lambda lexicon: lexicon.adjective_endings)[first]
+    ending &= tagged(corpus, "ADJ")[first] | tagged(corpus, "PROPN")[first] & longer
+    doubt = (nominative < _NOMINATIVE_SHARE) + 2 * (sums_by(form, ending) > 0)
     least = np.full(spans.owner_count, doubt.max(initial=0))
     np.minimum.at(least, spans.owner, doubt[form])
     return spans.where(doubt[form] == least[spans.owner])

@@ -11,7 +11,7 @@ import numpy as np
 
 from sumlens.analysis.arrays import Floats, Ints, Mask, gaps, ranges, run_sums, sums_by
 from sumlens.analysis.corpus import Corpus, Flag, Phrase
-from sumlens.analysis.languages.lexicon import Lexicon, lexicon, read_as
+from sumlens.analysis.languages.lexicon import DEFAULT_LANGUAGE, Lexicon, lexicon, read_as
 from sumlens.analysis.matching import all_words
 from sumlens.model.subset import Extent
 
@@ -166,11 +166,11 @@ def _notices(own: Lexicon) -> list[tuple[Phrase, int]]:
     return [
         (tuple(phrase.split()), kind)
         for kind, name in enumerate(_NOTICES.values())
-        for phrase in getattr(own, name) | getattr(lexicon("en"), name)
+        for phrase in getattr(own, name) | getattr(lexicon(DEFAULT_LANGUAGE), name)
     ]
 
 
 @cache
 def _site_words(own: Lexicon) -> frozenset[str]:
     in_notices = {word for phrase, _ in _notices(own) for word in phrase}
-    return own.site_words | lexicon("en").site_words | in_notices
+    return own.site_words | lexicon(DEFAULT_LANGUAGE).site_words | in_notices

@@ -88,8 +88,11 @@ class WordOrder:
         follows = corpus.where(lambda lexicon: lexicon.adjectives_follow)
         going_on = ~corpus.has(Flag.SENTENCE)
         number = corpus.has(Flag.NUMBER)
-        model = content & number & (corpus.token_lengths <= 2) & ~after(content) & going_on
-        content = content & ~number
+        counts = after(
+            tagged(corpus, "NNS", "ADJ") | corpus.listed(lambda lexicon: lexicon.calendar)
+        )
+        model = content & number & (corpus.token_lengths <= 2) & ~counts & going_on
+        content = content & ~number & ~tagged(corpus, "NUM")
         capital = _meant_capitals(corpus) & content
         adjective = tagged(corpus, "ADJ") & content
         self.nouns = content & (tagged(corpus, "NOUN", "PROPN") | capital & ~adjective)
@@ -111,10 +114,11 @@ class WordOrder:
         joint = _chain(joint, proper, before) & _chain(joint, proper & going_on, after)
         # "Europäische Union", "Верховный суд": an adjective with a capital opens a name.
         self.names = proper | joint | self.leading & capital
-        self.names |= model & before(proper)  # "Falcon 9", where no noun follows to be counted
+        self.names |= model & before(proper)  # "Falcon 9"
         self.in_name = self.names & before(self.names) & going_on & ~corpus.has(Flag.HEADLINE)
 
-        complete = before(self.nouns | self.trailing)  # a phrase could have ended just before
+        # After a complete phrase, only some words extend it. Any other starts the next.
+        complete = before(self.nouns | self.trailing | model & self.names)
         extends = np.where(follows, before(self.nouns & ~proper), tagged(corpus, "Gen"))
         extends |= proper & before(self.nouns) | self.in_name
         self.breaks = complete & (self.nouns | self.leading) & ~extends
@@ -174,7 +178,7 @@ class NounPhrases:
         head = (noun | named | plain) & content
         participle = _participles(corpus, noun)
         modifier = content & (tagged(corpus, "ADJ") | participle)
-        self.order = order = WordOrder(corpus, content)
+        order = WordOrder(corpus, content)
         if order.applies.any():
             head = np.where(order.applies, order.nouns | order.trailing, head)
             modifier = np.where(order.applies, order.leading, modifier)

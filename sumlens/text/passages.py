@@ -7,6 +7,7 @@ import numpy as np
 
 from sumlens.analysis.arrays import Floats, Mask, before, distinct, gaps, ranges, sums_by
 from sumlens.analysis.corpus import Corpus
+from sumlens.analysis.languages.lexicon import DEFAULT_LANGUAGE, lexicon
 from sumlens.analysis.matching import Spans
 from sumlens.analysis.search_terms import SearchTerm, find_terms
 from sumlens.model.subset import Hits
@@ -39,7 +40,7 @@ class Passages(NamedTuple):
 def passages_of(hits: Hits, terms: Sequence[SearchTerm]) -> Passages | None:
     """None if no text has the words, as after a fuzzy search."""
     corpus, titled = hits
-    matches = find_terms(corpus, terms)
+    matches = _without_function_words(corpus, find_terms(corpus, terms))
     if not len(matches.start) and not titled.any():
         return None
     strength = _strengths(corpus, matches)
@@ -67,6 +68,17 @@ def passages_of(hits: Hits, terms: Sequence[SearchTerm]) -> Passages | None:
         leading(corpus)[kept],
         searched[kept[corpus.sentence_of]],
     )
+
+
+def _without_function_words(corpus: Corpus, matches: Spans) -> Spans:
+    """A search has no language, so only its hits show that "des" in it is no term.
+
+    Its parser has dropped the default language's function words, but for those that are meant.
+    """
+    lone = (matches.end - matches.start == 1) & ~corpus.is_content[matches.start]
+    lone &= ~corpus.among(lexicon(DEFAULT_LANGUAGE).stopwords, matches.start)
+    kept = (matches.share(lone) < 0.5)[matches.owner]
+    return matches.where(kept) if kept.any() else matches
 
 
 def leading(corpus: Corpus) -> Floats:

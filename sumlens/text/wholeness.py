@@ -11,7 +11,8 @@ _OFFICE_WORDS = 4  # before a name: "Secretary of Homeland Security"
 
 
 class Wholeness:
-    def __init__(self, corpus: Corpus, content: Mask, order: WordOrder) -> None:
+    def __init__(self, corpus: Corpus, content: Mask) -> None:
+        order = WordOrder(corpus, content)
         dated = corpus.listed(lambda lexicon: lexicon.calendar | lexicon.relative)
         nouns = tagged(corpus, "NOUN", "PROPN") & ~dated | tagged(corpus, "NNS")  # "waiting times"
         # Where adjectives follow, it is one of them that goes on: "Guerre mondiale".

@@ -53,10 +53,13 @@ def breakdown(subset: Subset, options: BreakdownOptions) -> Breakdown:
     extent = subset.extent
     with Threads(2) as pool:  # one group is read while another is counted
         describe = partial(_phrases, total=extent.documents, options=options)
-        groups = list(pool.map(describe, subset.groups(options.by, options.groups)))
+        described = list(pool.map(describe, subset.groups(options.by, options.groups)))
+    groups = [group for group, _ in described]
     sampled = min(sum(group.sampled for group in groups), extent.documents)
+    info = SubsetInfo.of(extent, sampled, "documents")
+    info.unlisted_languages = sorted({code for _, unlisted in described for code in unlisted})
     return Breakdown(
-        subset=SubsetInfo.of(extent, sampled, "documents"),
+        subset=info,
         by=options.by,
         total=extent.documents,
         groups=groups,
@@ -78,7 +81,8 @@ def _unshown(total: int, groups: list[GroupPhrases], options: BreakdownOptions) 
     ]
 
 
-def _phrases(group: Group, total: int, options: BreakdownOptions) -> GroupPhrases:
+def _phrases(group: Group, total: int, options: BreakdownOptions) -> tuple[GroupPhrases, list[str]]:
+    """With those of its languages that have no word lists."""
     value, subset = group
     # A group that is the whole subset has no rest to differ from.
     lone = options.rank == "distinctive" and subset.extent.documents == total
@@ -98,7 +102,8 @@ def _phrases(group: Group, total: int, options: BreakdownOptions) -> GroupPhrase
         GroupPhrase(ngram, display, min(phrase.count, documents))  # a lone document is counted once
         for phrase, (display, ngram) in zip(shown, spellings, strict=True)
     ]
-    return GroupPhrases(value, documents, len(evidence.documents.doc_ids), phrases)
+    info = evidence.info()
+    return GroupPhrases(value, documents, info.sampled, phrases), info.unlisted_languages
 
 
 def tables(result: Breakdown) -> list[Table]:

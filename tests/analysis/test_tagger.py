@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from sumlens.analysis.tagging import features as tagger_features
-from sumlens.analysis.tagging.tagger import COARSE, PENN, tag
+from sumlens.analysis.tagging.tagger import CASES, COARSE, PENN, tag
 
 GOLD = Path(__file__).parents[3] / "shared" / "data" / "gold" / "tags.conllu.gz"
 
@@ -26,6 +26,16 @@ EXAMPLES = [
     ("OBAMA VISITED A SMALL FACTORY IN OHIO", "PROPN VERB DET ADJ NOUN ADP PROPN"),
     ("i met sarah in new york yesterday", "PRON VERB PROPN ADP PROPN PROPN NOUN"),
     ("Ask @jenny or see https://example.org/a", "VERB PROPN CCONJ VERB X"),
+]
+OTHER_LANGUAGES = [
+    ("fr", "L' usine du groupe ferme ses portes .", "DET NOUN ADP NOUN VERB DET NOUN PUNCT"),
+    (
+        "es",
+        "El banco central del país subió los tipos .",
+        "DET NOUN ADJ ADP NOUN VERB DET NOUN PUNCT",
+    ),
+    ("de", "Sie geht zum neuen Bahnhof .", "PRON VERB ADP ADJ NOUN PUNCT"),
+    ("ru", "Новый директор завода подписал договор .", "ADJ NOUN NOUN VERB NOUN PUNCT"),
 ]
 ODD_FORMS = [
     "",
@@ -45,12 +55,12 @@ ODD_FORMS = [
 ]
 
 
-def tag_sentences(sentences, unused=(), wanted=None):
+def tag_sentences(sentences, unused=(), wanted=None, language="en"):
     forms = list(dict.fromkeys([*unused, *(word for words in sentences for word in words)]))
     ids = {form: place for place, form in enumerate(forms)}
     form_ids = np.array([ids[word] for words in sentences for word in words], np.int32)
     starts = np.array([place == 0 for words in sentences for place in range(len(words))], bool)
-    return tag(forms, form_ids, starts, wanted).tolist()
+    return tag(forms, form_ids, starts, wanted, language).tolist()
 
 
 def random_sentences(rng, count):
@@ -64,14 +74,28 @@ def test_coarse_tags(text, expected):
     assert " ".join(COARSE[tag_id] for tag_id in tag_sentences([text.split()])) == expected
 
 
+@pytest.mark.parametrize(("language", "text", "expected"), OTHER_LANGUAGES)
+def test_other_languages(language, text, expected):
+    tags = tag_sentences([text.split()], language=language)
+    assert " ".join(COARSE[tag_id] for tag_id in tags) == expected
+    sentences = random_sentences(random.Random(1), 40)
+    alone = [each for words in sentences for each in tag_sentences([words], language=language)]
+    assert tag_sentences(sentences, language=language) == alone
+
+
+def test_cases():
+    tags = tag_sentences(["Директор завода живёт в старом доме".split()], language="ru")
+    assert [CASES[tag_id] for tag_id in tags] == ["", "Gen", "", "", "Obl", "Obl"]
+
+
 def test_penn_tags():
     tags = tag_sentences(["She has written two longer books in Paris .".split()])
     assert " ".join(PENN[tag_id] for tag_id in tags) == "PRP VBZ VBN CD JJR NNS IN NNP ."
 
 
 def test_tag_ids_name_distinct_classes():
-    classes = list(zip(PENN, COARSE, strict=True))
-    assert classes[0] == ("", "")
+    classes = list(zip(PENN, COARSE, CASES, strict=True))
+    assert classes[0] == ("", "", "")
     assert len(set(classes)) == len(classes) <= 128
 
 

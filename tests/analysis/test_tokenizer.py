@@ -60,3 +60,17 @@ def test_punctuation_and_addresses_leave_a_gap(between):
 )
 def test_tokens(chunk, tokens):
     assert split_chunk(chunk) == tokens
+
+
+@pytest.mark.parametrize(
+    ("chunk", "tokens"),
+    [
+        ("변화는,", ["변화", "는", ","]),
+        ("학생들에게는", ["학생", "들", "에게는"]),
+        ("국가", ["국가"]),
+        ("민주주의를", ["민주주의", "를"]),
+    ],
+)
+def test_korean_particles_are_tokens(chunk, tokens):
+    assert split_chunk(chunk) == tokens
+    assert split_chunk(tokens[0]) == tokens[:1]

@@ -158,6 +158,15 @@ def test_an_older_format_is_listed_with_what_it_needs(cluster, client, name):
     assert listed() == (12, FORMAT, None)
 
 
+def test_a_rebuilt_collection_has_tags_in_french(cluster, name):
+    restored(FOLDERS[0], records_in(FOLDERS[0]), cluster, name)
+    found = sumlens.summarize(collection=name, filter=["language:fr"], rank="frequent")
+    assert "Union européenne" in [gram.display for gram in found.top_sumgrams]
+    query = {"query": {"ids": {"values": ["fr"]}}, "docvalue_fields": ["tokens"]}
+    corpus = corpus_of(cluster.request("POST", f"/sumlens-{name}/_search", query)["hits"]["hits"])
+    assert [PENN[tag] for tag in corpus.tags[[0, 2]]] == ["DT", "JJ"]
+
+
 def meaning(record):
     """The order of a blob's forms depends on its batch, and a fingerprint on what was given."""
     corpus = corpus_of([{"fields": {"tokens": [record["tokens"]]}}])

@@ -32,7 +32,7 @@ def digest(documents):
         (sumgrams, "collection-phrases", 20, 20.9),
         (keyphrases, "collection-phrases", 20, 29.9),
         (keyphrases, "abstract-phrases", 10, 38.9),
-        (keyphrases, "french-phrases", 10, 15.7),
+        (keyphrases, "french-phrases", 10, 46.1),
     ],
 )
 def test_phrases_agree_with_people(score, gold, phrases, name, top, floor):

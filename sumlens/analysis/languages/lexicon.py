@@ -9,6 +9,7 @@ from sumlens.analysis.languages.folders import DATA, LANGUAGES, settings
 from sumlens.analysis.tokenizer import fold, words_of
 
 UNDETERMINED = "und"
+DEFAULT_LANGUAGE = "en"  # of a search, of a server's notices, and of text too short to tell
 _NOTICEABLE = 0.1  # of the documents; fewer seldom give a top phrase, and may be misjudged
 _COMMON = tomllib.loads((DATA / "any.toml").read_text("utf-8"))
 
@@ -30,6 +31,7 @@ class Lexicon(NamedTuple):
     furniture: frozenset[str] = frozenset()  # what any web page says of itself: "homepage"
     offices: frozenset[str] = frozenset()  # they stand before a person's name: "senator"
     verb_endings: frozenset[str] = frozenset()  # hardly any word but a verb has them
+    plural_endings: frozenset[str] = frozenset()  # they are added to the singular
     adjective_endings: frozenset[str] = frozenset()  # the dictionary form has none of them
     noun_endings: frozenset[str] = frozenset()  # if listed, no other noun shows its case
     participles: frozenset[str] = frozenset()  # before a noun they describe it: "developing"
@@ -65,8 +67,8 @@ class Lexicon(NamedTuple):
 
 
 def read_as(language: str) -> str:
-    """Whose data applies. Text too short to tell, such as a bare name, is treated as English."""
-    return "en" if language == UNDETERMINED else language
+    """The language whose data applies."""
+    return DEFAULT_LANGUAGE if language == UNDETERMINED else language
 
 
 @cache

@@ -2,6 +2,7 @@
 
 from itertools import islice
 
+from sumlens.analysis.languages.lexicon import unlisted_languages
 from sumlens.model.subset import Subset
 from sumlens.model.table import Table
 from sumlens.model.view import SubsetInfo, View
@@ -30,6 +31,7 @@ def clusters(subset: Subset, options: ClustersOptions) -> Clusters:
         other_doc_ids=sorted(set(doc_ids) - clustered),
         params=options,
     )
+    result.subset.unlisted_languages = unlisted_languages(reading.corpus.languages)
     result.notes = _notes(result, subset, options)
     return result
 

@@ -17,7 +17,10 @@ from sumlens.analysis.arrays import (
     run_heads,
 )
 from sumlens.analysis.corpus import Flag
+from sumlens.analysis.languages.lexicon import lexicon
 from sumlens.analysis.matching import Spans
+from sumlens.text.compounds import compounds
+from sumlens.text.inflections import Inflections, in_dictionary_form
 from sumlens.text.noun_phrases import NounPhrases, tagged
 from sumlens.text.prose import STORY_WORDS
 from sumlens.text.voting import usual_spellings
@@ -76,12 +79,13 @@ class Phrases:
 
     def spelled(self, phrases: list[int]) -> list[str]:
         spans = self.spans.of_owners(np.array(phrases))
-        return [spelling.display for spelling in usual_spellings(self._reading.corpus, spans)]
+        corpus = self._reading.corpus
+        return [each.display for each in usual_spellings(corpus, in_dictionary_form(corpus, spans))]
 
     def _recurring(self) -> list[Spans]:
         """By length: the runs of words that open and close on content, in two documents or more."""
         corpus, ignored = self._reading.corpus, self._reading.ignored
-        words = self._singulars().take(corpus.word_ids)
+        words = self._singulars()[Inflections(corpus).first].take(corpus.word_ids)
         goes_on = np.append((corpus.run_of[1:] == corpus.run_of[:-1]) & ~ignored[1:], False)
         start = np.flatnonzero(corpus.is_content & ~ignored)
         hashes, levels = words[start], []
@@ -97,11 +101,15 @@ class Phrases:
         return levels
 
     def _singulars(self) -> Hashes:
-        """By word id: its hash, or that of the word of its stem that it adds an s to."""
+        """By word id: its hash, or that of the word of its stem that it is the plural of."""
         corpus, stems = self._reading.corpus, self._reading.stems
-        shortened = map(str.removesuffix, corpus.words, repeat("s"))
-        bare = np.fromiter(map(corpus.word_index.get, shortened, count()), np.int64)
-        return np.where(stems[bare] == stems, corpus.word_hashes[bare], corpus.word_hashes)
+        own = singular = np.arange(len(corpus.words))
+        endings = {each for code in set(corpus.languages) for each in lexicon(code).plural_endings}
+        for ending in sorted(endings):
+            shortened = map(str.removesuffix, corpus.words, repeat(ending))
+            bare = np.fromiter(map(corpus.word_index.get, shortened, count()), np.int64)
+            singular = np.where((stems[bare] == stems) & (bare != own), bare, singular)
+        return corpus.word_hashes[singular]
 
     def _whole(self, levels: list[Spans]) -> tuple[Spans, Floats]:
         """The noun phrases, and for each how far it stands apart from the longer ones."""
@@ -154,7 +162,7 @@ class Phrases:
         proper = tagged(corpus, "PROPN", "") & corpus.has(Flag.CAPITAL) & ~corpus.has(Flag.HEADLINE)
         name = spans.share(proper[last]) > spans.share(~corpus.has(Flag.CAPITAL)[last])
         word = _ONE_WORD_OF_MANY if len(corpus) > STORY_WORDS * len(corpus.doc_ids) else _ONE_WORD
-        single = spans.share(spans.start == last) > 0
+        single = spans.share((spans.start == last) & ~compounds(corpus)[last]) > 0
         form = np.where(single, np.where(name, _ONE_NAME, word), 1)
         form *= 1 - (1 - _CUT) * spans.share(np.logical_or(*wholeness.cuts(spans)))
         form *= np.where(spans.share(wholeness.has_office(spans.start, spans.end)) > 0, _OFFICE, 1)

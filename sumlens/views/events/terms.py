@@ -19,6 +19,7 @@ from sumlens.analysis.arrays import (
 )
 from sumlens.analysis.corpus import Corpus, Flag, Phrase
 from sumlens.analysis.matching import Spans
+from sumlens.text.compounds import compounds
 from sumlens.text.evidence import Evidence
 from sumlens.text.noun_phrases import tagged
 from sumlens.text.prose import Prose
@@ -93,7 +94,8 @@ class Terms:
         firsts = self.spans.where(run_heads(self.spans.owner))
         start, end = firsts.start, firsts.end
         kinds = np.array([[_COMMON_PHRASE, 1], [_ONE_WORD, _ONE_NAME]])
-        form = kinds[(end - start == 1) * 1, self.are_names * 1]
+        single = (end - start == 1) & ~compounds(self.corpus)[start]
+        form = kinds[single * 1, self.are_names * 1]
         stopwords = offsets(~self._ngrams.content)
         whole_name = self.are_names & self._name_tokens[start]
         form *= np.where((stopwords[end] > stopwords[start]) & ~whole_name, _LINKED, 1)

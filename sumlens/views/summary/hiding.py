@@ -40,7 +40,7 @@ class Hiding:
         self._check_grammar = ngrams.stopwords.default  # without function words there is none
         dated = corpus.listed(lambda lexicon: lexicon.calendar | lexicon.relative)
         self._substance_before = offsets(content & ~dated & ~corpus.has(Flag.NUMBER))
-        self.wholeness = Wholeness(corpus, content, self.shape.order)
+        self.wholeness = Wholeness(corpus, content)
 
     @cached_property
     def boilerplate(self) -> Boilerplate:
