@@ -28,7 +28,7 @@ EXAMPLES = [
     ("Ask @jenny or see https://example.org/a", "VERB PROPN CCONJ VERB X"),
 ]
 OTHER_LANGUAGES = [
-    ("fr", "L' usine du groupe ferme ses portes .", "DET NOUN ADP NOUN VERB DET NOUN PUNCT"),
+    ("fr", "L' usine du groupe fermera ses portes .", "DET NOUN ADP NOUN VERB DET NOUN PUNCT"),
     (
         "es",
         "El banco central del país subió los tipos .",

@@ -95,7 +95,7 @@ def test_without_the_dictionary_form_the_commonest_is_shown():
 def test_a_comparison_counts_the_form_that_it_shows():
     others = [f"Центральный банк повысил ставку в {year} году." for year in range(2000, 2012)]
     courts = [f"{text[:-1]} в {year} году." for year in range(2000, 2004) for text in COURT]
-    phrases = sumlens.compare(courts, others).more
+    phrases = sumlens.compare(courts, others).distinctive
     assert ("Верховный суд", 4, 0) in [(p.display, p.term_freq, p.other_freq) for p in phrases]
 
 
