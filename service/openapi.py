@@ -91,6 +91,7 @@ def document() -> Json:
         )
     return {
         "openapi": "3.1.0",
+        "servers": [{"url": "."}],  # beside this document, also under a proxy's path prefix
         "info": {
             "title": "Sumlens",
             "version": version("sumlens"),

@@ -301,6 +301,8 @@ def breakdown(
     keep_junk: bool = False,
     by: str = "year",
     groups: int = 8,
+    page: int = 1,
+    order: Literal["size", "value"] = "size",
     top: int = 5,
     rank: Literal["relevant", "frequent", "distinctive"] = "relevant",
     captures: Literal["newest", "all", "first"] | None = None,

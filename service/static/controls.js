@@ -6,10 +6,13 @@ import { go } from "./state.js";
 
 const MAX_LISTED = 10_000; // the service pages no further
 
-/** `options` maps values to labels. An unknown value in the address gives way to the default. */
-export function choice(state, key, label, options, fallback = Object.keys(options)[0]) {
+/**
+ * `options` maps values to labels. An unknown value in the address gives way to the default.
+ * `also` are other changes that a new choice makes.
+ */
+export function choice(state, key, label, options, fallback = Object.keys(options)[0], also = {}) {
   const value = Object.hasOwn(options, state.get(key)) ? state.get(key) : String(fallback);
-  const onchange = ({ target }) => go({ [key]: target.value });
+  const onchange = ({ target }) => go({ ...also, [key]: target.value });
   const element = h("label", {}, h("span", {}, label),
     h("select", { "data-key": key, "aria-label": label, onchange },
       Object.entries(options).map(([each, text]) =>
@@ -17,8 +20,8 @@ export function choice(state, key, label, options, fallback = Object.keys(option
   return { value, element };
 }
 
-export const amount = (state, key, label, amounts, fallback) =>
-  choice(state, key, label, Object.fromEntries(amounts.map((each) => [each, each])), fallback);
+export const amount = (state, key, label, amounts, fallback, also) =>
+  choice(state, key, label, Object.fromEntries(amounts.map((each) => [each, each])), fallback, also);
 
 const RANKS = { relevant: "Relevant", frequent: "Frequent", distinctive: "Distinctive" };
 

@@ -33,7 +33,7 @@ async function download(event) {
 /** `tables` labels the answer's CSV tables, in the service's order. */
 export function exportMenu(url, title, tables = ["CSV"]) {
   const file = `sumlens-${new URL(url).pathname.split("/").slice(-2).join("-")}`;
-  const whole = new URL(url).searchParams.has("page"); // a paged list is exported with no page named
+  const whole = new URL(url).searchParams.has("size"); // a paged list is exported with no page named
   const csv = tables.map((label, place) => {
     const link = new URL(url);
     link.searchParams.set("format", "csv");

@@ -73,7 +73,7 @@ export function timeline(facets, state, collection) {
     const columns = histogram ? columnsOf(histogram.periods, phone.matches ? PHONE_COLUMNS : Infinity) : [];
     const step = Math.max(...columns.map(({ entries }) => entries.length));
     const unit = step > 1 ? `${step} ${histogram.interval}s` : histogram?.interval;
-    const advice = histogram ? `Documents by ${unit}. Click or drag to narrow.` : "";
+    const advice = histogram ? `Documents by ${unit}. ${phone.matches ? "Tap" : "Click"} or drag to narrow.` : "";
     drawn.columns = columns;
     drawn.tell = (text) => (readout.textContent = text ?? advice);
     drawn.tell(null);

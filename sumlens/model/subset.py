@@ -12,6 +12,7 @@ from sumlens.analysis.search_terms import SearchTerm
 from sumlens.model.captures import Captures
 from sumlens.model.periods import Interval
 
+MAX_GROUPS = 1000  # nobody pages further down from the largest, and each value must be counted
 SAMPLE_TOKENS = 150_000
 MAX_SAMPLE_TOKENS = 1_200_000  # keeps a service worker under 300 MB
 MAX_SAMPLE_DOCUMENTS = 10_000
@@ -120,8 +121,25 @@ class Group(NamedTuple):
     subset: "Subset"  # its counterpart is the rest of the subset that it is part of
 
 
-def largest_groups(sizes: Mapping[str, int], most: int) -> list[str]:
-    return sorted(filter(sizes.get, sizes), key=lambda value: (-sizes[value], value))[:most]
+class Groups(NamedTuple):
+    shown: list[Group]
+    available: int  # on all pages
+
+
+class GroupPage(NamedTuple):
+    """Which groups to take. Pages count from 1."""
+
+    size: int
+    number: int = 1
+    by_value: bool = False  # rather than from the largest down
+
+    def choose(self, sizes: Mapping[str, int], periodic: bool) -> tuple[list[str], int]:
+        """This page's values, and how many all pages have. A page of periods is in order."""
+        values = sorted(filter(sizes.get, sizes))
+        if not self.by_value:
+            values = sorted(values, key=lambda value: -sizes[value])[:MAX_GROUPS]
+        chosen = values[(self.number - 1) * self.size :][: self.size]
+        return sorted(chosen) if periodic else chosen, len(values)
 
 
 class Subset(Protocol):
@@ -132,8 +150,8 @@ class Subset(Protocol):
     def own_query(self, phrase: Phrase) -> dict[str, Any] | None:
         """Then, the query by which it counts a phrase."""
 
-    def groups(self, by: str, most: int) -> list[Group]:
-        """Its largest parts by a field's values; or by year, month or day, in order."""
+    def groups(self, by: str, page: GroupPage) -> Groups:
+        """Its parts by a field's values, or by year, month or day."""
 
     @property
     def extent(self) -> Extent: ...

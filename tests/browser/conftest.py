@@ -7,6 +7,8 @@ from urllib.parse import urlencode
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
+from werkzeug.exceptions import NotFound
+from werkzeug.middleware.http_proxy import ProxyMiddleware
 from werkzeug.serving import make_server
 
 import sumlens
@@ -77,6 +79,18 @@ def service(cluster, other_site):
     app = create_app(cluster, origins=[other_site[0]])
     with serving(make_server("127.0.0.1", 0, app, threaded=True)) as url:
         yield url
+
+
+@pytest.fixture(scope="module")
+def behind_proxy():
+    @contextmanager
+    def behind_proxy(target, prefix):
+        routes = {f"{prefix}/": {"target": f"{target}/", "remove_prefix": True}}
+        proxy = make_server("127.0.0.1", 0, ProxyMiddleware(NotFound(), routes), threaded=True)
+        with serving(proxy) as origin:
+            yield origin + prefix
+
+    return behind_proxy
 
 
 # Not for the whole run: Playwright keeps an event loop running in this thread.

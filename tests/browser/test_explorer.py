@@ -221,12 +221,15 @@ def test_empty_and_wrong_requests_are_explained(page, visit, stories):
     expect(page.get_by_text("There is no collection “absent”")).to_be_visible()
 
 
-def test_a_failed_request_can_be_tried_again(page, visit, stories):
-    page.route("**/summary?*", lambda route: route.abort(), times=1)
+def test_one_click_tries_every_failed_request_again(page, visit, settle, stories):
+    page.route("**/v1/collections/*/*", lambda route: route.abort())
     visit(stories)
-    expect(page.get_by_role("alert")).to_contain_text("Sumlens did not answer.")
-    button(page, "Try again").click()
+    expect(page.get_by_role("alert")).to_contain_text(["Sumlens did not answer."] * 3)
+    page.unroute("**/v1/collections/*/*")
+    button(region(page, "Top phrases"), "Try again").click()
     expect(button(page, "Hurricane Harvey, 16 documents")).to_be_visible()
+    expect(page.locator("h1")).to_contain_text("24 documents")
+    expect(page.get_by_role("alert")).to_have_count(0)
 
 
 def test_every_view_fits_a_phone_and_every_export_works(page, visit, stories):

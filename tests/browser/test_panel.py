@@ -31,6 +31,8 @@ def test_the_example_searches_and_hears_a_click(page, panel):
         ("panel.ids = ['story-0', 'story-1', 'story-3']", "POST", "Hurricane Harvey 3"),
         ("panel.query = {term: {site: 'a.example'}}", "POST", "Hurricane Harvey 8"),
         ("panel.setAttribute('filter', 'site:b.example')", "GET", "Hurricane Harvey 8"),
+        ("panel.q = 'astros'", "GET", "World Series 8"),
+        ("panel.phrase = ['red cross', 'harvey']", "GET", "Corpus Christi 4"),
         ("""panel.setAttribute('phrase', '["red cross", "harvey"]')""", "GET", "Corpus Christi 4"),
         (
             "panel.setAttribute('filter', JSON.stringify(Array(700).fill('site:b.example')))",

@@ -24,6 +24,26 @@ def test_the_explorer_asks_for_a_token_and_keeps_it_out_of_addresses(page, visit
     assert token not in page.url + card.get_by_label("curl command").input_value()
 
 
+def test_a_token_for_another_collection_can_be_replaced(page, visit, stories, token):
+    visit(stories)
+    page.get_by_label("Token").fill(create_token("stranger", False, ["other"]))
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("alert")).to_contain_text(f"opens no collection “{stories}”")
+    page.get_by_label("Token").fill(token)
+    page.keyboard.press("Enter")
+    card = page.get_by_role("region", name="Top phrases")
+    expect(card).to_contain_text("Hurricane Harvey")
+
+    page.route("**/*format=csv*", lambda route: route.abort(), times=1)
+    card.get_by_label("Export top phrases").click()
+    link = card.get_by_role("link", name="Download CSV").first
+    link.click()
+    expect(card).to_contain_text("The download failed")
+    with page.expect_download():
+        link.click()
+    expect(card).not_to_contain_text("The download failed")
+
+
 def test_the_panel_sends_its_token(page, service, other_site, stories, token):
     origin, folder = other_site
     (folder / "token.html").write_text(

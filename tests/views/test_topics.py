@@ -58,6 +58,12 @@ def test_auto_takes_the_elbow():
     assert [point.count for point in result.curve] == [1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 20]
 
 
+def test_a_topic_lists_the_documents_that_it_leads(model):
+    for theme in ("storm", "money", "sport"):
+        expected = {each["id"] for each in ARTICLES if each["id"].startswith(theme)}
+        assert set(model.topics[topic_of(model, theme)].doc_ids) == expected
+
+
 def test_timeline_follows_the_themes(model):
     leaders = {(p.period[:4], p.shares.index(max(p.shares))) for p in model.timeline}
     years = {"2017": "storm", "2018": "money", "2019": "sport"}

@@ -2,20 +2,27 @@
 
 import { address } from "../api.js";
 import { Card } from "../card.js";
-import { axis, plot } from "../charts.js";
-import { amount } from "../controls.js";
+import { spanAxis } from "../charts.js";
+import { anyAmount } from "../controls.js";
 import { titleOf } from "../documents.js";
 import { h, hint, outsideLink } from "../dom.js";
-import { percent, period } from "../format.js";
+import { counted, percent } from "../format.js";
+import { columnsOf, spanOf } from "../periods.js";
 import { caveats, cloud, nothingFound } from "../phrases.js";
+import { picker } from "../picker.js";
+import { narrow } from "../state.js";
 
+const MOST_TOPICS = 100; // the service's limit
+const MOST_COLUMNS = 31; // wide enough for a finger, and for a sample to leave few of them empty
 const HUES = [205, 55, 150, 330, 95, 270, 20, 180, 300, 120, 240, 0];
-const hue = (place) => ({ "--hue": HUES[place % HUES.length] });
+// Neighbours in a stack differ in lightness too, for readers who cannot tell the hues apart.
+const colour = (place) => ({ "--hue": HUES[place % HUES.length], "--shade": place % 2 });
+const sum = (values) => values.reduce((a, b) => a + b, 0);
 
 export function topics() {
   const card = new Card("Topics");
   function update(state) {
-    const count = amount(state, "topics", "Topics", [2, 4, 6, 8, 12], 6);
+    const count = anyAmount(state, "topics", "Number of topics", MOST_TOPICS, 6);
     const url = address(state, "topics", { count: count.value, top: 20, assignments_count: 0 });
     return card.load(url, paint, { controls: count.element });
   }
@@ -23,7 +30,7 @@ export function topics() {
 }
 
 function paint(answer) {
-  const sampling = caveats(answer, (sample) => `Topics and their shares describe ${sample}.`);
+  const sampling = caveats(answer, (sample) => `Topics, their shares and their documents describe ${sample}.`);
   if (!answer.topics.length) return [nothingFound(answer, "topics"), sampling];
   return [
     hint("Groups of words that tend to appear in the same documents."),
@@ -33,29 +40,50 @@ function paint(answer) {
   ];
 }
 
-function shares({ topics, timeline }) {
-  const columns = timeline.map((each) =>
-    h("span.stack", {}, each.shares.map((share, place) =>
-      h("b", {
-        ...hue(place),
-        "--size": share,
-        title: `${period(each.period)}, ${topics[place].label}: ${percent(share)}`,
-      }))));
-  const peaks = topics.map(({ label }, place) => {
-    const peak = timeline.reduce((a, b) => (b.shares[place] > a.shares[place] ? b : a));
-    return `${label} peaks in ${period(peak.period)}`;
+function shares({ topics, timeline, subset }) {
+  const columns = columnsOf(timeline, MOST_COLUMNS).map(({ first, last, entries }) => {
+    const documents = sum(entries.map((each) => each.documents));
+    const mean = (topic) => sum(entries.map((each) => each.shares[topic] * each.documents)) / documents;
+    return { first, last, documents, shares: documents ? topics.map((_, topic) => mean(topic)) : [] };
   });
+  const noun = subset.sampled < subset.documents ? "sampled document" : "document";
+  const name = ({ first, last, documents }) => `${spanOf(first, last)}: ${counted(documents, noun)}`;
+  const readout = h("span.hint");
+  const values = topics.map(() => h("b"));
+  function onpoint(place) {
+    const column = columns[place];
+    const shown = column?.shares ?? topics.map(({ weight }) => weight);
+    readout.textContent = column ? name(column) : "All periods. Point at a column for its shares.";
+    values.forEach((value, topic) => (value.textContent = shown.length ? percent(shown[topic]) : "–"));
+  }
+  onpoint();
+  const label = (place) =>
+    [name(columns[place]), ...columns[place].shares.map((share, topic) => `${topics[topic].label} ${percent(share)}`)]
+      .join("; ");
+  const stacks = columns.map((column) =>
+    h("span.stack", {}, column.shares.map((share, topic) => h("b", { ...colour(topic), "--size": share }))));
   return h("figure.shares", {},
-    h("figcaption", {}, "Share over time", h("span.hint", {}, "periods without documents are skipped")),
-    plot({ role: "img", "aria-label": `Topic shares over time. ${peaks.join("; ")}.` }, columns),
-    axis(timeline.map((each) => each.period)));
+    h("figcaption", {}, "Share over time", readout),
+    h("div.scale", { "aria-hidden": "true" }, [1, 0.5, 0].map((share) => h("span", {}, percent(share)))),
+    picker(stacks, { title: "Topic shares by period. Arrow keys move.", label, onpoint }),
+    spanAxis(columns),
+    h("ul.key", { "aria-label": "Legend" }, topics.map((topic, place) =>
+      h("li", colour(place), h("bdi", {}, topic.label), values[place]))));
 }
 
-function tile({ label, weight, words, documents }, place) {
+function tile({ label, weight, words, documents, doc_ids: ids }, place) {
   const typical = documents.slice(0, 3).map((each) =>
     h("li", {}, outsideLink(each.doc_details.url, titleOf(each)) ?? titleOf(each)));
-  return h("section.tile.topic", hue(place),
+  const text = `Read ${counted(ids.length)}`;
+  return h("section.tile.topic", colour(place),
     h("header", {}, h("h3", {}, h("bdi", {}, label)), h("span.hint", {}, percent(weight))),
     cloud(words.map((each) => ({ ...each, ngram: each.word })), (word) => word.weight),
-    h("ul.typical", { "aria-label": "Typical documents" }, typical));
+    h("ul.typical", { "aria-label": "Typical documents" }, typical),
+    ids.length
+      ? h("button.quiet", {
+        "aria-label": `${text} of ${label}`,
+        title: "Those in which this is the largest topic",
+        onclick: () => narrow({ ids, topic: label, view: "documents" }),
+      }, text)
+      : hint("It is not the largest topic of any document."));
 }

@@ -32,11 +32,12 @@ from sumlens.model.subset import (
     Episode,
     Extent,
     Group,
+    GroupPage,
+    Groups,
     Histogram,
     Hits,
     Ranked,
     fitting,
-    largest_groups,
     sample_key,
 )
 from sumlens.store.subsets.background import Known, SubsetBackground
@@ -146,7 +147,7 @@ class MemorySubset:
     def own_query(self, phrase: Phrase) -> None:
         return None
 
-    def groups(self, by: str, most: int) -> list[Group]:
+    def groups(self, by: str, page: GroupPage) -> Groups:
         facets = {
             i: replace(d, language=self._languages[i]).facets() for i, d in self._documents.items()
         }
@@ -161,8 +162,8 @@ class MemorySubset:
             periods = (period_of(day, INTERVALS[by]) for day in document.days[self._counted_days])
             for value in periods if field is None else facets[doc_id].get(field, []):
                 members[value].add(doc_id)
-        values = largest_groups({value: len(ids) for value, ids in members.items()}, most)
-        return [Group(v, self._part(members[v])) for v in (sorted(values) if periodic else values)]
+        values, count = page.choose({value: len(ids) for value, ids in members.items()}, periodic)
+        return Groups([Group(value, self._part(members[value])) for value in values], count)
 
     def _part(self, doc_ids: set[str]) -> "MemorySubset":
         part = copy(self)

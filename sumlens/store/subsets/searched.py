@@ -16,16 +16,18 @@ from sumlens.model.periods import INTERVALS, Interval, days_of
 from sumlens.model.search import MAX_TERMS, terms_of, texts_of
 from sumlens.model.selection import Selection
 from sumlens.model.subset import (
+    MAX_GROUPS,
     MAX_SAMPLE_TOKENS,
     Background,
     Counts,
     Episode,
     Extent,
     Group,
+    GroupPage,
+    Groups,
     Histogram,
     Hits,
     Ranked,
-    largest_groups,
 )
 from sumlens.store.client.cluster import Json, total
 from sumlens.store.query.clauses import (
@@ -345,12 +347,13 @@ class SearchedSubset(ABC):
             )
         return rest
 
-    def groups(self, by: str, most: int) -> list[Group]:
+    def groups(self, by: str, page: GroupPage) -> Groups:
         if by not in INTERVALS or by in self.layout.facets:
             field = self.layout.facet(by, "by")
-            (values,) = facet_counts(self, [field], most)
-            return [Group(value, self.narrowed(facet_query(field, [value]))) for value, _ in values]
+            (sizes,) = facet_counts(self, [field], MAX_GROUPS)
+            values, count = page.choose(dict(sizes), periodic=False)
+            return Groups([Group(v, self.narrowed(facet_query(field, [v]))) for v in values], count)
         self.layout.dates("by")
         line = timeline(self, INTERVALS[by], [])
-        periods = largest_groups(dict(zip(line.periods, line.totals, strict=True)), most)
-        return [Group(p, self.within([Episode(*days_of(p, "by"))])) for p in sorted(periods)]
+        periods, count = page.choose(dict(zip(line.periods, line.totals, strict=True)), True)
+        return Groups([Group(p, self.within([Episode(*days_of(p, "by"))])) for p in periods], count)

@@ -56,6 +56,9 @@ def _suggestions(subset: SearchedSubset) -> list[Suggestion]:
 
 def _alternatives(search: AllOf, spellings: Mapping[str, _Near]) -> Iterator[list[Search]]:
     """Those that change least come first."""
+    # A * means nothing inside quotation marks, so it was meant to stand outside them.
+    starred = [_unquoted(p) if isinstance(p, Text) and "*" in p.text else [p] for p in search.parts]
+    yield [AllOf(tuple(loose for part in starred for loose in part))]
     likeliest = {word: next(iter(others)) for word, others in spellings.items()}
     for nearest in (True, False):
         yield [
@@ -83,7 +86,14 @@ def _unquoted(part: Search) -> list[Search]:
     if not isinstance(part, Text) or not part.quoted:
         return [part]
     words = [word for word in part.text.split() if any(map(str.isalnum, word))]
-    return [Text(word, quoted=not word.isalnum() or word in ("AND", "OR", "NOT")) for word in words]
+    return list(map(_loose, words))
+
+
+def _loose(word: str) -> Text:
+    stem = word.rstrip("*")
+    if stem != word and len(stem) > 1 and stem.isalnum():
+        return Text(stem, prefix=True)
+    return Text(word, quoted=not word.isalnum() or word in ("AND", "OR", "NOT"))
 
 
 def _respelled(search: Search, spellings: Mapping[str, str]) -> Search:

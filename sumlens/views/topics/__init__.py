@@ -11,7 +11,7 @@ from sumlens.text.boilerplate import Boilerplate
 from sumlens.text.evidence import Evidence
 from sumlens.text.new_texts import with_new_texts
 from sumlens.views.topics import lda
-from sumlens.views.topics.describing import describe, listed_words, timeline
+from sumlens.views.topics.describing import describe, leading, listed_words, timeline
 from sumlens.views.topics.models import (
     AppliedTopics,
     Assignment,
@@ -49,7 +49,7 @@ def topics(subset: Subset, options: TopicsOptions) -> Topics:
         result.notes.append(f"The text supports only {words.shape[1]} of {options.count} topics.")
 
     mixtures = lda.normalized(uses, 1)
-    rows = list(zip(corpus.doc_ids, _leading(uses), mixtures.round(4).tolist(), strict=True))
+    rows = list(zip(corpus.doc_ids, leading(uses), mixtures.round(4).tolist(), strict=True))
     listed = listed_words(boilerplate, bags.spans, words, options.top)
     result.topics = describe(evidence, listed, uses[:doc_count])
     result.assignments = [Assignment(*row) for row in rows[:doc_count][: options.assignments_count]]
@@ -80,11 +80,6 @@ def _elbow(curve: list[CurvePoint]) -> int:
     counts, fits = np.array([msgspec.structs.astuple(point) for point in curve]).T
     chord = np.interp(counts, counts[[0, -1]], fits[[0, -1]])
     return curve[int(np.argmax(fits - chord))].count
-
-
-def _leading(uses: Floats) -> list[int | None]:
-    pairs = zip(uses.argmax(axis=1).tolist(), (uses.sum(axis=1) > 0).tolist(), strict=True)
-    return [topic if known else None for topic, known in pairs]
 
 
 def tables(result: Topics) -> list[Table]:

@@ -54,10 +54,25 @@ def listed_words(
 def describe(evidence: Evidence, listed: list[list[TopicWord]], uses: Floats) -> list[Topic]:
     """`uses` is documents by topics."""
     weights = normalized(uses.sum(axis=0), 0).round(6).tolist()
+    members: dict[int | None, list[str]] = defaultdict(list)
+    for doc_id, topic in zip(evidence.corpus.doc_ids, leading(uses), strict=True):
+        members[topic].append(doc_id)
     return [
-        Topic(_label(words), weight, sorted(words, key=lambda w: (-w.weight, w.word)), documents)
-        for words, weight, documents in zip(listed, weights, _typical(evidence, uses), strict=True)
+        Topic(
+            _label(words),
+            weights[place],
+            sorted(words, key=lambda word: (-word.weight, word.word)),
+            typical,
+            members[place],
+        )
+        for place, (words, typical) in enumerate(zip(listed, _typical(evidence, uses), strict=True))
     ]
+
+
+def leading(uses: Floats) -> list[int | None]:
+    """Each document's largest topic, or none if it has no known term."""
+    pairs = zip(uses.argmax(axis=1).tolist(), (uses.sum(axis=1) > 0).tolist(), strict=True)
+    return [topic if known else None for topic, known in pairs]
 
 
 def _label(words: list[TopicWord]) -> str:

@@ -39,6 +39,7 @@ class Topic(msgspec.Struct):
     weight: float
     words: list[TopicWord]
     documents: list[TypicalDocument]
+    doc_ids: list[str]  # the sampled documents in which it is the largest topic
 
 
 class Assignment(msgspec.Struct):

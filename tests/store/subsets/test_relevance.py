@@ -7,7 +7,7 @@ import pytest
 import sumlens
 from sumlens.model.document import Document
 from sumlens.model.selection import Selection
-from sumlens.model.subset import sample_key
+from sumlens.model.subset import GroupPage, sample_key
 from sumlens.store.catalog import open_any, subset_of
 from sumlens.store.subsets.memory import MemorySubset
 
@@ -127,7 +127,7 @@ def test_no_request_tells_that_nothing_was_selected(choose, requests):
 
 def test_a_group_is_set_against_the_subset_that_was_divided(choose):
     for subset, documents in ((choose(q="flood"), 3), (in_memory("flood"), 12)):
-        part = subset.groups("desk", 2)[0].subset
+        part = subset.groups("desk", GroupPage(2)).shown[0].subset
         assert part.background().extent.documents == documents
         assert written(part) == ["flood"]
         assert part.best_hits(2).corpus.doc_ids == ["dense", "passing"]

@@ -22,6 +22,8 @@ RECORDS = [{"id": str(n), "text": text, "desk": "ab"[n % 2]} for n, text in enum
         ({"q": "huricane harvy"}, {"hurricane harvey": 3, "hurricane harry": 1}),
         ({"q": '"prinse harry" -flooded'}, {'"prince harry" -flooded': 5}),
         ({"q": '"harbour flooded"'}, {"harbour flooded": 3}),
+        ({"q": '"hurric* harvey"'}, {"hurric* harvey": 3}),
+        ({"q": '"prince harry" "libr*"'}, {'"prince harry" libr*': 5}),
         ({"q": "library harbour"}, {"library": 5, "harbour": 3}),
         ({"q": "huricane zeppelin"}, {"hurricane": 4}),
         ({"q": "huricane", "filter": ["desk:b"]}, {"hurricane": 1}),
