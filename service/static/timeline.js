@@ -10,7 +10,7 @@ import { current, narrow } from "./state.js";
 
 const phone = matchMedia("(max-width: 600px)");
 const PHONE_COLUMNS = 31; // a month of days, each still wide enough for a finger
-const MARK_ROOM = 0.04; // of the timeline: marks that are closer go on separate rows
+const markRoom = () => (phone.matches ? 0.075 : 0.04); // of the timeline: closer marks go on separate rows
 const marks = h("div.marks", { role: "group", "aria-label": "Events on the timeline" });
 const drawn = { columns: [], events: [], tell: () => {}, redraw: () => {} };
 phone.addEventListener("change", () => drawn.redraw());
@@ -29,7 +29,7 @@ function drawMarks() {
     const [start, end] = [position(from, 0, columns), position(to, DAY, columns)];
     const free = rowEnds.findIndex((taken) => taken <= start);
     const row = free < 0 ? rowEnds.length : free;
-    rowEnds[row] = Math.max(end, start + MARK_ROOM);
+    rowEnds[row] = Math.max(end, start + markRoom());
     return h("button", {
       "--start": start,
       "--size": end - start,

@@ -17,6 +17,7 @@ const MOST_COLUMNS = 31; // wide enough for a finger, and for a sample to leave 
 const HUES = [205, 55, 150, 330, 95, 270, 20, 180, 300, 120, 240, 0];
 // Neighbours in a stack differ in lightness too, for readers who cannot tell the hues apart.
 const colour = (place) => ({ "--hue": HUES[place % HUES.length], "--shade": place % 2 });
+const nounFor = ({ sampled, documents }) => (sampled < documents ? "sampled document" : "document");
 const sum = (values) => values.reduce((a, b) => a + b, 0);
 
 export function topics() {
@@ -35,7 +36,7 @@ function paint(answer) {
   return [
     hint("Groups of words that tend to appear in the same documents."),
     answer.timeline.length > 1 && shares(answer),
-    h("div.tiles", {}, answer.topics.map(tile)),
+    h("div.tiles", {}, answer.topics.map((topic, place) => tile(topic, place, nounFor(answer.subset)))),
     sampling,
   ];
 }
@@ -46,8 +47,7 @@ function shares({ topics, timeline, subset }) {
     const mean = (topic) => sum(entries.map((each) => each.shares[topic] * each.documents)) / documents;
     return { first, last, documents, shares: documents ? topics.map((_, topic) => mean(topic)) : [] };
   });
-  const noun = subset.sampled < subset.documents ? "sampled document" : "document";
-  const name = ({ first, last, documents }) => `${spanOf(first, last)}: ${counted(documents, noun)}`;
+  const name = ({ first, last, documents }) => `${spanOf(first, last)}: ${counted(documents, nounFor(subset))}`;
   const readout = h("span.hint");
   const values = topics.map(() => h("b"));
   function onpoint(place) {
@@ -71,10 +71,10 @@ function shares({ topics, timeline, subset }) {
       h("li", colour(place), h("bdi", {}, topic.label), values[place]))));
 }
 
-function tile({ label, weight, words, documents, doc_ids: ids }, place) {
+function tile({ label, weight, words, documents, doc_ids: ids }, place, noun) {
   const typical = documents.slice(0, 3).map((each) =>
     h("li", {}, outsideLink(each.doc_details.url, titleOf(each)) ?? titleOf(each)));
-  const text = `Read ${counted(ids.length)}`;
+  const text = `Read ${counted(ids.length, noun)}`;
   return h("section.tile.topic", colour(place),
     h("header", {}, h("h3", {}, h("bdi", {}, label)), h("span.hint", {}, percent(weight))),
     cloud(words.map((each) => ({ ...each, ngram: each.word })), (word) => word.weight),
