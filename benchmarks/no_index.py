@@ -1,4 +1,4 @@
-"""Summaries without an index, beside sumgram: the command and the function."""
+"""Summaries without an index, beside sumgram: the command and the function. Very long texts."""
 
 import random
 import statistics
@@ -6,7 +6,23 @@ import sys
 import tempfile
 from pathlib import Path
 
-from harness import SUMLENS, arguments, heading, measure, race, read_rows, row, run, write_rows
+from harness import (
+    SUMLENS,
+    arguments,
+    duration,
+    heading,
+    http,
+    measure,
+    opensearch,
+    race,
+    read_rows,
+    row,
+    run,
+    seconds,
+    service,
+    worker_peak,
+    write_rows,
+)
 
 # Each system runs in a process of its own, after one small call that loads what it needs.
 CALL = """
@@ -24,6 +40,20 @@ print(open("/proc/self/status").read().split("VmHWM:")[1].split()[0])
 def call(module: str, path: Path) -> tuple[float, float]:
     taken, kilobytes = run(sys.executable, "-c", CALL.format(module=module), path).split()
     return float(taken), int(kilobytes) / 1000
+
+
+def long_texts(data: Path) -> None:
+    news = "\n\n".join(r["text"] for r in read_rows(*sorted((data / "news").glob("*.jsonl.gz"))))
+    size = 9_000_000
+    heading("Posted for a summary", "Time", "Peak memory of the worker")
+    for name, texts in {
+        "three texts of 9,000,000 characters": [news[n * size : (n + 1) * size] for n in range(3)],
+        '9.9 MB of "ab "': ["ab " * 3_300_000],
+        '9.9 MB of "!"': ["!" * 9_900_000],
+    }.items():
+        with service("--workers", "1") as (base, server):
+            taken = seconds(http, "POST", f"{base}/v1/summary", {"documents": texts})
+            row(name, duration(taken), f"{worker_peak(server):.0f} MB")
 
 
 def main() -> None:
@@ -46,6 +76,8 @@ def main() -> None:
             ours, our_memory, peer, peer_memory = map(statistics.median, zip(*results, strict=True))
             race(f"get_top_sumgrams on {size:,}", ours, peer)
             row("its peak memory", f"{our_memory:.0f} MB", f"{peer_memory:.0f} MB", "")
+    with opensearch():
+        long_texts(data)
 
 
 if __name__ == "__main__":

@@ -181,7 +181,7 @@ def _refuse(given: Set[str], model: Model, cause: str, elsewhere: str) -> None:
 def _run(view: AnyView, subset: Subset, options: Any, started: float) -> Any:
     result = view.run(subset, options)
     if isinstance(result, Result):  # listings and counts are not: they use no sample
-        if result.subset.sampled < result.subset.documents:
+        if result.subset.sampled < result.subset.documents or result.subset.abridged:
             result.from_sample = list(view.estimates)
         result.notes += language_notes(result.subset.unlisted_languages)
         result.took_ms = round(1000 * (time.perf_counter() - started))

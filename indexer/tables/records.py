@@ -223,10 +223,19 @@ def _joined(parts: list[Any]) -> object:
     return ("" if inline else "\n\n").join(filter(None, texts))
 
 
+def _encodable(text: str) -> str:
+    """A lone surrogate cannot be encoded. Any other text is not copied: it may be long."""
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        return text.encode(errors="replace").decode()
+    return text
+
+
 def _plain(value: object, depth: int = 0) -> Any:
     """The value as JSON can hold it."""
-    if isinstance(value, str):  # a lone surrogate cannot be encoded
-        return value if value.isascii() else value.encode(errors="replace").decode()
+    if isinstance(value, str):
+        return _encodable(value)
     if depth > MAX_NESTING:
         raise BadRecord(f"It is nested over {MAX_NESTING} deep. Flatten it.")
     if isinstance(value, Mapping):

@@ -131,7 +131,7 @@ class Corpus:
 
     @cached_property
     def sentence_docs(self) -> Ints:
-        return self.doc_of[self.sentence_starts[:-1]]
+        return owners(gaps(np.searchsorted(self.sentence_starts, self.doc_starts)))
 
     @cached_property
     def sentence_numbers(self) -> Ints:
@@ -276,8 +276,9 @@ class Corpus:
 
     def excerpt(self, sentences: Mask) -> "Corpus":
         """These sentences alone. A document with none of them is left out."""
-        tokens = np.flatnonzero(sentences.take(self.sentence_of))
-        docs, lengths = np.unique(self.doc_of[tokens], return_counts=True)
+        sizes = gaps(self.sentence_starts)[sentences]
+        tokens = ranges(self.sentence_starts[:-1][sentences], sizes)
+        docs, lengths = np.unique(self.sentence_docs[sentences].repeat(sizes), return_counts=True)
         part = self._part(docs.tolist(), lengths, tokens)
         part.excerpted = Places(*(column[sentences] for column in self.places))
         return part

@@ -1,17 +1,19 @@
 """Analyse texts. What a document becomes never depends on the others in its batch."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import chain
 from typing import Protocol, TypeVar
 
 import numpy as np
 
-from sumlens.analysis.arrays import Mask, each, number, offsets, ranges, run_sums
+from sumlens.analysis.arrays import Mask, each, gaps, number, offsets, ranges, run_sums
 from sumlens.analysis.chunks import number_chunks
-from sumlens.analysis.corpus import Corpus, Flag
+from sumlens.analysis.corpus import Corpus, Flag, join
 from sumlens.analysis.invisible import visible
 from sumlens.analysis.languages.detection import detect_language, language_code
 from sumlens.analysis.languages.lexicon import read_as
+from sumlens.analysis.long_texts import PIECE_CHARACTERS, cut_text
 from sumlens.analysis.sentences import END_MARKS, sentence_starts
 from sumlens.analysis.splitting import BUILT_IN, Splitter
 from sumlens.analysis.stopwords import also_nouns, headlines, stop_tokens
@@ -47,7 +49,33 @@ def analyze_documents(
 
     Without `all_tags`, only the stopwords that depend on their tags are sure to have one.
     """
-    corpus = _tokenize(documents, splitter)
+    if all(len(document.text) <= PIECE_CHARACTERS for document in documents):
+        texts = [visible(document.text) for document in documents]
+        corpus = _analyze(texts, list(map(_language_of, documents, texts)), splitter, all_tags)
+    else:
+        corpus = _analyze_in_pieces(documents, splitter, all_tags)
+    corpus.doc_ids = [document.id for document in documents]
+    corpus.days = [document.days for document in documents]
+    return corpus
+
+
+def _analyze_in_pieces(documents: Sequence[Text], splitter: Splitter, all_tags: bool) -> Corpus:
+    shown = (d.text if len(d.text) > PIECE_CHARACTERS else visible(d.text) for d in documents)
+    languages = list(map(_language_of, documents, shown))
+    pieces = ((at, piece) for at, each in enumerate(documents) for piece in cut_text(each.text))
+    parts, docs = [], []
+    for batch in in_batches(pieces, lambda p: len(p[1]), BATCH_DOCUMENTS, PIECE_CHARACTERS // 2):
+        texts, own = [visible(piece) for _, piece in batch], [languages[at] for at, _ in batch]
+        parts.append(replace(_analyze(texts, own, splitter, all_tags)))  # without derived arrays
+        docs += [at for at, _ in batch]
+    corpus = join(parts)
+    corpus.doc_starts = corpus.doc_starts[np.searchsorted(docs, range(len(documents) + 1))]
+    corpus.languages = languages
+    return corpus
+
+
+def _analyze(texts: list[str], languages: list[str], splitter: Splitter, all_tags: bool) -> Corpus:
+    corpus = _tokenize(texts, languages, splitter)
     listed_stop = corpus.listed(lambda lexicon: lexicon.stopwords)
     if splitter.blocks_are_sentences:
         _set(corpus, Flag.SENTENCE, corpus.has(Flag.PARAGRAPH))
@@ -79,19 +107,18 @@ def _tag(corpus: Corpus, only: Mask | None) -> None:
             corpus.tags[chosen] = tagger.tag(corpus.forms, form_ids, starts, wanted, language)
 
 
-def _tokenize(documents: Sequence[Text], splitter: Splitter) -> Corpus:
-    texts = [visible(document.text) for document in documents]
+def _tokenize(texts: list[str], languages: list[str], splitter: Splitter) -> Corpus:
+    """Its documents have no ids or days yet."""
     # Each distinct chunk is tokenized once: most of a text is chunks seen before.
     blocks = [[_spaced(block) for block in splitter.blocks(text)] for text in texts]
     block_bytes = offsets([len(block) + 1 for block in chain.from_iterable(blocks)])
     distinct_chunks, chunk_ids, chunk_bytes = number_chunks(b" ".join(chain.from_iterable(blocks)))
     paragraph_chunks = np.searchsorted(chunk_bytes, block_bytes)
     doc_chunks = paragraph_chunks[offsets(list(map(len, blocks)))]
-    split = splitter.tokens(distinct_chunks)
-    sizes = np.fromiter(map(len, split), np.int64, len(split))
-    firsts = offsets(sizes)
-    forms, split_form_ids = number(chain.from_iterable(split), firsts[-1])
-    form_ids = split_form_ids[ranges(firsts[chunk_ids], sizes[chunk_ids])]
+    tokens, firsts = splitter.tokens(distinct_chunks)
+    forms, split_form_ids = number(tokens, len(tokens))
+    sizes = gaps(firsts).take(chunk_ids)
+    form_ids = split_form_ids.take(ranges(firsts.take(chunk_ids), sizes))
 
     form_flags = (
         each(lambda form: form[0].isupper(), forms) * Flag.CAPITAL
@@ -100,13 +127,13 @@ def _tokenize(documents: Sequence[Text], splitter: Splitter) -> Corpus:
     )
     # One spare slot takes the marks of empty paragraphs at the very end.
     flags = np.append(form_flags.astype(np.uint8).take(form_ids), np.uint8(0))
-    chunk_starts = offsets(sizes[chunk_ids])
+    chunk_starts = offsets(sizes)
     flags[chunk_starts] |= np.uint8(Flag.SPACE)
     flags[chunk_starts[paragraph_chunks]] |= np.uint8(Flag.PARAGRAPH)
     return Corpus(
-        [document.id for document in documents],
-        list(map(_language_of, documents, texts)),
-        [document.days for document in documents],
+        [""] * len(texts),
+        languages,
+        [[]] * len(texts),
         chunk_starts[doc_chunks],
         forms,
         form_ids.astype(np.int32),

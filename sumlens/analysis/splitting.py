@@ -4,8 +4,10 @@ from itertools import pairwise
 from typing import Annotated, Literal
 
 import msgspec
+import numpy as np
 from msgspec import Meta
 
+from sumlens.analysis.arrays import Ints
 from sumlens.analysis.paragraphs import paragraphs
 from sumlens.analysis.patterns import UserPattern
 from sumlens.analysis.tokenizer import split_chunk
@@ -47,10 +49,16 @@ class Splitter:
         ends = [end for _, end in self._sentence.spans(text)]
         return [text[start:end] for start, end in pairwise([0, *ends, len(text)])]
 
-    def tokens(self, chunks: list[str]) -> list[list[str]]:
-        if self._token is None:
-            return list(map(split_chunk, chunks))
-        return [_cut(chunk, self._token.spans(chunk)) for chunk in chunks]
+    def tokens(self, chunks: list[str]) -> tuple[list[str], Ints]:
+        """All their tokens, and where each chunk's start. A list for each would busy the GC."""
+        pattern = self._token
+        split = (lambda chunk: _cut(chunk, pattern.spans(chunk))) if pattern else split_chunk
+        tokens: list[str] = []
+        starts = [0]
+        for chunk in chunks:
+            tokens += split(chunk)
+            starts.append(len(tokens))
+        return tokens, np.array(starts)
 
     def is_token(self, form: str) -> bool:
         return self._token is None or self._token.spans(form) == [(0, len(form))]

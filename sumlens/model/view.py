@@ -38,6 +38,7 @@ class SubsetInfo(msgspec.Struct, omit_defaults=True):
     captures: Captures | None = None
     passages: int | None = None  # for a search: the sentences read around its matches
     unlisted_languages: list[str] = []  # of documents read; Sumlens has no word lists for them
+    abridged: bool = False  # a very long document was read in part
 
     @classmethod
     def of(
@@ -58,6 +59,8 @@ class SubsetInfo(msgspec.Struct, omit_defaults=True):
             text += f"; chosen from passages of the best {self.sampled:,}, counted in all"
         elif counts_all and 0 < self.sampled < self.documents:
             text += f"; candidates from a sample of {self.sampled:,}, counts from all"
+        if self.abridged:
+            text += "; a very long text was read in part" + ", and counted whole" * counts_all
         if self.undated_excluded:
             text += f"; {self.undated_excluded:,} without a date left out"
         if self.captures:

@@ -7,10 +7,11 @@ from functools import cached_property
 import numpy as np
 
 from sumlens.analysis.arrays import Floats, Ints, Mask, offsets
-from sumlens.analysis.corpus import Corpus, Phrase
+from sumlens.analysis.corpus import Corpus, Phrase, join
 from sumlens.analysis.languages.lexicon import unlisted_languages
-from sumlens.analysis.matching import Spans, Stream, all_words
-from sumlens.model.subset import MAX_SAMPLE_TOKENS, SAMPLE_TOKENS, Hits, Subset
+from sumlens.analysis.long_texts import abridged, find_in_pieces
+from sumlens.analysis.matching import Spans, Stream, all_words, content_words
+from sumlens.model.subset import MAX_SAMPLE_TOKENS, SAMPLE_TOKENS, Counts, Hits, Subset
 from sumlens.model.view import Options, SubsetInfo
 from sumlens.text.copies import original_documents
 from sumlens.text.inflections import Inflections
@@ -19,6 +20,7 @@ from sumlens.text.passages import Passages, leading, passages_of
 from sumlens.text.stopwords import Stopwords
 
 _ESTIMATING_TOKENS = 600_000
+_ABRIDGED_TOKENS = 300_000  # the whole document is held beside them
 # The best hits are far richer than a sample: more of them than this tell no more.
 _HITS_PER_SAMPLED, _FEWEST_HITS = 0.45, 50
 _MOST_HITS = 2000  # of short posts; further down, they are no more relevant than the rest
@@ -50,7 +52,7 @@ class Evidence:
     @classmethod
     def sampled(cls, subset: Subset, options: Options, budget: int = SAMPLE_TOKENS) -> "Evidence":
         """Whole documents, whatever was searched for."""
-        sample = subset.sample(subset.extent.sample_size(options.sample_size, budget))
+        sample = bounded(subset.sample(subset.extent.sample_size(options.sample_size, budget)))
         return cls(subset, sample, Stopwords.of(options.add_stopwords), None, options.keep_junk)
 
     @classmethod
@@ -103,7 +105,7 @@ class Evidence:
     def complete(self) -> bool:
         """Whether counts can be taken from the documents read, without the store."""
         whole = len(self.documents.doc_ids) >= self.subset.extent.documents
-        return whole and self.subset.counts_by_tokens
+        return whole and self.subset.counts_by_tokens and not self.documents.excerpted
 
     @property
     def counts_occurrences(self) -> bool:
@@ -167,10 +169,25 @@ class Evidence:
     def exact_counts(self, phrases: Sequence[Phrase]) -> list[int]:
         """Each phrase's count in the whole subset."""
         if not self.complete:
-            return self.subset.count(phrases).phrases
+            return self.counted_in_subset(phrases).phrases
         words = self._all_words if self.is_excerpt else self.words
         counts: list[int] = words.find(phrases).votes(self.voters_in(self.documents)).tolist()
         return counts
+
+    def counted_in_subset(
+        self, phrases: Sequence[Phrase], bigrams: Sequence[Phrase] = ()
+    ) -> Counts:
+        """As `Subset.count`, but in a subset of one each occurrence counts."""
+        if not self.counts_occurrences:
+            return self.subset.count(phrases, bigrams)
+        return Counts(
+            find_in_pieces(self._only_document, all_words, phrases).occurrences.tolist(),
+            find_in_pieces(self._only_document, content_words, bigrams).occurrences.tolist(),
+        )
+
+    @cached_property
+    def _only_document(self) -> Corpus:
+        return join(list(self.subset.stream()))
 
     def days(self, doc: int) -> list[str]:
         """A document's days within the subset's period."""
@@ -185,4 +202,10 @@ class Evidence:
         )
         info.passages = len(self.corpus.sentence_docs) if self.passages else None
         info.unlisted_languages = unlisted_languages(self.documents.languages)
+        info.abridged = self.documents.excerpted is not None
         return info
+
+
+def bounded(read: Corpus) -> Corpus:
+    """One document can overflow a sample by itself. It is then read in part."""
+    return abridged(read, _ABRIDGED_TOKENS) if len(read) > MAX_SAMPLE_TOKENS else read

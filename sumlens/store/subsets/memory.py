@@ -11,10 +11,11 @@ from typing import Any
 import numpy as np
 from msgspec.structs import replace
 
-from sumlens.analysis.arrays import Ints, distinct, gaps
+from sumlens.analysis.arrays import Ints, distinct, gaps, sums_by
 from sumlens.analysis.corpus import Corpus, Phrase, join
 from sumlens.analysis.invisible import visible
-from sumlens.analysis.matching import all_words, content_words, document_scores
+from sumlens.analysis.long_texts import find_in_pieces
+from sumlens.analysis.matching import all_words, content_words
 from sumlens.analysis.pipeline import analyze_documents, batches, with_all_tags
 from sumlens.analysis.splitting import BUILT_IN, Splitter
 from sumlens.errors import InvalidInput
@@ -175,7 +176,9 @@ class MemorySubset:
 
     def _taken(self, doc_ids: set[str]) -> list[Corpus]:
         places = ([at for at, i in enumerate(part.doc_ids) if i in doc_ids] for part in self._parts)
-        return [part.take(docs) for part, docs in zip(self._parts, places, strict=True) if docs]
+        return [
+            _some_of(part, docs) for part, docs in zip(self._parts, places, strict=True) if docs
+        ]
 
     def sample(self, size: int, room: int = MAX_SAMPLE_TOKENS) -> Corpus:
         return self._at(np.array(fitting(self._lengths()[:size].tolist(), room), np.int64))
@@ -186,7 +189,7 @@ class MemorySubset:
         for part in self._parts:
             count = len(part.doc_ids)
             if docs := places[places < count].tolist():
-                taken.append(part if len(docs) == count else part.take(docs))
+                taken.append(_some_of(part, docs))
             places = places[len(docs) :] - count
         return self._with_tags(join(taken))
 
@@ -208,10 +211,8 @@ class MemorySubset:
     def count(self, phrases: Sequence[Phrase], bigrams: Sequence[Phrase] = ()) -> Counts:
         totals = np.zeros(len(phrases), np.int64), np.zeros(len(bigrams), np.int64)
         for part in self.stream():
-            if phrases:
-                totals[0][:] += all_words(part).find(phrases).votes(part.doc_of)
-            if bigrams:
-                totals[1][:] += content_words(part).find(bigrams).votes(part.doc_of)
+            totals[0][:] += find_in_pieces(part, all_words, phrases).holders
+            totals[1][:] += find_in_pieces(part, content_words, bigrams).holders
         return Counts(totals[0].tolist(), totals[1].tolist())
 
     def histograms(self, interval: Interval, phrases: Sequence[Phrase]) -> list[Histogram]:
@@ -251,10 +252,17 @@ class MemorySubset:
 
     def rank(self, points: Mapping[Phrase, int], limit: int) -> list[Ranked]:
         scored: list[tuple[int, str, int]] = []
+        worths = np.fromiter(points.values(), np.float64)
         for part in self.stream():
-            scores = document_scores(all_words(part), points)
+            found = find_in_pieces(part, all_words, list(points))
+            scores = sums_by(found.docs, worths[found.phrases], len(part.doc_ids)).astype(np.int64)
             rows = zip((-scores).tolist(), part.doc_ids, np.diff(part.doc_starts), strict=True)
             scored += compress(rows, scores.tolist())
         best = nsmallest(limit, scored)
         details = self.details([doc_id for _, doc_id, _ in best])
         return [Ranked(i, -score, details[i], int(tokens)) for score, i, tokens in best]
+
+
+def _some_of(part: Corpus, docs: list[int]) -> Corpus:
+    """A part that is wanted whole is not copied."""
+    return part if len(docs) == len(part.doc_ids) else part.take(docs)

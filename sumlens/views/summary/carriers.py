@@ -7,6 +7,7 @@ import numpy as np
 from sumlens.analysis.corpus import Phrase
 from sumlens.analysis.matching import all_words, document_scores
 from sumlens.model.subset import SAMPLE_TOKENS, Ranked
+from sumlens.text.evidence import bounded
 from sumlens.views.summary.candidate import Candidate, Hidden
 from sumlens.views.summary.finder import PhraseFinder
 from sumlens.views.summary.models import RankedSentence
@@ -55,7 +56,7 @@ def rank_sentences(
     else:
         if not evidence.complete:
             sources = _within_budget(documents[: _sentence_sources(finder)])
-            words = all_words(evidence.without_junk(evidence.subset.fetch(sources)))
+            words = all_words(evidence.without_junk(bounded(evidence.subset.fetch(sources))))
         boilerplate = None if options.raw else finder.hiding.boilerplate
         chosen = typical_sentences(words, points, count, boilerplate, templated)
     scores = (

@@ -65,7 +65,7 @@ class Counter:
             shingled = self._ngrams.size == 2 and self._ngrams.stopwords.as_indexed
             if not (shingled and evidence.subset.counts_by_tokens):
                 new_bases = []
-            phrase_counts, base_counts = evidence.subset.count(new_phrases, new_bases)
+            phrase_counts, base_counts = evidence.counted_in_subset(new_phrases, new_bases)
         self.phrases.update(zip(new_phrases, phrase_counts, strict=True))
         self._bases.update(zip(new_bases, base_counts, strict=True))
 
