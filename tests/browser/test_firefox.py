@@ -1,6 +1,7 @@
 """The main path in the system's Firefox, which Playwright cannot drive but WebDriver BiDi can."""
 
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -71,7 +72,8 @@ def firefox(tmp_path):
         pytest.skip("there is no firefox-esr on PATH")
     (tmp_path / "user.js").write_text(PREFERENCES)
     command = [path, "--headless", "--profile", tmp_path, "--remote-debugging-port", "0"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+    home = os.environ | {"HOME": str(tmp_path)}
+    with subprocess.Popen(command, env=home, stderr=subprocess.PIPE, text=True) as process:
         try:
             announced = (re.search(r"BiDi listening on (ws:\S+)", line) for line in process.stderr)
             with connect(f"{next(filter(None, announced))[1]}/session", proxy=None) as socket:

@@ -16,7 +16,9 @@ const MOST_TOPICS = 100; // the service's limit
 const MOST_COLUMNS = 31; // wide enough for a finger, and for a sample to leave few of them empty
 const HUES = [205, 55, 150, 330, 95, 270, 20, 180, 300, 120, 240, 0];
 // Neighbours in a stack differ in lightness too, for readers who cannot tell the hues apart.
-const colour = (place) => ({ "--hue": HUES[place % HUES.length], "--shade": place % 2 });
+// When the hues run out, they come again in the other shade.
+const shade = (place) => (place + Math.floor(place / HUES.length)) % 2;
+const colour = (place) => ({ "--hue": HUES[place % HUES.length], "--shade": shade(place) });
 const nounFor = ({ sampled, documents }) => (sampled < documents ? "sampled document" : "document");
 const sum = (values) => values.reduce((a, b) => a + b, 0);
 
