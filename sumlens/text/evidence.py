@@ -95,7 +95,9 @@ class Evidence:
     def notes(self) -> list[str]:
         """A warning, if much of what was read is junk or copies."""
         read, junk = len(self.documents.doc_ids), int(self._junk.sum())
-        copies = int((~self.originals).sum()) if junk < read else 0
+        # Different documents may well have one passage, such as a quotation.
+        originals = original_documents(self._kept) if self.passages else self.originals
+        copies = int((~originals).sum()) if junk < read else 0
         if junk + copies <= _NOTED_SHARE * read:
             return []
         counts = f"junk {junk:,}, copies {copies:,}, of {read:,} read"

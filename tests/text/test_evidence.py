@@ -92,3 +92,15 @@ def test_the_documents_with_most_phrases_may_all_be_junk(name):
     )
     assert [gram.term_freq for gram in summary.top_sumgrams if "home page" in gram.ngram]
     assert "acme" not in said(summary.ranked_sentences)
+
+
+def test_documents_that_share_only_the_passage_of_a_search_are_no_copies():
+    quoted = "The mayor said that the harbor bridge would stay shut until all its bolts were new."
+    texts = [f"{record['text']} " * 3 + quoted for record in crawl()[2:8]]
+    assert sumlens.summarize(texts, q="bolts").notes == []
+    assert (
+        "copies 6, of 12"
+        in sumlens.summarize(
+            [{"id": n, "text": t} for n, t in enumerate(texts * 2)], q="bolts"
+        ).notes[0]
+    )
