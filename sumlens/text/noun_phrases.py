@@ -1,5 +1,6 @@
 """Tell which spans read as noun phrases: by tags and word order, or else by word lists."""
 
+import re
 from collections.abc import Callable
 from functools import cache
 from operator import methodcaller
@@ -15,6 +16,7 @@ from sumlens.analysis.tagging.tagger import CASES, COARSE, PENN
 
 _SHORTEST_VERB = 5  # letters, counting each of a Korean syllable's
 _LONGEST_CHAIN = 3  # adjectives in a row, or connectors: "von der"
+_AMOUNT = re.compile(r"[\d.,]+(m|mn|bn|tn)")
 _YEARS = list(map(str, range(1500, 2100)))
 
 
@@ -165,6 +167,14 @@ def _attested(corpus: Corpus, pairs: Ints, known: Mask) -> Mask:
     return np.isin(ids[pairs] << 32 | ids[pairs + 1], ids[seen] << 32 | ids[seen + 1])
 
 
+def _amounts(corpus: Corpus, tokens: Mask) -> Ints:
+    """Those of these tokens that count, unlike the number of a model: "Dollars 15bn"."""
+    places = np.flatnonzero(tokens)
+    forms = map(corpus.forms.__getitem__, corpus.form_ids[places].tolist())
+    amounts: Ints = places[np.array(list(map(_AMOUNT.fullmatch, forms)), bool)]
+    return amounts
+
+
 class NounPhrases:
     def __init__(self, corpus: Corpus, content: Mask) -> None:
         untagged = corpus.tags == 0
@@ -178,12 +188,14 @@ class NounPhrases:
         head = (noun | named | plain) & content
         participle = _participles(corpus, noun)
         modifier = content & (tagged(corpus, "ADJ") | participle)
+        connector = corpus.listed(lambda lexicon: lexicon.connectors)
+        conjunction = tagged(corpus, "CCONJ")
+        modifier &= ~after(connector & ~conjunction)  # "published in" opens a clause
         order = WordOrder(corpus, content)
         if order.applies.any():
             head = np.where(order.applies, order.nouns | order.trailing, head)
             modifier = np.where(order.applies, order.leading, modifier)
             named = np.where(order.applies, order.names & content, named)
-        connector = corpus.listed(lambda lexicon: lexicon.connectors)
 
         # "2016 election" names a thing; "four people" and "a number of cases" count them.
         measure = corpus.listed(lambda lexicon: lexicon.measures) & after(connector) & ~named
@@ -192,8 +204,12 @@ class NounPhrases:
         vague = corpus.listed(lambda lexicon: lexicon.vague) & ~named
         vague &= ~before(tagged(corpus, "NN") | participle & tagged(corpus, "VBG"))  # "parking lot"
         self._closes = np.where(number, named | before(named), head & ~vague & ~tails)
+        self._closes[_amounts(corpus, self._closes & before(named) & ~named)] = False
+        dated = corpus.listed(lambda lexicon: lexicon.calendar) & after(number)
+        connector = connector & ~after(dated)  # "on day 7" says when, not which
         inside = head | modifier | number | connector | order.names
         inside |= before(named) & after(named) & corpus.is_word & ~tagged(corpus, "VERB", "AUX")
+        inside &= ~(conjunction & after(tagged(corpus, "DET")) & ~before(named))  # another thing
         handle = corpus.is_handle  # it says who is spoken to, and is no part of what is said
         inside &= ~(handle | before(handle))
         self._outsiders = np.cumsum(~inside | order.breaks, dtype=np.int32)

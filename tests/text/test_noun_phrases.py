@@ -33,3 +33,20 @@ def test_a_handle_is_no_part_of_a_phrase():
         "Oh @airline thanks a lot",
     ]
     assert phrases(posts) == []
+
+
+@pytest.mark.parametrize(
+    ("ending", "expected"),
+    [
+        ("changed the ferry timetable on day {}", ["ferry timetable"]),
+        ("read a study published in the New England Journal", ["new england journal"]),
+        ("lost {} minutes and the quick start guide", ["quick start guide"]),
+        ("paid Dollars 15bn", []),
+        ("flew a Boeing 737", ["boeing 737"]),
+        ("backed economic and social development", ["economic and social development"]),
+    ],
+)
+def test_a_phrase_takes_in_no_date_clause_or_amount(ending, expected):
+    people = "Ann Bo Cy Dee Eli Fay".split()
+    documents = [f"{who} {ending.format(n)}." for n, who in enumerate(people, 2)]
+    assert phrases(documents) == expected
