@@ -1,6 +1,6 @@
 """How sources are read."""
 
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal
 
 import msgspec
 from msgspec import Meta
@@ -25,6 +25,8 @@ class FieldOptions(msgspec.Struct, kw_only=True):
 
 
 class ReadOptions(FieldOptions, kw_only=True):
+    title_suffices: ClassVar[bool] = False
+
     encoding: Annotated[
         str, Meta(description="The encoding of text that is not UTF-8, such as cp1250.")
     ] = ""
@@ -55,6 +57,12 @@ class ReadOptions(FieldOptions, kw_only=True):
                 )
             labels.setdefault(field, []).append(value)
         return labels
+
+
+class ResultReadOptions(ReadOptions):
+    """A search result may have no snippet. Its title is then its text."""
+
+    title_suffices = True
 
 
 _RESERVED = ("id", "text", "title", "url", "date", "language", "captures")

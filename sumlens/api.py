@@ -27,6 +27,7 @@ from sumlens.runner import (
     document_models,
     is_whole_list,
     list_by_name,
+    reading_for,
 )
 from sumlens.views import Registration
 
@@ -71,7 +72,7 @@ def _ask(
             "documents",
         )
     (fields,) = take(values, FieldOptions)
-    options = ReadOptions(**msgspec.structs.asdict(fields))
+    options = reading_for(view, ReadOptions(**msgspec.structs.asdict(fields)))
     return ask_items(view, [_read(side, options) for side in sides], values)
 
 

@@ -12,7 +12,7 @@ from sumlens.analysis.splitting import Splitter, Splitting
 from sumlens.errors import InvalidInput, NotFound
 from sumlens.indexer.items import Item
 from sumlens.indexer.loading import load_sides, refuse_faults
-from sumlens.indexer.options import Labels
+from sumlens.indexer.options import DEFAULTS, Labels, ReadOptions, ResultReadOptions
 from sumlens.indexer.report import Report
 from sumlens.indexer.tables.records import read_records
 from sumlens.model.parameters import Model, all_parameters, parameters_of, parse, take
@@ -134,6 +134,10 @@ def list_collection(question: Question, collection: "AnyCollection") -> Iterator
         yield from view.paged.parts(subset_of(frozen, selection), options)
 
 
+def reading_for(view: AnyView, options: ReadOptions = DEFAULTS) -> ReadOptions:
+    return ResultReadOptions(**msgspec.structs.asdict(options)) if view.title_suffices else options
+
+
 def ask_items(
     view: AnyView,
     sides: Iterable[Iterable[Item]],
@@ -166,9 +170,8 @@ def ask_items(
 
 def ask_posted(view: AnyView, values: dict[str, Any]) -> Any:
     posted = take(values, Posted, *[PostedOther] * view.compares)
-    return ask_items(
-        view, [read_records(*msgspec.structs.astuple(side)) for side in posted], values
-    )
+    lists = (records for side in posted for records in msgspec.structs.astuple(side))
+    return ask_items(view, [read_records(each, reading_for(view)) for each in lists], values)
 
 
 def _refuse(given: Set[str], model: Model, cause: str, elsewhere: str) -> None:

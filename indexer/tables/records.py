@@ -55,6 +55,7 @@ class RecordReader:
     def __init__(self, source: str, options: ReadOptions = DEFAULTS) -> None:
         self.source = source
         self._order, self._flags = options.date_order, flagged(options)
+        self._title_suffices = options.title_suffices
         self.unmet = {role: name for role, name in self._flags.items() if name != NO_COLUMN}
 
     def read(self, record: object, place: str) -> Iterator[Item]:
@@ -76,6 +77,8 @@ class RecordReader:
         own = own_columns([name for name in names if name not in self._flags.values()])
         columns = {role: name for role, name in (own | self._flags).items() if name in names}
         self.unmet = {role: name for role, name in self.unmet.items() if role not in columns}
+        if self._title_suffices and "title" in columns and "text" not in self._flags:
+            columns.setdefault("text", "text")
         if "text" not in columns:
             wanted = self._flags.get("text", "text")
             raise BadRecord(f'It has no "{wanted}" field, only: {listed(names)}.')
@@ -91,6 +94,8 @@ class RecordReader:
         fields = {name: _plain(value) for name, value in given.items() if name not in taken}
         text, doc_id, title, written, url = (_text(role, own.get(role)) for role in ROLES)
         url = url and without_credentials(url)
+        if not text and self._title_suffices:
+            text, title = title, None
         if not text:
             yield Skipped(
                 "empty", doc_id if doc_id and len(doc_id.encode()) <= MAX_ID_BYTES else ""

@@ -20,7 +20,14 @@ from sumlens.indexer.options import ReadOptions
 from sumlens.indexer.report import Report
 from sumlens.indexer.sources.walking import read_sources
 from sumlens.model.parameters import Model, parameters_of, parse
-from sumlens.runner import AnyView, ask_by_name, ask_items, collection_models, document_models
+from sumlens.runner import (
+    AnyView,
+    ask_by_name,
+    ask_items,
+    collection_models,
+    document_models,
+    reading_for,
+)
 from sumlens.sumgram_api import expand_stopwords
 from sumlens.views import Registration
 
@@ -60,7 +67,10 @@ def command_for(registration: Registration) -> click.Command:
         elif collection:
             result = ask_by_name(view, collection, values)
         else:
-            sides = [read_sources(side, read_options) for side in _sides(view, sources)]
+            sides = [
+                read_sources(side, reading_for(view, read_options))
+                for side in _sides(view, sources)
+            ]
             result = ask_items(view, sides, values, report, read_options.labels())
         give_answer(result, wanted, detail_tables(result) if print_details else ())
         tell_exceptions(report)

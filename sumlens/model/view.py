@@ -173,6 +173,7 @@ class View(Generic[OptionsT, ResultT]):
     estimates: tuple[str, ...] = ()  # the result's `from_sample`, when there is a sample
     hidden: Callable[[ResultT], list[str]] = lambda result: []  # phrases that no table lists
     counts_all: bool = True  # false if its counts are of the documents that it read
+    title_suffices: bool = False  # whether it reads a record that has a title and no text
     compares: bool = False  # whether the user may name a second subset
     # A view over time counts every version of a web page, as a date filter does.
     default_captures: Callable[[OptionsT], Captures | None] = lambda options: None

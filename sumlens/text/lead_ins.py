@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sumlens.analysis.arrays import Ints, Mask, after, each
+from sumlens.analysis.arrays import Ints, Mask, after, each, ranges
 from sumlens.analysis.corpus import Corpus, Flag
 from sumlens.text.noun_phrases import tagged
 
@@ -25,6 +25,10 @@ class LeadIns(NamedTuple):
     labelled: Mask  # a label makes it a caption, a link or the like
     text_start: Ints  # the first token after any label or dateline
     greeting_end: Ints  # the first after any greeting too
+
+    def tokens(self, corpus: Corpus) -> Ints:
+        first = corpus.sentence_starts[:-1]
+        return ranges(first, self.greeting_end - first)
 
 
 class _Openings:
@@ -133,9 +137,9 @@ def _greetings(corpus: Corpus, first: Ints) -> Ints:
     hearer = corpus.listed(lambda lexicon: lexicon.offices | lexicon.audiences)[rows.tokens]
     address = _run(~pause)
     greets = (address <= _ADDRESS_TOKENS) & rows.at(nominal & pause, address)
-    greets &= rows.at(hearer, address - 1) & ~rows.at(
-        rows.marks(".", "!"), address
-    )  # not "Good chair."
+    salutes = corpus.listed(lambda lexicon: lexicon.salutations)[rows.first]
+    greets &= rows.at(hearer, address - 1) | salutes
+    greets &= ~rows.at(rows.marks(".", "!"), address)  # not "Good chair."
     greets &= _run(~tagged(corpus, "POS")[rows.tokens]) >= address  # nor "Mr. Lee's spokesman,"
     # "My colleagues, who disagree," speaks of them, not to them.
     greets &= ~rows.at(tagged(corpus, "WP", "WDT")[rows.tokens], address + 1)

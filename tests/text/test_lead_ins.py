@@ -111,3 +111,22 @@ def test_any_jumble_of_lead_ins_leaves_the_end_of_a_sentence():
     for each in [*summary.ranked_sentences, *examples]:
         assert each.sentence
         assert any(each.sentence in text for text in texts)
+
+
+def test_the_greeting_of_a_letter_is_no_phrase_sentence_or_label():
+    faults = [
+        "reset link is dead",
+        "reset link came late",
+        "login page hangs",
+        "login page is blank",
+    ]
+    tickets = [
+        f"{greeting}\n\nFor my password {n}, the {fault}."
+        for n, greeting in enumerate(["Dear support,", "Hi team,"] * 2)
+        for fault in faults
+    ]
+    summary = sumlens.summarize(tickets, q="password")
+    assert {gram.display for gram in summary.top_sumgrams} == {"reset link", "login page"}
+    assert all("password" in each.sentence for each in summary.ranked_sentences)
+    labels = {cluster.label for cluster in sumlens.clusters(tickets, q="password").clusters}
+    assert labels == {"reset link", "login page"}

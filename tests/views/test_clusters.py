@@ -259,3 +259,33 @@ def test_a_large_cluster_opens_exactly_and_is_grouped_again(client, many):
     parts = [cluster["doc_ids"] for cluster in again["clusters"]]
     assert len(parts) == 3
     assert sorted(i for part in [*parts, again["other_doc_ids"]] for i in part) == sorted(ids)
+
+
+def test_a_title_alone_will_do(client, tmp_path):
+    results = [
+        {"id": "a", "title": "A sports car with a large engine"},
+        {"id": "b", "title": "Every sports car has a warranty", "text": ""},
+        {"id": "c", "title": "This big cat hunts at dusk", "text": None},
+        {"id": "d", "title": "Cubs", "text": "A big cat teaches her young."},
+    ]
+    (path := tmp_path / "results.jsonl").write_text(
+        "\n".join(json.dumps({"text": ""} | each) for each in results)
+    )
+    for answer in (
+        client.post("/v1/clusters", json={"documents": results}).json,
+        msgspec.to_builtins(sumlens.clusters(results)),
+        json.loads(CliRunner().invoke(main, ["clusters", str(path), "--json"]).stdout),
+    ):
+        found = {cluster["label"]: sorted(cluster["doc_ids"]) for cluster in answer["clusters"]}
+        assert found == {"sports car": ["a", "b"], "big cat": ["c", "d"]}
+
+
+def test_a_label_may_end_in_a_word_of_time():
+    texts = ["We like the story time.", "Keep the story time.", "Fix the wifi.", "No wifi here."]
+    assert {cluster.label for cluster in sumlens.clusters(texts).clusters} == {"story time", "wifi"}
+
+
+def test_no_documents_are_explained():
+    assert sumlens.clusters([""]).notes == [
+        "There are no documents with text, so there are no clusters."
+    ]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sumlens.analysis.arrays import Floats, Mask, ranges
+from sumlens.analysis.arrays import Floats, Mask
 from sumlens.analysis.corpus import Corpus
 from sumlens.analysis.matching import Spans
 from sumlens.text.boilerplate.labels import SIGNS, Rule, Uses
@@ -27,8 +27,7 @@ class Boilerplate:
         self.sentences = prose.count(in_sentences) > 0
         self._near_insert = inserted(self._templates.marks.inserts, len(corpus), spared=0)
         self.tokens = in_sentences
-        opening = prose.lead_ins.greeting_end - prose.first
-        self.tokens[ranges(prose.first, opening)] = True
+        self.tokens[prose.lead_ins.tokens(corpus)] = True
 
     def prose_of(self, corpus: Corpus) -> Prose:
         if corpus not in self._prose:

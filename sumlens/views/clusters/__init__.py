@@ -15,11 +15,13 @@ from sumlens.views.clusters.sentences import typical_sentences
 from sumlens.views.clusters.vectors import Vectors, vectors_of
 
 _OTHERS = "(other)"
+_NOTHING = "There are no documents with text, so there are no clusters."
 
 
 def clusters(subset: Subset, options: ClustersOptions) -> Clusters:
     if not subset.extent.documents:
-        return Clusters(subset=SubsetInfo.of(subset.extent, 0, "documents"), params=options)
+        info, notes = SubsetInfo.of(subset.extent, 0, "documents"), [_NOTHING]
+        return Clusters(subset=info, notes=notes, params=options)
     reading = read(subset, options)
     found = _clusters_in(reading, options.count) if len(reading.corpus) else []
     doc_ids = reading.corpus.doc_ids + reading.junk_ids
@@ -106,4 +108,5 @@ VIEW = View(
     tables,
     estimates=("clusters", "other_doc_ids"),
     counts_all=False,
+    title_suffices=True,
 )

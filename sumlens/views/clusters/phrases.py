@@ -10,6 +10,7 @@ from sumlens.analysis.arrays import (
     Hashes,
     Mask,
     after,
+    before,
     group_hashes,
     mix,
     offsets,
@@ -147,6 +148,7 @@ class Phrases:
         mid_search[ranges(matches.start + 1, matches.end - matches.start - 1)] = True
         named = corpus.flags & (Flag.CAPITAL | Flag.HEADLINE) == Flag.CAPITAL  # "Election Day"
         closes = reading.telling | reading.searched | named
+        closes |= tagged(corpus, "NOUN") & before(telling & tagged(corpus, "NOUN"))  # "story time"
 
         fit = NounPhrases(corpus, corpus.is_content).hold(spans) & closes[spans.end - 1]
         fit &= telling_before[spans.end] > telling_before[spans.start]

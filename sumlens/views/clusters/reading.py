@@ -21,6 +21,7 @@ from sumlens.model.subset import MAX_SAMPLE_TOKENS, Subset, sample_key
 from sumlens.model.view import Options
 from sumlens.text.boilerplate import Boilerplate
 from sumlens.text.junk import is_junk
+from sumlens.text.lead_ins import lead_ins
 from sumlens.text.passages import NEWS_TOKENS
 from sumlens.text.prose import STORY_WORDS, Prose
 from sumlens.text.stopwords import Stopwords
@@ -59,6 +60,8 @@ class Reading:
         plain = corpus.listed(_plain_words)
         if self.boilerplate:
             plain |= self.boilerplate.tokens
+        else:
+            plain[lead_ins(corpus).tokens(corpus)] = True
         return corpus.is_content & ~(plain | self.searched | self.ignored)
 
     @cached_property
