@@ -1,6 +1,7 @@
 """Array types and the few index tricks that the analysis and the views share.
 
 They call methods and ufuncs directly: on a short text, NumPy's wrappers cost more than the work.
+On a long one, `a.compress(mask)` and `a.take(places)` are up to eight times as fast as indexing.
 """
 
 from collections import defaultdict
@@ -17,7 +18,8 @@ Mask = NDArray[np.bool_]
 Bytes = NDArray[np.uint8]
 Hashes = NDArray[np.uint64]
 
-LOW_BYTES = np.array([(1 << 8 * count) - 1 for count in range(9)], np.uint64)  # masks, by count
+_LOW_BITS = np.array([(1 << count) - 1 for count in range(65)], np.uint64)  # masks, by count
+LOW_BYTES = _LOW_BITS[::8]
 
 T = TypeVar("T", bound=Hashable)
 
@@ -33,7 +35,7 @@ def each(test: Callable[[T], object], items: Sequence[T]) -> Mask:
     return np.fromiter(map(test, items), bool, len(items))
 
 
-def offsets(lengths: Ints | Mask | Sequence[int]) -> Ints:
+def offsets(lengths: Ints | Mask | Bytes | Sequence[int]) -> Ints:
     """Where each of consecutive runs starts, and where the last one ends."""
     starts = np.zeros(len(lengths) + 1, np.int64)
     np.add.accumulate(np.asarray(lengths), dtype=np.int64, out=starts[1:])
@@ -59,18 +61,21 @@ def ranges(starts: Ints, lengths: Ints) -> Ints:
 
 def run_sums(values: Mask, starts: Ints) -> Ints:
     """How many are true in each run given by `offsets`. Runs may be empty."""
-    sums = np.zeros(len(starts) - 1, np.int64)
-    filled = starts[:-1] < starts[1:]
-    # Summing in 32 bits is twice as fast, and no run is long enough to overflow them.
-    sums[filled] = np.add.reduceat(values, starts[:-1][filled], dtype=np.int32)
-    return sums
+    # As bits, 64 are counted at once, which is four times as fast as `np.add.reduceat`.
+    bits = np.packbits(values, bitorder="little").tobytes()
+    blocks = np.frombuffer(bits + bytes(8), "<u8", len(bits) // 8 + 1)
+    block = starts >> 6
+    within = np.bitwise_count(blocks.take(block) & _LOW_BITS.take(starts & 63))
+    return gaps(offsets(np.bitwise_count(blocks)).take(block) + within)
 
 
 def run_heads(*keys: NDArray[Any]) -> Mask:
     """True where any key differs from the item before."""
-    heads = np.zeros(len(keys[0]), bool)
+    first, *others = keys
+    heads = np.empty(len(first), bool)
     heads[:1] = True
-    for key in keys:
+    heads[1:] = first[1:] != first[:-1]
+    for key in others:
         heads[1:] |= key[1:] != key[:-1]
     return heads
 
@@ -78,7 +83,7 @@ def run_heads(*keys: NDArray[Any]) -> Mask:
 def distinct(values: NDArray[Any]) -> NDArray[Any]:
     """`np.unique` by sorting, several times faster than its hash table."""
     ordered = np.sort(values)
-    return ordered[run_heads(ordered)]
+    return ordered.compress(run_heads(ordered))
 
 
 def before(mask: Mask) -> Mask:

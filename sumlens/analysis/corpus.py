@@ -5,6 +5,7 @@ from collections.abc import Callable, Container, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import chain, compress, count
+from operator import add
 from typing import NamedTuple
 
 import numpy as np
@@ -43,6 +44,9 @@ class Flag:
     HEADLINE = 32  # its sentence is in title case or capitals, so capitals mean nothing
     NUMBER = 64
     END_MARK = 128
+
+
+_SPACE_BY_FLAGS = [" " * (flags & Flag.SPACE) for flags in range(256)]
 
 
 class Places(NamedTuple):
@@ -244,8 +248,13 @@ class Corpus:
         return self.spaced(start, end).lstrip()
 
     def spaced(self, start: int, end: int) -> str:
-        tokens = zip(self.form_ids[start:end].tolist(), self.flags[start:end].tolist(), strict=True)
-        return "".join([" " * (flags & Flag.SPACE) + self.forms[form] for form, flags in tokens])
+        return "".join(self.pieces(start, end))
+
+    def pieces(self, start: int, end: int) -> list[str]:
+        """Each token's form, after a space if white space comes before it."""
+        forms = map(self.forms.__getitem__, self.form_ids[start:end].tolist())
+        spaces = map(_SPACE_BY_FLAGS.__getitem__, self.flags[start:end].tobytes())
+        return list(map(add, spaces, forms))
 
     def sentence(self, index: int) -> str:
         return self.text(*self.sentence_starts[index : index + 2])

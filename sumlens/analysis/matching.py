@@ -38,7 +38,8 @@ class Spans(NamedTuple):
 
     def where(self, keep: Mask) -> "Spans":
         kept = keep.nonzero()[0]
-        return Spans(self.owner[kept], self.start[kept], self.end[kept], self.owner_count)
+        owner, start, end, count = self
+        return Spans(owner.take(kept), start.take(kept), end.take(kept), count)
 
     def by_owner(self) -> Iterator["Spans"]:
         for first, stop in pairwise(offsets(self.counts()).tolist()):
@@ -54,15 +55,16 @@ class Spans(NamedTuple):
     def counts(self) -> Ints:
         return np.bincount(self.owner, minlength=self.owner_count)
 
+    def count_where(self, holds: Mask) -> Ints:
+        return np.bincount(self.owner.compress(holds), minlength=self.owner_count)
+
     def votes(self, voters: Ints) -> Ints:
         """How many distinct voters each owner has. `voters` is by token and never falls."""
-        return np.bincount(
-            self.owner[run_heads(self.owner, voters[self.start])], minlength=self.owner_count
-        )
+        return self.count_where(run_heads(self.owner, voters.take(self.start)))
 
     def share(self, holds: Mask) -> Floats:
         """For each owner, the share of its spans for which something holds."""
-        return self.where(holds).counts() / np.maximum(self.counts(), 1)
+        return self.count_where(holds) / np.maximum(self.counts(), 1)
 
 
 @dataclass(eq=False)
@@ -131,7 +133,7 @@ class Stream:
             first = (found & 0xFFFFFFFF) - pivots[owner]
             keep = (first >= 0) & (first + lengths[owner] <= len(self.tokens))
             for step in range(wanted.shape[1]):
-                owner, first = owner[keep], first[keep]
+                owner, first = owner.compress(keep), first.compress(keep)
                 here = self.word_ids.take(first + step, mode="clip")
                 keep = (here == wanted[:, step].take(owner)) | (lengths.take(owner) <= step)
             keep &= self.runs[first] == self.runs[first + lengths[owner] - 1]
@@ -143,6 +145,27 @@ class Stream:
         owner, first = map(np.concatenate, zip(*parts, strict=True))
         last = first + lengths[owner] - 1
         return Spans(owner, self.tokens[first], self.tokens[last] + 1, len(phrases))
+
+
+class RecallingStream(Stream):
+    """For steps that ask for the same phrases again. Each is looked for once."""
+
+    @cached_property
+    def _found(self) -> dict[Phrase, Ints]:
+        """A row for each use: its start and end."""
+        return {}
+
+    def find(self, phrases: Sequence[Phrase]) -> Spans:
+        if new := [phrase for phrase in phrases if phrase not in self._found]:
+            spans = super().find(new)
+            uses = np.column_stack([spans.start, spans.end])
+            places = starmap(slice, pairwise(offsets(spans.counts()).tolist()))
+            self._found.update(zip(new, map(uses.__getitem__, places), strict=True))
+            if len(new) == len(phrases):
+                return spans
+        found = list(map(self._found.__getitem__, phrases))
+        start, end = np.concatenate([np.zeros((0, 2), np.int64), *found]).T.copy()
+        return Spans(owners(np.fromiter(map(len, found), np.int64)), start, end, len(found))
 
 
 def all_words(corpus: Corpus) -> Stream:

@@ -1,11 +1,12 @@
 """A sentence as it is shown, with the places of phrases in it."""
 
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
 
 from sumlens.analysis.arrays import Ints, offsets
-from sumlens.analysis.corpus import Corpus, Flag
+from sumlens.analysis.corpus import Corpus
 from sumlens.analysis.matching import Spans
 
 _LONGEST = 5000  # characters; text without punctuation is one sentence, however long
@@ -25,13 +26,16 @@ def quote(corpus: Corpus, spans: Spans, sentence: int, starts: Ints | None = Non
     first, stop = corpus.sentence_starts[sentence : sentence + 2].tolist()
     if starts is not None:
         first = int(starts[sentence])
-    inside = spans.where((spans.start >= first) & (spans.start < stop))
-    if stop - first > _LONGEST or len(text := corpus.text(first, stop)) > _LONGEST:
-        first_word = first + corpus.is_word[first:stop].argmax()
-        anchor = int(inside.start.min() if len(inside.start) else first_word)
-        first, stop = _around(corpus, anchor, first, stop)
-        text, inside = corpus.text(first, stop), inside.where(inside.end <= stop)
-    return Quote(text, _character_offsets(corpus, inside, first, stop))
+    inside = ((spans.start >= first) & (spans.start < stop)).nonzero()[0]
+    places = sorted(zip(spans.start[inside].tolist(), spans.end[inside].tolist(), strict=True))
+    if (
+        stop - first <= _LONGEST
+        and len((whole := _marked(corpus, first, stop, places)).text) <= _LONGEST
+    ):
+        return whole
+    anchor = places[0][0] if places else first + int(corpus.is_word[first:stop].argmax())
+    first, stop = _around(corpus, anchor, first, stop)
+    return _marked(corpus, first, stop, [(start, end) for start, end in places if end <= stop])
 
 
 def _around(corpus: Corpus, anchor: int, first: int, stop: int) -> tuple[int, int]:
@@ -42,19 +46,17 @@ def _around(corpus: Corpus, anchor: int, first: int, stop: int) -> tuple[int, in
     return first + low, max(first + high, anchor + 1)
 
 
-def _character_offsets(
-    corpus: Corpus, spans: Spans, first: int, stop: int
-) -> list[tuple[int, int]]:
-    """Where the spans lie in the text of these tokens, in order. Overlapping ones are joined."""
-    sizes = np.array([len(corpus.forms[form]) for form in corpus.form_ids[first:stop].tolist()])
-    spaces = corpus.flags[first:stop] & Flag.SPACE
-    token_ends = np.cumsum(sizes + spaces) - int(spaces[0])
-    starts = (token_ends - sizes)[spans.start - first].tolist()
-    ends = token_ends[spans.end - first - 1].tolist()
+def _marked(corpus: Corpus, first: int, stop: int, places: list[tuple[int, int]]) -> Quote:
+    """These tokens, with ranges of them that are in order. Overlapping ones are joined."""
+    pieces = corpus.pieces(first, stop)
+    pieces[0] = pieces[0].lstrip()
+    ends = list(accumulate(map(len, pieces)))
     found: list[tuple[int, int]] = []
-    for start, end in sorted(zip(starts, ends, strict=True)):
+    for opening, closing in places:
+        start = ends[opening - first] - len(pieces[opening - first].removeprefix(" "))
+        end = ends[closing - first - 1]
         if found and start < found[-1][1]:
             found[-1] = found[-1][0], max(end, found[-1][1])
         else:
             found.append((start, end))
-    return found
+    return Quote("".join(pieces), found)

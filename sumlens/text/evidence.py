@@ -10,7 +10,7 @@ from sumlens.analysis.arrays import Floats, Ints, Mask, offsets
 from sumlens.analysis.corpus import Corpus, Phrase, join
 from sumlens.analysis.languages.lexicon import unlisted_languages
 from sumlens.analysis.long_texts import abridged, find_in_pieces
-from sumlens.analysis.matching import Spans, Stream, all_words, content_words
+from sumlens.analysis.matching import RecallingStream, Spans, Stream, all_words, content_words
 from sumlens.model.subset import MAX_SAMPLE_TOKENS, SAMPLE_TOKENS, Counts, Hits, Subset
 from sumlens.model.view import Options, SubsetInfo
 from sumlens.text.copies import original_documents
@@ -151,7 +151,7 @@ class Evidence:
 
     @cached_property
     def words(self) -> Stream:
-        return all_words(self.corpus)
+        return RecallingStream.of(self.corpus, self.corpus.is_word)
 
     @cached_property
     def _all_words(self) -> Stream:

@@ -22,14 +22,16 @@ _YEARS = list(map(str, range(1500, 2100)))
 
 def tagged(corpus: Corpus, *tags: str) -> Mask:
     """The tokens with any of these Penn tags, universal tags or cases."""
-    return np.frombuffer(corpus.tags.tobytes().translate(_tag_table(tags)), bool)
+    found = np.zeros(len(corpus), bool)
+    for tag in _tag_ids(tags):  # comparing is twenty times as fast as a look-up
+        found |= corpus.tags == tag
+    return found
 
 
 @cache
-def _tag_table(tags: tuple[str, ...]) -> bytes:
-    classes = zip(PENN, COARSE, (case or None for case in CASES), strict=True)
-    listed = (not set(tags).isdisjoint(names) for names in classes)
-    return bytes(listed).ljust(256, b"\0")
+def _tag_ids(tags: tuple[str, ...]) -> list[np.uint8]:
+    classes = enumerate(zip(PENN, COARSE, (case or None for case in CASES), strict=True))
+    return [np.uint8(tag) for tag, names in classes if not set(tags).isdisjoint(names)]
 
 
 def ends_in(corpus: Corpus, kind: Callable[[Lexicon], frozenset[str]]) -> Mask:

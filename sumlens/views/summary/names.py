@@ -5,7 +5,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sumlens.analysis.arrays import Ints, after, before, offsets, ranges, run_heads, run_sums
+from sumlens.analysis.arrays import (
+    Ints,
+    after,
+    before,
+    distinct,
+    offsets,
+    ranges,
+    run_heads,
+    run_sums,
+)
 from sumlens.analysis.corpus import Corpus, Flag, Phrase
 from sumlens.analysis.matching import Spans, in_order
 from sumlens.analysis.patterns import UserPattern
@@ -68,11 +77,9 @@ def _names(
         offices = np.flatnonzero(corpus.listed(lambda lexicon: lexicon.offices) & after(proper))
         holder = np.searchsorted(end, offices + 2, "right")
         within = np.append(start, len(corpus))[holder] <= offices
-        bare = [offices[within] + 1, end[holder[within]]]
-        start, end = np.unique(np.hstack([[start, end], bare]), axis=1)
+        start, end = _united(start, end, offices[within] + 1, end[holder[within]])
     if options.collocations_pattern:
-        matches = _pattern_matches(corpus, options.collocations_pattern)
-        start, end = np.unique(np.hstack([[start, end], matches]), axis=1)
+        start, end = _united(start, end, *_pattern_matches(corpus, options.collocations_pattern))
 
     spans = Spans(np.zeros(len(start), np.int64), start, end, 1)
     wanted = np.flatnonzero(corpus.among(words))
@@ -92,6 +99,12 @@ def _names(
     joiners = set(corpus.phrase(np.flatnonzero(joiner)))
     ordered = sorted(zip(*columns, strict=True))
     return [Name(words, -votes, joiners.intersection(words)) for _, votes, words in ordered]
+
+
+def _united(start: Ints, end: Ints, other_start: Ints, other_end: Ints) -> tuple[Ints, Ints]:
+    """Each span once, in order."""
+    spans = distinct(np.append(start << 32 | end, other_start << 32 | other_end))
+    return spans >> 32, spans & 0xFFFFFFFF
 
 
 def _pattern_matches(corpus: Corpus, pattern: str) -> Ints:

@@ -117,18 +117,17 @@ class ByRelevance(ByCount):
     def _nominal_ngrams(self, stream: Stream, size: int, least: int) -> tuple[Spans, Ints, Hashes]:
         """The uses of each that has enough votes, a place of it in the stream, and its hash."""
         starts = stream.ngram_starts(size)
-        start, end = stream.tokens[starts], stream.tokens[starts + size - 1] + 1
+        start, end = stream.tokens.take(starts), stream.tokens[size - 1 :].take(starts) + 1
         usable = self._hiding.could_show(Spans(starts, start, end, 0))
         if size == 1:  # the count of "US" would be that of "us" too
-            usable &= ~stream.corpus.listed(lambda lexicon: lexicon.stopwords)[start]
-        starts = starts[usable]
-        hashes = stream.ngram_hashes(starts, size)
+            usable &= ~stream.corpus.listed(lambda lexicon: lexicon.stopwords).take(start)
+        nominal = usable.nonzero()[0]
+        hashes = stream.ngram_hashes(starts.take(nominal), size)
         order, heads = group_hashes(hashes)
-        starts = starts[order]
-        start, end = stream.tokens[starts], stream.tokens[starts + size - 1] + 1
-        spans = Spans(heads.cumsum() - 1, start, end, int(heads.sum()))
+        firsts, grouped = order.compress(heads), nominal.take(order)
+        spans = Spans(heads.cumsum() - 1, start.take(grouped), end.take(grouped), len(firsts))
         kept = np.flatnonzero(spans.votes(self._evidence.voters) >= least)
-        return spans.of_owners(kept), starts[heads][kept], hashes[order[heads]][kept]
+        return spans.of_owners(kept), starts[nominal[firsts[kept]]], hashes[firsts[kept]]
 
     def promise(self, candidates: list[Candidate], spans: Spans) -> list[float]:
         holders, uses = np.array([self._usual[c.base] for c in candidates]).reshape(-1, 2).T
@@ -233,8 +232,8 @@ class ByRelevance(ByCount):
 
     def _share(self, spans: Spans) -> Floats:
         """By owner: the share of the evidence's documents that have it."""
-        docs = self._evidence.corpus.doc_of[spans.start]
-        firsts = run_heads(spans.owner, docs)
+        docs = self._evidence.corpus.doc_of.take(spans.start)
+        firsts = run_heads(spans.owner, docs).nonzero()[0]
         held = sums_by(spans.owner[firsts], self._doc_weights[docs[firsts]], spans.owner_count)
         return np.maximum(held, 1e-9)
 
@@ -249,7 +248,7 @@ class ByRelevance(ByCount):
         ballots = np.flatnonzero(run_heads(spans.owner, evidence.voters[spans.start]))
         best, summed = np.maximum.reduceat(uses, ballots), np.add.reduceat(uses, ballots)
         docs = corpus.doc_of[spans.start[ballots]]
-        power = np.interp(gaps(corpus.doc_starts)[docs], _DOC_TOKENS, _REPEAT_POWERS)
+        power = np.interp(gaps(corpus.doc_starts), _DOC_TOKENS, _REPEAT_POWERS)[docs]
         votes = best ** (1 - power) * summed**power * self._doc_weights[docs]
         owners = spans.owner[ballots]
         # One document's opening is no trend, so its strongest vote is discounted.

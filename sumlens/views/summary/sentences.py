@@ -5,7 +5,7 @@ from itertools import islice
 
 import numpy as np
 
-from sumlens.analysis.arrays import Floats, Ints, Mask, distinct, offsets
+from sumlens.analysis.arrays import Floats, Ints, Mask, distinct, gaps, offsets
 from sumlens.analysis.corpus import Corpus, Phrase
 from sumlens.analysis.matching import Spans, Stream, document_scores
 from sumlens.analysis.quoting import quote
@@ -58,7 +58,11 @@ def described(
     segmenter: str,
     starts: Ints | None,
 ) -> list[RankedSentence]:
-    corpus, shown, overlap = words.corpus, words.find(phrases), _average_overlap(words, phrases)
+    corpus, shown = words.corpus, words.find(phrases)
+    chosen = np.zeros(len(corpus.sentence_docs), bool)
+    chosen[sentences] = True
+    their_words = Stream.of(corpus, corpus.is_word & chosen.repeat(gaps(corpus.sentence_starts)))
+    overlap = _average_overlap(their_words, phrases)
     return [
         RankedSentence(
             *quote(corpus, shown, sentence, starts),
