@@ -43,13 +43,13 @@ def number_chunks(text: bytes) -> Chunks:
     sizes = lengths.take(order)
     new = run_heads(head.take(order), tail.take(order), sizes) | (sizes > 16)
 
-    examples = order[new]
+    examples = order.compress(new)
     spelled = padded.take(ranges(starts[examples] + 1, lengths[examples] + 1)).tobytes().decode()
     distinct = spelled.split(" ")[:-1]
 
     # Where one hash has several examples, because they are long or by chance, strings decide.
     merged = np.arange(len(distinct))
-    later = ~heads[new]
+    later = ~heads.compress(new)
     doubtful = np.flatnonzero(later | after(later)).tolist()
     first: dict[str, int] = {}
     merged[doubtful] = [first.setdefault(distinct[place], place) for place in doubtful]

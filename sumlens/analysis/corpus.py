@@ -1,10 +1,9 @@
 """Documents as one run of tokens, held in parallel arrays."""
 
-from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from itertools import chain, compress, count
+from itertools import chain, compress, count, pairwise
 from operator import add
 from typing import NamedTuple
 
@@ -18,10 +17,12 @@ from sumlens.analysis.arrays import (
     Mask,
     each,
     gaps,
+    group_hashes,
     number,
     offsets,
     owners,
     ranges,
+    run_sums,
 )
 from sumlens.analysis.languages.lexicon import Lexicon, lexicon, read_as
 from sumlens.analysis.tokenizer import LONGEST_WORD, fold
@@ -89,7 +90,7 @@ class Corpus:
 
     @cached_property
     def _vocabulary(self) -> "_Vocabulary":
-        return _Vocabulary(self.forms)
+        return _Vocabulary.of(self.forms)
 
     @property
     def words(self) -> list[str]:
@@ -175,7 +176,8 @@ class Corpus:
     def first_of_its_kind(self) -> Mask:
         """By sentence: false for one whose words repeat an earlier one's."""
         first = np.zeros(len(self.sentence_hashes), bool)
-        first[np.unique(self.sentence_hashes, return_index=True)[1]] = True
+        order, heads = group_hashes(self.sentence_hashes)
+        first[order] = heads
         return first
 
     @cached_property
@@ -201,9 +203,7 @@ class Corpus:
     @property
     def is_handle(self) -> Mask:
         """The tokens that name an account: "@ann"."""
-        listed = np.zeros(len(self.forms), bool)
-        listed[[place for place in self._vocabulary.unusual if self.forms[place][0] == "@"]] = True
-        return listed.take(self.form_ids) & self.is_word
+        return self._vocabulary.handles.take(self.form_ids)
 
     def among(self, words: Iterable[str], tokens: Ints | slice = slice(None)) -> Mask:
         """Which tokens are one of these words."""
@@ -232,16 +232,22 @@ class Corpus:
 
     def listed(self, kind: Callable[[Lexicon], frozenset[str]]) -> Mask:
         """The tokens of one word class, by the lexicon of each document's language."""
-        if len(set(self.languages)) == 1:
-            return self.among(kind(lexicon(self.languages[0])))
         languages, language_ids = number(self.languages, len(self.languages))
+        if len(languages) == 1:
+            return self.among(kind(lexicon(languages[0])))
         table = np.zeros((len(languages), len(self.words)), bool)
         for row, language in zip(table, languages, strict=True):
             row[self._ids_of(kind(lexicon(language)))] = True
-        return table[language_ids[self.doc_of], self.word_ids]
+        rows = (language_ids * len(self.words)).repeat(gaps(self.doc_starts))
+        return table.take(rows + self.word_ids)
 
     def phrase(self, tokens: slice | Ints) -> Phrase:
         return tuple(map(self.words.__getitem__, self.word_ids[tokens].tolist()))
+
+    def phrases(self, start: Ints, end: Ints) -> list[Phrase]:
+        """Quicker than `phrase` for each."""
+        words = self.phrase(ranges(start, end - start))
+        return [words[first:stop] for first, stop in pairwise(offsets(end - start).tolist())]
 
     def text(self, start: int, end: int) -> str:
         """These tokens as written, with one space for each run of white space."""
@@ -293,17 +299,21 @@ class Corpus:
         return part
 
     def _part(self, docs: Sequence[int], lengths: Ints, tokens: Ints) -> "Corpus":
-        used = np.bincount(self.form_ids[tokens], minlength=len(self.forms)) > 0
-        return Corpus(
+        form_ids, used = self.form_ids.take(tokens), np.zeros(len(self.forms), bool)
+        used[form_ids] = True
+        part = Corpus(
             [self.doc_ids[doc] for doc in docs],
             [self.languages[doc] for doc in docs],
             [self.days[doc] for doc in docs],
             offsets(lengths),
-            [self.forms[form] for form in np.flatnonzero(used).tolist()],
-            (np.cumsum(used, dtype=np.int32) - 1)[self.form_ids[tokens]],
-            self.tags[tokens],
-            self.flags[tokens],
+            list(compress(self.forms, used.tolist())),
+            (np.cumsum(used, dtype=np.int32) - 1).take(form_ids),
+            self.tags.take(tokens),
+            self.flags.take(tokens),
         )
+        if "_vocabulary" in vars(self):
+            part._vocabulary = self._vocabulary.of_forms(used)
+        return part
 
 
 def join(parts: Sequence[Corpus]) -> Corpus:
@@ -331,22 +341,37 @@ def span_hashes(items: Hashes, starts: Ints, lengths: Ints) -> Hashes:
     return np.add.reduceat(items * weights.view(np.uint64), starts)
 
 
+@dataclass(eq=False)
 class _Vocabulary:
-    def __init__(self, forms: list[str]) -> None:
+    words: list[str]
+    index: dict[str, int]
+    form_words: Ints  # by form id, as is `handles`
+    handles: Mask
+
+    @classmethod
+    def of(cls, forms: list[str]) -> "_Vocabulary":
         # Most forms only need lowering, which is quickest done to all at once.
         lowered = " ".join([*forms, ""]).encode().lower()
         folded = lowered.decode().split(" ")[:-1]
-        ends = np.flatnonzero(np.frombuffer(lowered, np.uint8) == ord(" "))
-        unusual = np.flatnonzero(np.frombuffer(lowered.translate(_UNUSUAL_BYTES), bool))
-        long = np.flatnonzero(gaps(np.append(-1, ends)) > LONGEST_WORD)
-        self.unusual = {*np.searchsorted(ends, unusual).tolist(), *long.tolist()}  # form ids
-        for place in self.unusual:
+        letters = np.frombuffer(lowered, np.uint8)
+        starts = np.append(0, np.flatnonzero(letters == ord(" ")) + 1)
+        unusual = run_sums(np.frombuffer(lowered.translate(_UNUSUAL_BYTES), bool), starts) > 0
+        for place in np.flatnonzero(unusual | (gaps(starts) > LONGEST_WORD)).tolist():
             form = forms[place]
             folded[place] = _fold_often(form) if len(form) <= LONGEST_WORD else ""
-        index: dict[str, int] = defaultdict(count(1).__next__, {"": PUNCTUATION})
-        self.form_words = np.fromiter(map(index.__getitem__, folded), np.int64, len(folded))
-        self.index = dict(index)
-        self.words = list(index)
+        index = {"": PUNCTUATION}
+        form_words = np.array([index.setdefault(word, len(index)) for word in folded], np.int64)
+        handles = (letters.take(starts[:-1]) == ord("@")) & (form_words != PUNCTUATION)
+        return cls(list(index), index, form_words, handles)
+
+    def of_forms(self, used: Mask) -> "_Vocabulary":
+        """That of some of its forms, which is quicker than folding them again."""
+        form_words = self.form_words.compress(used)
+        kept = np.zeros(len(self.words), bool)
+        kept[PUNCTUATION] = kept[form_words] = True
+        words = list(compress(self.words, kept.tolist()))
+        index = dict(zip(words, count()))
+        return _Vocabulary(words, index, offsets(kept).take(form_words), self.handles[used])
 
     @cached_property
     def marks(self) -> list[int]:
@@ -359,5 +384,4 @@ class _Vocabulary:
 
 
 def text_hashes(words: list[str]) -> Hashes:
-    encoded = " ".join(words).encode().split(b" ")
-    return np.fromiter(map(xxh3_64_intdigest, encoded), np.uint64, len(encoded))
+    return np.fromiter(map(xxh3_64_intdigest, map(str.encode, words)), np.uint64, len(words))

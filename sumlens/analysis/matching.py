@@ -104,8 +104,9 @@ class Stream:
             hashes = mix(hashes, words[step:].take(starts))
         return hashes
 
-    def ngram(self, start: int, size: int) -> Phrase:
-        return self.corpus.phrase(self.tokens[start : start + size])
+    def ngrams(self, starts: Ints, size: int) -> list[Phrase]:
+        columns = (self.corpus.phrase(self.tokens.take(starts + step)) for step in range(size))
+        return list(zip(*columns, strict=True))
 
     def find(self, phrases: Sequence[Phrase]) -> Spans:
         """Every occurrence of each phrase."""

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sumlens.analysis.arrays import Mask, offsets
+from sumlens.analysis.arrays import Mask
 from sumlens.analysis.corpus import Corpus, Phrase
 from sumlens.analysis.matching import Spans
 from sumlens.analysis.stems import stemmer_for
@@ -46,9 +46,10 @@ def find_terms(corpus: Corpus, terms: Sequence[SearchTerm]) -> Spans:
 
 class _Vocabulary:
     def __init__(self, corpus: Corpus) -> None:
+        self._words = corpus.words
         self._text = unaccented(" ".join(corpus.words))
-        self._words = self._text.split(" ")
-        self._starts = offsets(np.fromiter(map(len, self._words), np.int64) + 1)
+        characters = np.frombuffer(self._text.encode("utf-32-le"), "<u4")
+        self._spaces = np.flatnonzero(characters == ord(" "))
         self._stems: Callable[[Sequence[str]], list[str]] = stemmer_for(corpus)
 
     def holding(self, wanted: str, prefix: bool) -> Mask:
@@ -58,8 +59,8 @@ class _Vocabulary:
         opening = re.escape(wanted if prefix else wanted[:_SHARED_LETTERS])
         places = [found.start() for found in re.finditer(opening, self._text)]
         holds = np.zeros(len(self._words), bool)
-        for word in set((np.searchsorted(self._starts, places, "right") - 1).tolist()):
-            parts = _PART.findall(self._words[word])
+        for word in set(np.searchsorted(self._spaces, places).tolist()):
+            parts = _PART.findall(unaccented(self._words[word]))
             if prefix:
                 holds[word] = any(part.startswith(wanted) for part in parts)
             else:

@@ -6,7 +6,7 @@ from itertools import pairwise
 import msgspec
 import numpy as np
 
-from sumlens.analysis.arrays import distinct, offsets
+from sumlens.analysis.arrays import distinct, gaps, offsets
 from sumlens.analysis.chunks import number_chunks
 from sumlens.analysis.corpus import Corpus
 
@@ -50,13 +50,12 @@ def encode(corpus: Corpus) -> Iterator[bytes]:
 
 def decode(blobs: Iterable[bytes]) -> Corpus:
     docs = list(map(_decode, blobs))
-    form_counts = [doc.forms.count(b" ") + 1 if doc.forms else 0 for doc in docs]
-    firsts = offsets(form_counts)
-    forms, merged, _ = number_chunks(b" ".join(doc.forms for doc in docs))
+    forms, merged, starts = number_chunks(b" ".join(doc.forms for doc in docs))
+    firsts = starts.searchsorted(offsets([len(doc.forms) + 1 for doc in docs]))
     lengths = [len(doc.tags) for doc in docs]
     local_ids = [
         np.frombuffer(doc.form_ids, _id_type(count))
-        for doc, count in zip(docs, form_counts, strict=True)
+        for doc, count in zip(docs, gaps(firsts).tolist(), strict=True)
     ]
     return Corpus(
         [doc.doc_id for doc in docs],

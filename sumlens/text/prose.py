@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from sumlens.analysis.arrays import Hashes, Ints, Mask, after, run_sums
+from sumlens.analysis.arrays import Hashes, Ints, Mask, after, kinds_of, mix, run_sums
 from sumlens.analysis.corpus import Corpus, Flag
 from sumlens.text.lead_ins import LeadIns, lead_ins
 from sumlens.text.noun_phrases import tagged
@@ -150,9 +150,8 @@ class Prose:
 
     def _copies(self, keys: Hashes) -> Ints:
         """How many sentences of its document have each one's key."""
-        within = keys + self.corpus.sentence_docs.astype(np.uint64)
-        _, kind_of, copies = np.unique(within, return_inverse=True, return_counts=True)
-        return copies[kind_of]
+        kind_of = kinds_of(mix(keys, self.corpus.sentence_docs.astype(np.uint64)))
+        return np.bincount(kind_of)[kind_of]
 
     def quoted(self, sentences: Ints) -> Mask:
         """It opens or ends with someone's words."""

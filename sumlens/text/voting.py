@@ -1,6 +1,7 @@
 """Let the occurrences of each phrase vote on one version of it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -47,11 +48,10 @@ def tally(
     keys = span_hashes(values(ranges(spans.start, lengths)), bounds[:-1], lengths)
     order, heads = group_hashes(mix(keys, spans.owner.view(np.uint64)))
     group = groups_of(order, heads)
-    ballots = order if voting is None else order[voting[order]]
-    ballots = ballots[run_heads(group[ballots], voters[spans.start[ballots]])]
-    return Tally(
-        group, order[heads], np.bincount(group[ballots], minlength=np.count_nonzero(heads))
-    )
+    ballots = order if voting is None else order.compress(voting[order])
+    ballots = ballots.compress(run_heads(group[ballots], voters[spans.start[ballots]]))
+    firsts = order.compress(heads)
+    return Tally(group, firsts, np.bincount(group[ballots], minlength=len(firsts)))
 
 
 def elect_words(
@@ -59,7 +59,7 @@ def elect_words(
 ) -> Election:
     """For each owner, the words that most voters have, ties by text."""
     counted = tally(spans, corpus.token_hashes.take, voters, voting)
-    return _decide(spans, counted, lambda start, end: corpus.phrase(slice(start, end)), least)
+    return _decide(spans, counted, corpus.phrases, least)
 
 
 def usual_tags(corpus: Corpus, spans: Spans) -> dict[int, list[str]]:
@@ -67,7 +67,7 @@ def usual_tags(corpus: Corpus, spans: Spans) -> dict[int, list[str]]:
         return tuple(PENN[tag] for tag in corpus.tags[start:end].tolist())
 
     counted = tally(spans, lambda at: _scattered(corpus.tags[at]), corpus.doc_of)
-    winners = _decide(spans, counted, tags).winners
+    winners = _decide(spans, counted, partial(map, tags)).winners
     return {owner: list(winner.version) for owner, winner in winners.items()}
 
 
@@ -84,7 +84,7 @@ def usual_spellings(corpus: Corpus, spans: Spans) -> list[Spelling]:
     np.maximum.at(best_rank, spans.owner, rank)
     voting = rank == best_rank[spans.owner]
     counted = tally(spans, lambda at: _scattered(corpus.form_ids[at]), corpus.doc_of, voting)
-    election = _decide(spans, counted, lambda start, end: (corpus.text(start, end),))
+    election = _decide(spans, counted, lambda start, end: zip(map(corpus.text, start, end)))
     examples = election.agreeing.where(run_heads(election.agreeing.owner))
     spellings = []
     for owner, start, end in zip(*(column.tolist() for column in examples[:3]), strict=True):
@@ -104,14 +104,17 @@ def _scattered(ids: Ints | Bytes) -> Hashes:
 
 
 def _decide(
-    spans: Spans, counted: Tally, read: Callable[[int, int], Phrase], least: Ints | int = 1
+    spans: Spans,
+    counted: Tally,
+    read: Callable[[Ints, Ints], Iterable[Phrase]],  # the versions from these starts to these ends
+    least: Ints | int = 1,
 ) -> Election:
     owners = spans.owner[counted.firsts]
     most = np.full(spans.owner_count, least)
     np.maximum.at(most, owners, counted.votes)
     leaders = np.flatnonzero(counted.votes == most[owners])
     firsts = counted.firsts[leaders]
-    versions = map(read, spans.start[firsts].tolist(), spans.end[firsts].tolist())
+    versions = read(spans.start[firsts], spans.end[firsts])
     winners: dict[int, Winner] = {}
     won = np.zeros(len(owners), bool)
     leading = zip(owners[leaders].tolist(), versions, leaders.tolist(), strict=True)

@@ -27,10 +27,11 @@ class Wholeness:
 
     def cuts(self, spans: Spans) -> tuple[Mask, Mask]:
         """By span: whether it is a piece of a longer name, and whether a noun follows it."""
-        titled = self.has_office(np.maximum(spans.start - _OFFICE_WORDS, 0), spans.start)
-        titled &= spans.end - spans.start > 1
-        cut_name = self._in_name[spans.start] & ~titled | self._in_name[spans.end]
-        return cut_name, self._goes_on[spans.end]
+        cut_name = self._in_name.take(spans.start)
+        longer = np.flatnonzero(cut_name & (spans.end - spans.start > 1))
+        start = spans.start.take(longer)
+        cut_name[longer] = ~self.has_office(np.maximum(start - _OFFICE_WORDS, 0), start)
+        return cut_name | self._in_name.take(spans.end), self._goes_on.take(spans.end)
 
     def has_office(self, start: Ints, end: Ints) -> Mask:
         return self._offices_before[end] > self._offices_before[start]

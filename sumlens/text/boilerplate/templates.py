@@ -169,12 +169,15 @@ def _topical_shares(corpus: Corpus, sentences: Ints, spread: Ints) -> Floats:
     """The share of each sentence's content words that are in its document's own text too."""
     involved = np.zeros(len(corpus.doc_ids), bool)
     involved[corpus.sentence_docs[sentences]] = True
-    tokens = np.flatnonzero(corpus.is_content & involved.take(corpus.doc_of))
+    asked = np.zeros(len(spread), bool)
+    asked[sentences] = True
+    their_words = np.zeros(len(corpus.words), bool)
+    their_words[corpus.word_ids[asked.take(corpus.sentence_of)]] = True
+    wanted = corpus.is_content & involved.take(corpus.doc_of) & their_words.take(corpus.word_ids)
+    tokens = np.flatnonzero(wanted)
     sentence = corpus.sentence_of[tokens]
     uses = corpus.doc_of[tokens].astype(np.int64) * len(corpus.words) + corpus.word_ids[tokens]
     by_spread = np.sort(uses << 16 | spread[sentence])
-    asked = np.zeros(len(spread), bool)
-    asked[sentences] = True
     uses, sentence = uses[asked[sentence]], sentence[asked[sentence]]
     least_spread = by_spread[np.searchsorted(by_spread, uses << 16)] & 0xFFFF
     own = np.bincount(sentence, least_spread <= spread[sentence] // 2, len(spread))

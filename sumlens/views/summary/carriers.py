@@ -1,5 +1,6 @@
 """Steps 7 and 8: the documents and the sentences that carry the top phrases."""
 
+from concurrent.futures import Future
 from math import ceil
 
 import numpy as np
@@ -44,7 +45,10 @@ def rank_documents(phrases: list[Candidate], finder: PhraseFinder) -> list[Ranke
 
 
 def rank_sentences(
-    phrases: list[Candidate], hidden: list[Hidden], documents: list[Ranked], finder: PhraseFinder
+    phrases: list[Candidate],
+    hidden: list[Hidden],
+    documents: Future[list[Ranked]],
+    finder: PhraseFinder,
 ) -> list[RankedSentence]:
     evidence, options, words = finder.evidence, finder.options, finder.evidence.words
     if not (phrases or evidence.passages) or options.no_rank_sentences:
@@ -55,7 +59,7 @@ def rank_sentences(
         chosen = telling_sentences(evidence, phrases, count, finder.hiding.boilerplate, templated)
     else:
         if not evidence.complete:
-            sources = _within_budget(documents[: _sentence_sources(finder)])
+            sources = _within_budget(documents.result()[: _sentence_sources(finder)])
             words = all_words(evidence.without_junk(bounded(evidence.subset.fetch(sources))))
         boilerplate = None if options.raw else finder.hiding.boilerplate
         chosen = typical_sentences(words, points, count, boilerplate, templated)

@@ -4,7 +4,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from statistics import mode
 
 import numpy as np
 from msgspec.structs import replace
@@ -141,8 +140,8 @@ def _spellings(ranked: list[Candidate], evidence: Evidence, hiding: Hiding) -> l
 
 
 def _usual_language(corpus: Corpus, tokens: Ints) -> str:
-    docs: list[int] = corpus.doc_of[tokens[:_LANGUAGE_USES]].tolist()
-    return mode(corpus.languages[doc] for doc in docs)
+    languages = [corpus.languages[doc] for doc in corpus.doc_of[tokens[:_LANGUAGE_USES]].tolist()]
+    return max(languages, key=languages.count)
 
 
 def _without_pieces(ranked: list[_Spelling], evidence: Evidence, share: float) -> list[_Spelling]:
@@ -167,7 +166,8 @@ def _without_pieces(ranked: list[_Spelling], evidence: Evidence, share: float) -
 
 
 def _on_its_own(piece: _Spelling, host: _Spelling, evidence: Evidence) -> bool:
-    alone = piece.start[piece.whole & ~np.isin(piece.start, host.tokens)]
+    begun, ended = (edge.searchsorted(piece.start, "right") for edge in (host.start, host.end))
+    alone = piece.start[piece.whole & (begun == ended)]
     if len(alone) > _MOSTLY_ALONE * len(host.start):
         return True
     count, witnesses = piece.candidate.count, len(set(evidence.voters[alone].tolist()))

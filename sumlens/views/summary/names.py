@@ -93,8 +93,7 @@ def _names(
     np.maximum.at(weights, counted.group, shares * counted.votes[counted.group])
     frequent = counted.votes >= least_votes
     firsts = counted.firsts[frequent]
-    places = map(slice, spans.start[firsts].tolist(), spans.end[firsts].tolist())
-    phrases = map(corpus.phrase, places)
+    phrases = corpus.phrases(spans.start[firsts], spans.end[firsts])
     columns = (-weights[frequent]).tolist(), (-counted.votes[frequent]).tolist(), phrases
     joiners = set(corpus.phrase(np.flatnonzero(joiner)))
     ordered = sorted(zip(*columns, strict=True))

@@ -122,7 +122,9 @@ def exhaustive_ngrams(sampled: Ngrams, count: int) -> Ngrams:
     found = ngrams.stream.ngram_hashes(starts, size)
     wanted = np.isin(found, hashes)
     places = dict(zip(found[wanted].tolist(), starts[wanted].tolist(), strict=True))
-    ngrams.chosen = [ngrams.stream.ngram(places[key], size) for key in hashes.tolist()]
+    ngrams.chosen = ngrams.stream.ngrams(
+        np.fromiter(map(places.__getitem__, hashes.tolist()), np.int64), size
+    )
     return ngrams
 
 

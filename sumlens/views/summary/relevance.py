@@ -103,15 +103,16 @@ class ByRelevance(ByCount):
         """The most promising n-grams and single words that are noun phrases."""
         stream, evidence = self.source.stream, self._evidence
         least = max(least_votes, min(self._hiding.fewest_witnesses, len(evidence.corpus.doc_ids)))
-        pool = []
+        pool: list[tuple[float, Phrase]] = []
         for size in {1, self.source.size}:
             spans, starts, hashes = self._nominal_ngrams(stream, size, least)
             holders, uses = _rates_in(self._sample, size).of(hashes)
             promise = self._promise(spans, holders, uses)
-            for owner in np.argsort(-promise, kind="stable")[:count].tolist():
-                base = stream.ngram(starts[owner], size)
-                self._usual[base] = holders[owner], uses[owner]
-                pool.append((-promise[owner], base))
+            best = np.argsort(-promise, kind="stable")[:count]
+            bases = stream.ngrams(starts[best], size)
+            usual = zip(holders[best].tolist(), uses[best].tolist(), strict=True)
+            self._usual.update(zip(bases, usual, strict=True))
+            pool += zip((-promise[best]).tolist(), bases, strict=True)
         return self.source.spelled([base for promise, base in sorted(pool)[:count] if promise])
 
     def _nominal_ngrams(self, stream: Stream, size: int, least: int) -> tuple[Spans, Ints, Hashes]:

@@ -37,8 +37,8 @@ def _commonest(
     weights = table.weights(by_occurrences=True)
     best = np.argsort(-weights, kind="stable")[:count]
     best = best[table.votes[best] >= least_votes]
-    spans = inflections.find(stream, [stream.ngram(first, size) for first in table.first[best]])
+    spans = inflections.find(stream, stream.ngrams(table.first[best], size))
     usual = elect_words(corpus, spans, evidence.voters).agreeing
     examples = usual.start[run_heads(usual.owner)]
-    places = np.searchsorted(stream.tokens, examples).tolist()
-    return zip(weights[best].tolist(), (stream.ngram(at, size) for at in places), strict=True)
+    places = np.searchsorted(stream.tokens, examples)
+    return zip(weights[best].tolist(), stream.ngrams(places, size), strict=True)

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from sumlens.limits import in_background
 from sumlens.model.subset import Ranked
 from sumlens.views.summary import published
 from sumlens.views.summary.candidate import Candidate, Hidden
@@ -31,9 +32,9 @@ def sumgram_steps(finder: PhraseFinder, ranking: ByCount) -> Findings:
         if len(rows) >= finder.wanted:
             break
     phrases, hidden = finder.page(rows, stopped + hidden, ranking)
-    documents = rank_documents(phrases, finder)  # 7
+    documents = in_background(rank_documents, phrases, finder)  # 7
     sentences = rank_sentences(phrases, hidden, documents, finder)  # 8
-    return Findings(phrases, hidden, documents, sentences)
+    return Findings(phrases, hidden, documents.result(), sentences)
 
 
 def published_steps(finder: PhraseFinder) -> Findings:
@@ -43,5 +44,6 @@ def published_steps(finder: PhraseFinder) -> Findings:
     phrases = glue_windows(phrases, evidence, options, shape=None)
     phrases, stopped = finder.without_stop_phrases(published.merge_nested(phrases, finder))
     phrases = phrases[: options.top_sumgram_count]
-    documents = rank_documents(phrases, finder)
-    return Findings(phrases, stopped, documents, rank_sentences(phrases, [], documents, finder))
+    documents = in_background(rank_documents, phrases, finder)
+    sentences = rank_sentences(phrases, [], documents, finder)
+    return Findings(phrases, stopped, documents.result(), sentences)

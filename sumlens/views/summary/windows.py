@@ -1,6 +1,6 @@
 """Step 3: glue by moving window."""
 
-from collections.abc import Iterable
+from collections import defaultdict
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +15,7 @@ from sumlens.views.summary.candidate import Candidate
 from sumlens.views.summary.models import SummaryOptions
 
 _LEAST_SENTENCES = 2  # one sentence alone is no evidence
+_SIDES = np.array([(1, 1), (1, 0), (0, 1)])  # whether words are added on the left, and on the right
 
 
 class Extension(NamedTuple):
@@ -79,47 +80,50 @@ class Window:
 
     def longest_extensions(self) -> dict[int, Extension]:
         longest: dict[int, Extension] = {}
-        lefts: Iterable[int] = range(len(self.candidates))
-        rights = lefts
+        going = np.ones((len(self.candidates), len(_SIDES)), bool)
         for size in range(1, self.reach + 1):
-            # A side that failed cannot succeed further out, nor as half of both sides.
-            lefts, rights = self.extensions(lefts, size, 0), self.extensions(rights, 0, size)
-            sides = self.extensions(lefts.keys() & rights.keys(), size, size), lefts, rights
-            for owner in lefts.keys() | rights.keys():
-                usable = [side[owner] for side in sides if owner in side and side[owner].usable]
-                best = max(usable, key=lambda e: (bool(e.left and e.right), e.rate), default=None)
-                if best and len(best.words) >= len(longest.get(owner, best).words):
+            going &= (self.grown[:, None] + size * _SIDES <= self.reach).all(axis=2)
+            owners, sides = going.nonzero()
+            if not len(owners):
+                break
+            found = self.extensions(owners, _SIDES[sides], size)
+            # What failed cannot succeed further out.
+            going[owners, sides] = [trial in found for trial in range(len(owners))]
+            usable = defaultdict(list)
+            for trial, extension in found.items():
+                if extension.usable:
+                    usable[int(owners[trial])].append(extension)
+            for owner, extensions in usable.items():
+                best = max(extensions, key=lambda e: (bool(e.left and e.right), e.rate))
+                if len(best.words) >= len(longest.get(owner, best).words):
                     longest[owner] = best
         return longest
 
-    def extensions(self, owners: Iterable[int], left: int, right: int) -> dict[int, Extension]:
-        """Each phrase's commonest extension by so many words, if it is common enough."""
-        corpus = self.corpus
-        asked = np.zeros(len(self.candidates), bool)
-        asked[list(owners)] = True
-        asked &= (self.grown + np.array([left, right]) <= self.reach).all(axis=1)
-        if not asked.any():
-            return {}
-        spans = self.spans.where(asked[self.spans.owner])
-        wider = spans._replace(start=spans.start - left, end=spans.end + right)
-        fits = wider.end - wider.start <= self.options.max_ngram
-        wider = wider.where(fits & (wider.start >= 0) & (wider.end <= len(corpus)))
-        wider = wider.where(corpus.run_of[wider.start] == corpus.run_of[wider.end - 1])
+    def extensions(self, owners: Ints, sides: Ints, size: int) -> dict[int, Extension]:
+        """By trial, which is a phrase and its sides: the commonest extension, if common enough."""
+        corpus, (left, right) = self.corpus, size * sides.T
+        spans = self.spans.of_owners(owners)
+        start, end = spans.start - left[spans.owner], spans.end + right[spans.owner]
+        fits = (end - start <= self.options.max_ngram) & (start >= 0) & (end <= len(corpus))
+        fits &= corpus.run_of.take(start, mode="clip") == corpus.run_of.take(end - 1, mode="clip")
+        wider = spans._replace(start=start, end=end).where(fits)
         voting = self.voters[corpus.sentence_of[wider.start]]
-        needed = np.ceil(self.sentences * self.options.mvg_window_min_proper_noun_rate - 1e-9)
+        sentences = self.sentences[owners]
+        needed = np.ceil(sentences * self.options.mvg_window_min_proper_noun_rate - 1e-9)
         least = np.maximum(needed.astype(np.int64), _LEAST_SENTENCES)
         winners, agreeing = elect_words(corpus, wider, corpus.sentence_of, voting, least)
 
-        usable = np.ones(len(self.candidates), bool)
+        usable = np.ones(len(owners), bool)
         if self.shape:
-            votes = agreeing.votes(self.evidence.voters)
             usable = agreeing.share(self.shape.hold(agreeing)) >= 0.5
-            added = np.array([*range(left), *range(-right, 0)])
-            tokens = np.where(added < 0, agreeing.end[:, None], agreeing.start[:, None]) + added
-            joined = agreeing.share(~corpus.is_content[tokens].all(axis=1)) >= 0.5
-            for owner in winners:
-                usable[owner] &= self.candidates[owner].survives_as(votes[owner], joined[owner])
+            edges = np.array([agreeing.start, agreeing.end - size])[..., None] + np.arange(size)
+            has_stopword = ~corpus.is_content[edges].all(axis=2) & (sides[agreeing.owner].T > 0)
+            joined = (agreeing.share(has_stopword[0] | has_stopword[1]) >= 0.5).tolist()
+            votes = agreeing.votes(self.evidence.voters).tolist()
+            for trial in np.flatnonzero(usable).tolist():
+                candidate = self.candidates[owners[trial]]
+                usable[trial] = candidate.survives_as(votes[trial], joined[trial])
         return {
-            owner: Extension(words, left, right, sentences / self.sentences[owner], usable[owner])
-            for owner, (words, sentences) in winners.items()
+            at: Extension(words, left[at], right[at], agreed / sentences[at], usable[at])
+            for at, (words, agreed) in winners.items()
         }
