@@ -140,7 +140,8 @@ def _spellings(ranked: list[Candidate], evidence: Evidence, hiding: Hiding) -> l
 
 
 def _usual_language(corpus: Corpus, tokens: Ints) -> str:
-    languages = [corpus.languages[doc] for doc in corpus.doc_of[tokens[:_LANGUAGE_USES]].tolist()]
+    docs: list[int] = corpus.doc_of[tokens[:_LANGUAGE_USES]].tolist()
+    languages = [corpus.languages[doc] for doc in docs]
     return max(languages, key=languages.count)
 
 
