@@ -28,6 +28,7 @@ class Lexicon(NamedTuple):
     reporting: frozenset[str] = frozenset()  # verbs of saying
     measures: frozenset[str] = frozenset()  # "a number of", "kind of"
     vague: frozenset[str] = frozenset()  # nouns that name nothing: "thing"
+    circumstances: frozenset[str] = frozenset()  # they say when: "after", "amid"
     furniture: frozenset[str] = frozenset()  # what any web page says of itself: "homepage"
     offices: frozenset[str] = frozenset()  # they stand before a person's name: "senator"
     verb_endings: frozenset[str] = frozenset()  # hardly any word but a verb has them

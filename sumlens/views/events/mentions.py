@@ -66,6 +66,13 @@ class Mentions(Terms):
         return votes * np.where(self.evidence.originals, 1, _COPY)
 
     @cached_property
+    def name_the_searched(self) -> Mask:
+        """By term: it is a proper name that adds to the search's words, as "Hurricane Maria"."""
+        searched, spans = self.passages.searched, self.spans
+        at_one_end = spans.share(searched[spans.start] != searched[spans.end - 1]) >= 0.5
+        return self.are_names & at_one_end
+
+    @cached_property
     def usual(self) -> Floats:
         """By term: how much a document of the subset dwells on it, on average."""
         sample = self._other_sample or self

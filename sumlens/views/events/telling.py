@@ -1,18 +1,15 @@
-"""Name a story, and choose the sentence that tells it."""
+"""Name a story, and choose the phrases that mark it."""
 
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from sumlens.analysis.arrays import Floats, Ints, distinct, gaps, ranges, sums_by
+from sumlens.analysis.arrays import Floats, Ints, Mask
 from sumlens.analysis.corpus import Phrase
-from sumlens.analysis.matching import Spans
-from sumlens.analysis.quoting import quote
-from sumlens.text.noun_phrases import tagged
 from sumlens.text.voting import Spelling, usual_spellings
 from sumlens.views.events.mentions import Mentions
 from sumlens.views.events.models import EventSentence
+from sumlens.views.events.sentences import SentenceChooser
 from sumlens.views.events.stories import Story
 
 _PHRASES = 5
@@ -25,13 +22,9 @@ _LIFT_POWER = 2  # above 1, or words that every document repeats would come firs
 _TELLING = 0.03  # of the best term's score: with less, a term only fills the list
 # Of a term's uses: if so many lie in a longer term, that is shown, as "Hurricane Irma" for "Irma".
 _FULLER = 0.45
-_FLAW = 0.3  # for each step of a sentence's awkwardness
-_TEMPLATE_FLAWS = 8
-_LEAD = 3  # what its place at a document's opening adds to a sentence
-# What is left of a sentence's merit without the story's name, the search or a past tense.
-_UNNAMED, _WITHOUT_SEARCH, _NO_PAST = 0.15, 0.3, 0.6
-_LAST_DAY = 0.4  # the same at the story's end: the first reports say what happened
-_FEWEST_CONTENT_WORDS = 8  # with fewer, a sentence seldom says who did what
+_APT_HOLDERS = 0.6  # of a story's documents, for a phrase to take the place of its name
+# The same of the best term's score: for a name with the search's word, and for a common phrase.
+_SEARCHED_SCORE, _PHRASE_SCORE = 0.2, 0.75
 
 
 class Told(NamedTuple):
@@ -54,7 +47,7 @@ class Teller:
     def __init__(self, mentions: Mentions) -> None:
         self.mentions, self._corpus = mentions, mentions.corpus
         self._descriptions: dict[bytes, _Description] = {}
-        self._chosen: list[int] = []
+        self._sentences = SentenceChooser(mentions)
 
     def named(self, story: Story) -> Story:
         """With its name as its phrase and first marker; with no phrase, if nothing names it."""
@@ -72,13 +65,44 @@ class Teller:
 
     def tell(self, story: Story) -> Told:
         mentions, docs = self.mentions, self._documents(story)
-        shown = self._unlike(mentions.find(story.markers[:1]), self._describe(docs))
+        description = self._describe(docs)
+        shown = self._unlike(rose := mentions.find(story.markers[:1]), description)
+        if (apt := self._apt_name(shown, description, docs)).any():
+            shown = shown[np.argsort(np.arange(len(shown)) != apt.argmax(), kind="stable")]
+            rose = shown[:1]
         markers = mentions.find(story.markers[:2])
         markers = markers[markers >= 0]
         name, *stems = map(mentions.stems, mentions.words(np.append(shown[0], markers)))
         shorter = markers[[own <= name for own in stems]]
-        sentence = self._sentence(story, docs, mentions.spans.of_owners(shown))
+        # A common word such as "war" stands in sentences on anything, so it shows no more than
+        # the other phrases do.
+        named = shown if self._are_plain(shown)[0] else rose
+        names, phrases = map(mentions.spans.of_owners, (named, shown))
+        sentence = self._sentences.choose(docs, names, phrases)
         return Told(story, self._spelled(shown), self._spelled(shorter), sentence)
+
+    def _apt_name(self, shown: Ints, description: _Description, docs: Floats) -> Mask:
+        """Which of a story's phrases would name it better than the first does.
+
+        A proper name with the search's word says which one it is: "Hurricane Maria", and not the
+        island that it hit. And a phrase says more than a common word.
+        """
+        mentions, (terms, scores, _, holders) = self.mentions, description
+        usual = holders >= _APT_HOLDERS * np.count_nonzero(docs)
+
+        def strong(share: float) -> Mask:
+            return np.isin(shown, terms[usual & (scores >= share * scores.max(initial=0))])
+
+        apt: Mask = mentions.name_the_searched[shown] & strong(_SEARCHED_SCORE)
+        if apt.any() or not self._are_plain(shown)[0]:
+            return apt & ~mentions.name_the_searched[shown[0]]
+        return self._have_several_words(shown) & strong(_PHRASE_SCORE)
+
+    def _are_plain(self, terms: Ints) -> Mask:
+        return ~self._have_several_words(terms) & ~self.mentions.are_names[terms]
+
+    def _have_several_words(self, terms: Ints) -> Mask:
+        return np.array([len(words) > 1 for words in self.mentions.words(terms)])
 
     def _spelled(self, terms: Ints) -> dict[Phrase, Spelling]:
         spellings = usual_spellings(self._corpus, self.mentions.spans.of_owners(terms))
@@ -126,49 +150,3 @@ class Teller:
             if len(shown) < _PHRASES and all(stems[fullest].isdisjoint(stems[t]) for t in shown):
                 shown.append(fullest)
         return np.array(list(dict.fromkeys(shown)))
-
-    def _sentence(self, story: Story, docs: Floats, shown: Spans) -> EventSentence:
-        mentions, corpus = self.mentions, self._corpus
-        own = np.flatnonzero(docs[corpus.sentence_docs])
-        name = mentions.spans.of_owners(mentions.find(story.markers[:1]))
-        named = np.where(np.isin(own, corpus.sentence_of[name.start]), 1, _UNNAMED)
-        held = distinct(corpus.sentence_of[shown.start] << 32 | shown.owner) >> 32
-        named *= 1 + np.searchsorted(held, own, "right") - np.searchsorted(held, own)
-        lateness = (docs.cumsum() - docs) / docs.sum()  # the documents are in the order of time
-        speaking = (np.sqrt(docs) * _LAST_DAY**lateness)[corpus.sentence_docs[own]]
-        merits = self._merits[own] * self._typicality(own, docs) * named * speaking
-        merits[np.isin(own, self._chosen)] = 0
-        self._chosen.append(best := int(own[np.argmax(merits.astype(np.float32))]))
-        doc_id = corpus.doc_ids[corpus.sentence_docs[best]]
-        return EventSentence(quote(corpus, name, best).text, doc_id)
-
-    def _typicality(self, sentences: Ints, docs: Floats) -> Floats:
-        """How much each has of the words that these sentences have more often than others do."""
-        corpus, starts = self._corpus, self._corpus.sentence_starts
-        tokens = ranges(starts[sentences], gaps(starts)[sentences])
-        tokens = tokens[corpus.is_content[tokens]]
-        pairs = distinct(corpus.sentence_of[tokens] << 32 | corpus.word_ids[tokens])
-        sentence, word = pairs >> 32, pairs & 0xFFFFFFFF
-        uses = sums_by(word, docs[corpus.sentence_docs[sentence]])
-        rate = uses[word] / uses.sum()
-        lift = np.log(np.maximum(rate / self._word_rates[word], _LEAST_LIFT))
-        weights = np.sqrt(rate) * lift
-        return sums_by(np.searchsorted(sentences, sentence), weights, len(sentences)) ** 1.5
-
-    @cached_property
-    def _word_rates(self) -> Floats:
-        word_ids = self._corpus.word_ids[self._corpus.is_content]
-        rates: Floats = (np.bincount(word_ids) + 1) / len(word_ids)
-        return rates
-
-    @cached_property
-    def _merits(self) -> Floats:
-        """By sentence, above 0: how well it tells alone what happened."""
-        passages, prose = self.mentions.passages, self.mentions.prose
-        merits: Floats = _FLAW ** (prose.awkwardness() + _TEMPLATE_FLAWS * self.mentions.templates)
-        content = np.maximum(prose.count(self._corpus.is_content), 1)
-        merits *= np.minimum(content / _FEWEST_CONTENT_WORDS, 1) ** 2
-        merits *= np.minimum(2 * _FEWEST_CONTENT_WORDS / content, 1) ** 1.5  # nor is longer better
-        merits *= 1 + _LEAD * passages.leading
-        merits *= np.where(prose.count(tagged(self._corpus, "VBD", "VBN")) > 0, 1, _NO_PAST)
-        return merits * np.maximum(passages.strength, _WITHOUT_SEARCH)
