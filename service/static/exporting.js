@@ -20,14 +20,19 @@ async function download(event) {
   event.preventDefault();
   const outcome = event.currentTarget.closest(".menu").querySelector("[role=status]");
   outcome.textContent = "Downloading…";
-  const response = await send(href).catch(() => null);
+  outcome.textContent = await save(href, name) ? "" : "The download failed. Click its link to try again.";
+}
+
+/** Fetches an answer and saves it, under `name` if the service gives none. False if that failed. */
+export async function save(url, name) {
+  const response = await send(url).catch(() => null);
   const content = response?.ok && await response.blob().catch(() => null);
-  outcome.textContent = content ? "" : "The download failed. Click its link to try again.";
-  if (!content) return;
+  if (!content) return false;
   const file = URL.createObjectURL(content);
   const named = /filename="(.+)"/.exec(response.headers.get("Content-Disposition"));
   h("a", { href: file, download: named?.[1] ?? name }).click();
   setTimeout(() => URL.revokeObjectURL(file), 60_000);
+  return true;
 }
 
 /** `tables` labels the answer's CSV tables, in the service's order. */

@@ -74,9 +74,8 @@ class Teller:
         markers = markers[markers >= 0]
         name, *stems = map(mentions.stems, mentions.words(np.append(shown[0], markers)))
         shorter = markers[[own <= name for own in stems]]
-        # A common word such as "war" stands in sentences on anything, so it shows no more than
-        # the other phrases do.
-        named = shown if self._are_plain(shown)[0] else rose
+        # A common word such as "war" stands in sentences on anything, so the other phrases count.
+        named = shown[1:] if len(shown) > 1 and self._are_plain(shown)[0] else rose
         names, phrases = map(mentions.spans.of_owners, (named, shown))
         sentence = self._sentences.choose(docs, names, phrases)
         return Told(story, self._spelled(shown), self._spelled(shorter), sentence)
