@@ -14,7 +14,7 @@ _DAILY_YEARS = 10  # a longer span is drawn by year, so its days are not fetched
 _TICKS, _YEAR_TICKS = 4, 8  # so many labels fit a phone
 _FEWEST_YEARS = 3  # to label an axis by themselves
 _YEAR_STEPS = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000)
-_MARK_WIDTH = 3.2  # a number in a circle
+_MARK_WIDTH = 5.5  # a number in a circle, on a phone
 _COLUMN, _WIDEST_COLUMN = 0.84, 6  # of its period's width; and in percent
 
 

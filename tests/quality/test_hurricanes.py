@@ -40,6 +40,6 @@ def test_each_storm_is_named_and_told(events, storm, month):
     assert storm in event.sentence.sentence
 
 
-def test_maria_is_told_by_the_island_that_it_hit(events):
+def test_maria_is_named_before_the_island_that_it_hit(events):
     (event,) = [each for each in events if each.from_ <= "2017-10-01" <= each.to]
-    assert {"Puerto Rico", "Hurricane Maria"} <= {phrase.display for phrase in event.phrases}
+    assert [phrase.display for phrase in event.phrases[:2]] == ["Hurricane Maria", "Puerto Rico"]

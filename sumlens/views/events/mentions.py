@@ -67,10 +67,10 @@ class Mentions(Terms):
 
     @cached_property
     def name_the_searched(self) -> Mask:
-        """By term: it is a proper name that adds to the search's words, as "Hurricane Maria"."""
+        """By term: a proper name whose title is a word of the search, as "Hurricane Maria"."""
         searched, spans = self.passages.searched, self.spans
-        at_one_end = spans.share(searched[spans.start] != searched[spans.end - 1]) >= 0.5
-        return self.are_names & at_one_end
+        titled = searched[spans.start] & ~searched[spans.end - 1] & (spans.end - spans.start == 2)
+        return self.are_names & (spans.share(titled) >= 0.5)
 
     @cached_property
     def usual(self) -> Floats:

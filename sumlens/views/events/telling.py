@@ -7,6 +7,7 @@ import numpy as np
 from sumlens.analysis.arrays import Floats, Ints, Mask
 from sumlens.analysis.corpus import Phrase
 from sumlens.text.voting import Spelling, usual_spellings
+from sumlens.views.events.bursts import FEWEST_DOCUMENTS
 from sumlens.views.events.mentions import Mentions
 from sumlens.views.events.models import EventSentence
 from sumlens.views.events.sentences import SentenceChooser
@@ -87,14 +88,14 @@ class Teller:
         island that it hit. And a phrase says more than a common word.
         """
         mentions, (terms, scores, _, holders) = self.mentions, description
-        usual = holders >= _APT_HOLDERS * np.count_nonzero(docs)
+        usual = holders >= max(_APT_HOLDERS * np.count_nonzero(docs), FEWEST_DOCUMENTS)
 
         def strong(share: float) -> Mask:
             return np.isin(shown, terms[usual & (scores >= share * scores.max(initial=0))])
 
         apt: Mask = mentions.name_the_searched[shown] & strong(_SEARCHED_SCORE)
         if apt.any() or not self._are_plain(shown)[0]:
-            return apt & ~mentions.name_the_searched[shown[0]]
+            return np.logical_and(apt, ~mentions.name_the_searched[shown[0]])
         return self._have_several_words(shown) & strong(_PHRASE_SCORE)
 
     def _are_plain(self, terms: Ints) -> Mask:
