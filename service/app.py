@@ -10,6 +10,7 @@ from sumlens.service.middleware.access import Access
 from sumlens.service.middleware.admission import Admission
 from sumlens.service.middleware.caching import ResponseCache
 from sumlens.store.client.cluster import Cluster
+from sumlens.store.collections.recent import RecentCollections
 
 MAX_BODY_BYTES = 32 * 1024 * 1024
 LOOPBACK_NAMES = ("localhost", "127.0.0.1", "[::1]")
@@ -32,7 +33,9 @@ def create_app(
     observing.register(app, access.reader)
     problems.register(app)
     cors.register(app, origins)
-    app.extensions["sumlens"] = routes.Service(cluster, access, admission, ResponseCache())
+    app.extensions["sumlens"] = routes.Service(
+        cluster, access, admission, ResponseCache(), RecentCollections()
+    )
     app.url_map.converters["text"], app.url_map.merge_slashes = routes.AnyText, False
     for module in (routes, openapi, pages):
         app.register_blueprint(module.blueprint)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
 from flask import Blueprint, Response, current_app
@@ -14,6 +14,7 @@ from sumlens.indexer.pipeline import index_items
 from sumlens.indexer.storage.removing import remove_document
 from sumlens.indexer.tables.records import read_records
 from sumlens.model.parameters import parse, take
+from sumlens.model.view import Answer
 from sumlens.reporting.findings import REPORT
 from sumlens.reporting.origin import Origin
 from sumlens.reporting.page import render
@@ -31,7 +32,8 @@ from sumlens.service.middleware.caching import ResponseCache, etag_of
 from sumlens.service.tokens import Token
 from sumlens.store import catalog
 from sumlens.store.client.cluster import Cluster
-from sumlens.store.collections.collection import ensure_collection, open_collection
+from sumlens.store.collections.collection import Collection, ensure_collection, open_collection
+from sumlens.store.collections.recent import RecentCollections
 from sumlens.store.subsets.reading import ReadingOptions, read_document
 
 blueprint = Blueprint("api", __name__)
@@ -45,6 +47,7 @@ class Service(NamedTuple):
     access: Access
     admission: Admission
     cache: ResponseCache
+    recent: RecentCollections
 
 
 class Collections(msgspec.Struct):
@@ -161,27 +164,55 @@ for each in VIEW_ENDPOINTS:
 
 
 def _answer(name: str, asked: CollectionEndpoint, token: Token) -> Response:
-    view, cache = asked.view, _service().cache
+    view = asked.view
     # Options for posted documents are read only so that the runner can say why it refuses them.
     refused = runner.document_models(view) if asked in VIEW_ENDPOINTS else ()
     values = read_values(Export, *runner.collection_models(view), *refused)
     (export,) = take(values, Export)
+    is_export = export.format == "csv" and runner.is_whole_list(view, values)
     with _naming_no_others(token):
+        # A listing is quick, so little is lost if it must be made again.
+        quick = asked not in VIEW_ENDPOINTS and not is_export
+        if quick and (response := _answer_as_last_seen(name, view, values, export)):
+            return response
         collection = catalog.open_any(_service().cluster, name)
     question = runner.parse_question(view, values)
-    if export.format == "csv" and runner.is_whole_list(view, values):
+    if is_export:
         return exchange.list_response(runner.list_collection(question, collection), export)
-    state = catalog.with_known_state(collection).known_state
-    tag = state and etag_of([sorted(values.items()), export], state)
-    if tag and (cached := cache.get(tag)):
+    catalog.with_known_state(collection)
+    if not isinstance(collection, Collection):  # nothing tells that an attached index is unchanged
+        return exchange.view_response(runner.ask_collection(question, collection)[0], export)
+    if cached := _service().cache.get(_tag(collection, values, export)):
         return cached
-    result, unchanged = runner.ask_collection(question, collection)
+    _service().recent.inform(collection)
+    return _respond(*runner.ask_collection(question, collection), collection, values, export)
+
+
+def _answer_as_last_seen(
+    name: str, view: runner.AnyView, values: dict[str, Any], export: Export
+) -> Response | None:
+    """None where the collection has changed, or where a cached answer may be quicker."""
+    seen = _service().recent.likely(name)
+    if not seen or _service().cache.may_have(_tag(seen, values, export)):
+        return None
+    result = runner.ask_as_last_seen(runner.parse_question(view, values), seen)
+    return None if result is None else _respond(result, True, seen, values, export)
+
+
+def _respond(
+    result: Answer, unchanged: bool, collection: Collection, values: dict[str, Any], export: Export
+) -> Response:
+    _service().recent.note(collection, unchanged)
     response = exchange.view_response(result, export)
-    if not unchanged:
+    if unchanged:
+        _service().cache.put(_tag(collection, values, export), response)
+    else:
         response.headers["Cache-Control"] = "no-store"
-    elif tag:
-        cache.put(tag, response)
     return response
+
+
+def _tag(collection: Collection, values: dict[str, Any], export: Export) -> str:
+    return etag_of([sorted(values.items()), export], str(collection.known_state))
 
 
 def _is_write() -> bool:

@@ -9,12 +9,13 @@ import msgspec
 from msgspec import Meta
 
 from sumlens.analysis.splitting import Splitter, Splitting
-from sumlens.errors import InvalidInput, NotFound
+from sumlens.errors import InvalidInput, NotFound, Unavailable
 from sumlens.indexer.items import Item
 from sumlens.indexer.loading import load_sides, refuse_faults
 from sumlens.indexer.options import DEFAULTS, Labels, ReadOptions, ResultReadOptions
 from sumlens.indexer.report import Report
 from sumlens.indexer.tables.records import read_records
+from sumlens.limits import in_background
 from sumlens.model.parameters import Model, all_parameters, parameters_of, parse, take
 from sumlens.model.selection import Focus, OtherSelection, Selection, other_selection
 from sumlens.model.subset import Subset
@@ -24,6 +25,7 @@ from sumlens.store.subsets.memory import MemorySubset
 # The OpenSearch client is slow to import and documents do not need it, so functions import it.
 if TYPE_CHECKING:
     from sumlens.store.catalog import AnyCollection
+    from sumlens.store.collections.collection import Collection
 
 AnyView = View[Any, Any]
 MAX_POSTED_DOCUMENTS = 50_000
@@ -90,6 +92,25 @@ def ask_collection(question: Question, collection: "AnyCollection") -> tuple[Any
         return _ask_subset(question, frozen), False
     with collection.frozen() as frozen:  # a rebuild may have deleted the index under the first
         return _ask_subset(question, frozen), False
+
+
+def ask_as_last_seen(question: Question, seen: "Collection") -> Any:
+    """The result, or None if the collection is no longer as an earlier request saw it.
+
+    That request's state stands in for the one before this, and the mapping is read meanwhile.
+    """
+    from sumlens.store.catalog import open_any, with_known_state
+
+    opening = in_background(open_any, seen.cluster, seen.name)
+    try:
+        result = _ask_subset(question, seen)
+    except Unavailable:
+        raise
+    except Exception:
+        if with_known_state(opening.result()) == seen:
+            raise
+        return None  # it may have gained the field that was asked for
+    return result if with_known_state(opening.result()) == seen else None
 
 
 def _ask_subset(question: Question, collection: "AnyCollection") -> Any:

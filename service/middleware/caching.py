@@ -32,6 +32,12 @@ class ResponseCache:
             body, headers = self._kept[tag]
         return Response(body, 200, headers)
 
+    def may_have(self, tag: str) -> bool:
+        """Whether this cache or the client's may hold the answer."""
+        with self._lock:
+            kept = tag in self._kept and not request.cache_control.no_cache
+        return kept or bool(request.if_none_match)
+
     def put(self, tag: str, response: Response) -> None:
         """Tag the response, and keep a copy."""
         body = _tagged(response, tag).get_data()

@@ -10,6 +10,7 @@ import sumlens
 from sumlens.errors import Conflict, NotFound
 from sumlens.indexer.reindex import reindex
 from sumlens.indexer.storage import removing
+from sumlens.store.client.cluster import Cluster
 from sumlens.store.collections.collection import open_collection
 from sumlens.store.collections.documents import CollectionStore
 from sumlens.store.subsets.indexed import IndexedSubset
@@ -103,3 +104,49 @@ def test_a_capture_is_removed_only_under_the_lock(cluster, client, name, tmp_pat
     removing.remove_document(collection, newest["doc_id"])
     (left,) = client.get(listing).json["documents"]
     assert left["doc_details"]["date"].startswith("2020")
+
+
+def asked_again(client, name, path):
+    return client.get(f"/v1/collections/{name}/{path}", headers={"Cache-Control": "no-cache"})
+
+
+def dated(numbers, **fields):
+    return [
+        report | {"date": f"20{10 + int(report['id'])}-01-01"} | fields
+        for report in reports(numbers)
+    ]
+
+
+@pytest.mark.parametrize("path", ["facets", "trends?term=coast+guard", "contexts?term=coast+guard"])
+def test_a_listing_of_a_quiet_collection_takes_one_search(cluster, client, name, path, monkeypatch):
+    sumlens.index(name, documents=dated(range(3), kind="boat"))
+    first, paths, request = asked_again(client, name, path), [], Cluster.request
+
+    def noted(self, method, path, *arguments, **params):
+        paths.append(path.rpartition("/")[2])
+        return request(self, method, path, *arguments, **params)
+
+    monkeypatch.setattr(Cluster, "request", noted)
+    again = asked_again(client, name, path)
+    assert (again.json, again.headers["ETag"]) == (first.json, first.headers["ETag"])
+    assert sorted(paths) == ["_mapping", "_search", "_search"]  # one of them reads the state
+
+
+def test_a_listing_follows_every_change_since_the_last(cluster, client, name):
+    def settled(path="facets"):
+        first, *later = (asked_again(client, name, path).json for _ in range(3))
+        assert later == [first, first]
+        return first
+
+    sumlens.index(name, documents=dated(range(3), kind="boat"))
+    assert settled()["total"] == 3
+    sumlens.index(name, documents=dated([3], crew="four"))
+    grown = settled("facets?field=crew")
+    assert (grown["total"], grown["histogram"]["periods"][-1]["period"][:4]) == (4, "2013")
+
+    # The same ids, written in the same order, give the same sums.
+    open_collection(cluster, name).delete()
+    sumlens.index(name, documents=reports(range(4)))
+    assert settled()["histogram"] is None
+    open_collection(cluster, name).delete()
+    assert asked_again(client, name, "facets").status_code == 404

@@ -1,11 +1,12 @@
 """A collection is an alias over a versioned index, both under the product's prefix."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from functools import cached_property
+from typing import Any
 from urllib.parse import unquote
 from uuid import uuid4
 
@@ -28,9 +29,9 @@ _NAME = re.compile(NAME_PATTERN)
 _ESCAPED = re.compile(r"[%.*\s\x00-\x1f]")
 
 
-def facet_key(field: str) -> str:
+def facet_key(name: str) -> str:
     """The name under which a field is mapped inside `facets`."""
-    return _ESCAPED.sub(lambda found: "".join(f"%{b:02X}" for b in found[0].encode()), field)
+    return _ESCAPED.sub(lambda found: "".join(f"%{b:02X}" for b in found[0].encode()), name)
 
 
 def alias_of(name: str) -> str:
@@ -57,6 +58,8 @@ class Collection:
     point: PointInTime | None = None  # what its searches see
     primaries: bool = False
     known_state: str | None = None  # its `state()` when the request began; None if not taken
+    # What has been read of the whole of it in that state, such as its first and last day.
+    facts: dict[Hashable, Any] = field(default_factory=dict, compare=False)
 
     @property
     def ledger(self) -> str:
@@ -79,7 +82,7 @@ class Collection:
     @contextmanager
     def frozen(self) -> Iterator["Collection"]:
         with self.cluster.point_in_time(self.alias, self.primaries) as point:
-            yield replace(self, point=point, known_state=None)
+            yield replace(self, point=point, known_state=None, facts={})
 
     @cached_property
     def layout(self) -> Layout:

@@ -1,7 +1,8 @@
 """Exact counts of a subset's documents by facet value and by period."""
 
+from collections.abc import Callable
 from itertools import pairwise
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, TypeVar
 
 from sumlens.errors import InvalidInput
 from sumlens.model.periods import (
@@ -20,6 +21,8 @@ from sumlens.store.query.clauses import all_of, counts_once, days_query
 from sumlens.store.query.containing import holds, pattern_holding
 from sumlens.store.query.layout import Field, Layout, inner, read_buckets
 
+T = TypeVar("T")
+
 _ALL_VALUES = 1_000_000_000
 _TRUTH_VALUES = 2
 _YEARS = {"calendar_interval": "year", "format": "yyyy", "min_doc_count": 1}
@@ -37,27 +40,44 @@ class Aggregable(Protocol):
 
     def searches(self, bodies: list[Json], narrower: list[Json]) -> list[Json]: ...
 
+    def fact(self, name: str, read: Callable[[], T]) -> T: ...
+
+
+def facet_aggs(
+    fields: list[Field], size: int, contains: str = "", shard_size: int | None = None
+) -> Json:
+    include = {"include": pattern_holding(contains)} if contains else {}
+    terms = {"size": max(size, _TRUTH_VALUES), "shard_size": shard_size or 10 * size + 2000}
+    return {str(at): _by_value(field, terms, include) for at, field in enumerate(fields)}
+
 
 def facet_counts(
-    subset: Aggregable, fields: list[Field], size: int, contains: str = ""
+    subset: Aggregable,
+    fields: list[Field],
+    size: int,
+    contains: str = "",
+    answer: Json | None = None,
 ) -> list[list[tuple[str, int]]]:
-    """The commonest values of each field that hold a text. Those of a date field are its years."""
-    include = {"include": pattern_holding(contains)} if contains else {}
+    """The commonest values of each field that hold a text. Those of a date field are its years.
 
-    def ask(places: list[int], shard_size: int) -> dict[int, Json]:
-        terms = {"size": max(size, _TRUTH_VALUES), "shard_size": shard_size}
-        aggs = {str(at): _by_value(fields[at], terms, include) for at in places}
-        found = subset.search({"size": 0, "aggs": aggs})["aggregations"] if aggs else {}
-        return {at: found[str(at)] for at in places}
+    Another search may have brought the `answer` to their `facet_aggs`.
+    """
 
-    found = ask(list(range(len(fields))), 10 * size + 2000)
+    def ask(aggs: Json) -> Json:
+        return dict(subset.search({"size": 0, "aggs": aggs})["aggregations"]) if aggs else {}
+
+    answer = answer or ask(facet_aggs(fields, size, contains))
+    found = {str(at): answer[str(at)] for at in range(len(fields))}
     # Each shard reports only its own commonest values, so a value may lack a shard's part or be
     # missed. Where that can be, the shards report them all; the answer stays as small.
-    unsure = [
-        at for at, answer in found.items() if inner(answer).get("doc_count_error_upper_bound")
-    ]
-    found |= ask(unsure, _ALL_VALUES)
-    held = ([p for p in read_buckets(each) if holds(p[0], contains)] for each in found.values())
+    unsure = [at for at, each in found.items() if inner(each).get("doc_count_error_upper_bound")]
+    if unsure:
+        thorough = facet_aggs(fields, size, contains, _ALL_VALUES)
+        found |= ask({at: thorough[at] for at in unsure})
+    held = (
+        [p for p in read_buckets(each) if not contains or holds(p[0], contains)]
+        for each in found.values()
+    )
     return [sorted(pairs, key=lambda pair: -pair[1])[:size] for pairs in held]
 
 
@@ -98,11 +118,14 @@ class Timeline(NamedTuple):
     periods: list[str]
     totals: list[int]  # by period
     counts: list[list[int]]  # by query, then by period
+    beside: Json | None = None  # the answers to other aggregations of the same search
 
 
-def timeline(subset: Aggregable, interval: Interval | None, queries: list[Json]) -> Timeline:
+def timeline(
+    subset: Aggregable, interval: Interval | None, queries: list[Json], beside: Json | None = None
+) -> Timeline:
     """A document counts in each period in which it has a day, clipped to the subset's own."""
-    span = day_span(subset)
+    span = subset.fact("span", lambda: day_span(subset))
     if span is None or subset.layout.day is None:
         return Timeline(interval or "year", [], [], [[] for _ in queries])
     interval = interval or interval_for(*span)
@@ -120,10 +143,10 @@ def timeline(subset: Aggregable, interval: Interval | None, queries: list[Json])
         [(span[0] if once else max(first, span[0]), min(last, span[1])) for first, last in bounds],
     )
     series = {"filters": {"filters": [all_of([]), *queries]}, "aggs": {"periods": by_period}}
-    found = subset.search({"size": 0, "aggs": {"series": series}})["aggregations"]["series"]
+    found = subset.search({"size": 0, "aggs": {"series": series} | (beside or {})})["aggregations"]
     read = _newcomers if once else _counts
-    totals, *counts = (read(each["periods"]) for each in found["buckets"])
-    return Timeline(interval, periods, totals, counts)
+    totals, *counts = (read(each["periods"]) for each in found["series"]["buckets"])
+    return Timeline(interval, periods, totals, counts, found if beside else None)
 
 
 def histograms(subset: Aggregable, interval: Interval, queries: list[Json]) -> list[Histogram]:

@@ -58,8 +58,8 @@ class AttachedSubset(SearchedSubset):
         key = index.cluster.url, repr(index.roles), time.monotonic() // _SAMPLE_LASTS
         return SubsetBackground(self._spelling_alike(self.whole_collection()), sampled=kept(key))
 
-    def scored_hits(self, body: Json) -> list[Json]:
-        return list(self._scoring().search(body)["hits"]["hits"])
+    def scored_search(self, body: Json) -> Json:
+        return self._scoring().search(body)
 
     def scored_pages(self, body: Json) -> Iterator[list[Json]]:
         return map(self._index.named, self._scoring().pages(body))

@@ -16,7 +16,7 @@ from sumlens.analysis.quoting import quote
 from sumlens.analysis.tokenizer import words_of
 from sumlens.errors import InvalidInput
 from sumlens.model.view import Suggestion, Tally, suggestion_notes
-from sumlens.store.client.cluster import Json, Unsearchable
+from sumlens.store.client.cluster import Json, Unsearchable, total
 from sumlens.store.collections.collection import MAX_HITS
 from sumlens.store.query.clauses import all_of, parse_phrase, written_phrase_query
 from sumlens.store.subsets.highlights import (
@@ -95,7 +95,8 @@ class Contexts(Tally):
 def list_documents(subset: SearchedSubset, options: DocumentsOptions) -> Documents:
     """The subset's documents with snippets: by relevance to the search, else newest first."""
     page, size = _paging(options)
-    return _documents(subset, _page(subset, page, size, _sought(subset), _SNIPPETS), page, size)
+    hits, _ = _page(subset, page, size, _sought(subset), _SNIPPETS, {})
+    return _documents(subset, hits, page, size)
 
 
 def all_documents(subset: SearchedSubset, options: DocumentsOptions) -> Iterator[Documents]:
@@ -135,16 +136,22 @@ def list_contexts(subset: SearchedSubset, options: ContextsOptions) -> Contexts:
     """The sentences that hold a phrase, from a page of the documents that have it."""
     page, size = _paging(options)
     found = _Concordance(subset, options.term, options.per_document or 1)
-    hits = _page(found.holders, page, size, [found.query], found.snippets)
-    return found.listed([each for some in found.in_hits(hits) for each in some], page, size)
+    holders = found.holders
+    # With these, one search gives all that a page needs.
+    more: Json = {"track_total_hits": True}
+    if with_tokens := holders.is_short:
+        more["docvalue_fields"] = holders.tokens_source["docvalue_fields"]
+    hits, count = _page(holders, page, size, [found.query], found.snippets, more)
+    contexts = list(chain.from_iterable(found.in_hits(hits, with_tokens)))
+    return found.listed(contexts, holders.size() if count is None else count, page, size)
 
 
 def all_contexts(subset: SearchedSubset, options: ContextsOptions) -> Iterator[Contexts]:
     found = _Concordance(subset, options.term, options.per_document)
-    total = found.holders.extent.documents
-    yield found.listed([], 1, total)  # an empty list has its columns too
+    count = found.holders.extent.documents
+    yield found.listed([], count, 1, count)  # an empty list has its columns too
     for hits in _all_pages(found.holders, [found.query], found.snippets):
-        yield from (found.listed(some, 1, total) for some in found.in_hits(hits))
+        yield from (found.listed(some, count, 1, count) for some in found.in_hits(hits))
 
 
 class _Concordance:
@@ -158,19 +165,18 @@ class _Concordance:
         self.snippets = 0 if subset.layout.own else per_document or _MOST_PER_DOCUMENT
         self._phrase, self._per_document = parse_phrase(term, "term"), per_document
 
-    def listed(self, contexts: list[Context], page: int, size: int) -> Contexts:
-        holders = self.holders
-        return Contexts(
-            holders.extent.documents, page, size, contexts, sorted(holders.layout.facets)
-        )
+    def listed(self, contexts: list[Context], count: int, page: int, size: int) -> Contexts:
+        return Contexts(count, page, size, contexts, sorted(self.holders.layout.facets))
 
-    def in_hits(self, hits: list[Json]) -> Iterator[list[Context]]:
-        return map(self._in_batch, self.holders.in_batches(hits))
+    def in_hits(self, hits: list[Json], with_tokens: bool = False) -> Iterator[list[Context]]:
+        return (self._in_batch(some, with_tokens) for some in self.holders.in_batches(hits))
 
-    def _in_batch(self, hits: list[Json]) -> list[Context]:
+    def _in_batch(self, hits: list[Json], with_tokens: bool) -> list[Context]:
         holders, ids = self.holders, [hit["_id"] for hit in hits]
         # Not `fetch`, since an attached subset keeps all that it has fetched.
-        corpus = holders.corpus_of(holders.hits_of(ids, holders.tokens_source))
+        corpus = holders.corpus_of(
+            hits if with_tokens else holders.hits_of(ids, holders.tokens_source)
+        )
         forms = {self._phrase}.union(*(_marked_forms(hit, self._phrase) for hit in hits))
         # The phrase may hold punctuation, so every token takes part.
         spans = Stream(corpus, np.arange(len(corpus)), across_marks=True).find(list(forms))
@@ -219,26 +225,30 @@ def _context(corpus: Corpus, spans: Spans, sentence: int, details: dict[str, Any
 
 
 def _page(
-    subset: SearchedSubset, page: int, size: int, marked: list[Json], snippets: int
-) -> list[Json]:
-    """Its hits, each with so many snippets in which the `marked` queries are marked."""
+    subset: SearchedSubset, page: int, size: int, marked: list[Json], snippets: int, more: Json
+) -> tuple[list[Json], int | None]:
+    """Its hits, each with so many snippets in which the `marked` queries are marked.
+
+    The search asks for `more`. The total comes too, if that was asked for and given.
+    """
     if page * size > MAX_HITS:
         raise InvalidInput(
             f"Only the first {MAX_HITS:,} documents can be paged.",
             "Narrow the subset, or export the whole list as CSV.",
             "page",
         )
-    body = _in_order(subset) | {"from": (page - 1) * size, "size": size}
+    body = _in_order(subset) | {"from": (page - 1) * size, "size": size} | more
     quick, *thorough = _highlightings(subset, marked, snippets)
     try:
-        hits = subset.scored_hits(body | (quick if snippets else {}))
+        answer = subset.scored_search(body | (quick if snippets else {}))
     except Unsearchable as refusal:
         if "highlight" not in refusal.reason:
             raise
-        return subset.scored_hits(body)  # their index allows less
+        answer, thorough = subset.scored_search(body), []  # their index allows less
+    hits = answer["hits"]["hits"]
     for highlighting in thorough if marked and snippets else []:
         _mark_further(subset, hits, highlighting)
-    return hits
+    return hits, total(answer) if "total" in answer["hits"] else None
 
 
 def _all_pages(subset: SearchedSubset, marked: list[Json], snippets: int) -> Iterator[list[Json]]:

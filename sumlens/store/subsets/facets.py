@@ -9,7 +9,7 @@ from sumlens.errors import InvalidInput
 from sumlens.model.periods import Interval
 from sumlens.model.view import Tally
 from sumlens.store.query.clauses import written_phrase_query
-from sumlens.store.subsets.aggregations import facet_counts, timeline
+from sumlens.store.subsets.aggregations import Timeline, facet_aggs, facet_counts, timeline
 from sumlens.store.subsets.searched import SearchedSubset
 
 _Interval = Annotated[
@@ -81,24 +81,25 @@ def count_facets(subset: SearchedSubset, options: FacetsOptions) -> Facets:
     """The commonest values of each field, and the documents of each period, with exact counts."""
     names = options.field or [name for name in sorted(subset.layout.facets) if name != "url"][:50]
     fields = [subset.layout.facet(name, "field") for name in names]
-    counts = facet_counts(subset, fields, options.size, options.contains)
-    extent = subset.extent
+    extent, dated = subset.extent, subset.over_time()
+    # Without versions of web pages both have the same documents, so one search counts both.
+    beside = None if extent.captures else facet_aggs(fields, options.size, options.contains)
+    line = timeline(dated, options.interval, [], beside)
+    counts = facet_counts(subset, fields, options.size, options.contains, line.beside)
     return Facets(
         extent.documents,
         {
             name: [FacetValue(*pair) for pair in pairs]
             for name, pairs in zip(names, counts, strict=True)
         },
-        _histogram(subset, options.interval),
+        _histogram(subset, dated, line),
         extent.undated_excluded,
         extent.captures,
         subset.older_versions(),
     )
 
 
-def _histogram(subset: SearchedSubset, interval: Interval | None) -> Histogram | None:
-    dated = subset.over_time()
-    line = timeline(dated, interval, [])
+def _histogram(subset: SearchedSubset, dated: SearchedSubset, line: Timeline) -> Histogram | None:
     if not line.periods:
         return None
     histogram = Histogram(line.interval, list(map(PeriodCount, line.periods, line.totals)))

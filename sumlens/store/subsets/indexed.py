@@ -3,10 +3,11 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from operator import or_
-from typing import Any
+from typing import Any, cast
 
 from sumlens.analysis.corpus import Corpus, Phrase
 from sumlens.model.document import Document
+from sumlens.model.selection import Selection
 from sumlens.model.subset import LONG_TOKENS, MAX_SAMPLE_TOKENS, Background, Counts, Extent, fitting
 from sumlens.store.client.cluster import Json, pages, total
 from sumlens.store.client.scoring import ScoringCluster
@@ -14,9 +15,10 @@ from sumlens.store.collections.collection import Collection
 from sumlens.store.collections.hits import DETAILS, corpus_of, details_of, document_of
 from sumlens.store.query.clauses import all_of, bigram_query, counting, none_of, phrase_query
 from sumlens.store.subsets.background import Known, SubsetBackground, kept
-from sumlens.store.subsets.searched import SearchedSubset
+from sumlens.store.subsets.searched import SearchedSubset, T
 
 _BY_SAMPLE_KEY = {"sort": ["sample_key"]}
+_EVERYTHING = Selection(captures="all")
 _MANY_DOCUMENTS = 25_000
 _LONG_QUERY = 5000  # characters: too many to send again with each phrase
 _EXPORT_PAGE = 200
@@ -59,8 +61,8 @@ class IndexedSubset(SearchedSubset):
     def phrase_query(self, phrase: Phrase, one_clause: bool = False) -> Json:
         return phrase_query(phrase, one_clause)
 
-    def scored_hits(self, body: Json) -> list[Json]:
-        return list(self._scoring.search(body)["hits"]["hits"])
+    def scored_search(self, body: Json) -> Json:
+        return self._scoring.search(body)
 
     def scored_pages(self, body: Json) -> Iterator[list[Json]]:
         return pages(self._scoring.search, body)
@@ -102,6 +104,22 @@ class IndexedSubset(SearchedSubset):
             return _CollectionBackground(whole, Known())
         key = collection.cluster.address, collection.index, state, bool(whole.query.versions)
         return _CollectionBackground(whole, kept(key))
+
+    def fact(self, name: str, read: Callable[[], T]) -> T:
+        if self.selects or self.collection.known_state is None:
+            return read()
+        key, facts = (
+            (name, bool(self.query.versions), self.selection.captures),
+            self.collection.facts,
+        )
+        if key not in facts:
+            facts[key] = read()
+        return cast(T, facts[key])
+
+    @property
+    def is_short(self) -> bool:
+        known = self.collection.known_state is not None  # or asking would cost what it saves
+        return known and not IndexedSubset(self.collection, _EVERYTHING).extent.long_documents
 
     def measure(self) -> Extent:
         query = self.query

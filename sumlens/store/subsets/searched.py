@@ -1,10 +1,10 @@
 """What every subset of an OpenSearch index does, whoever built the index."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from copy import copy
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import numpy as np
 from msgspec.structs import replace
@@ -43,6 +43,8 @@ from sumlens.store.query.clauses import (
 from sumlens.store.query.search_syntax import search_query
 from sumlens.store.subsets.aggregations import facet_counts, histograms, timeline
 from sumlens.store.subsets.background import SubsetBackground
+
+T = TypeVar("T")
 
 _TOKEN_CHARACTERS = 5
 _COUNTED_AT_ONCE = 1000
@@ -123,12 +125,12 @@ class SearchedSubset(ABC):
     def count(self, phrases: Sequence[Phrase], bigrams: Sequence[Phrase] = ()) -> Counts: ...
 
     @abstractmethod
-    def scored_hits(self, body: Json) -> list[Json]:
-        """Those of a search whose scores are the same for any number of shards."""
+    def scored_search(self, body: Json) -> Json:
+        """A search whose scores are the same for any number of shards."""
 
     @abstractmethod
     def scored_pages(self, body: Json) -> Iterator[list[Json]]:
-        """The same for all hits, however many, in pages of the body's `size`."""
+        """Such a search for all hits, however many, in pages of the body's `size`."""
 
     @abstractmethod
     def best_within(self, body: Json, room: int) -> list[Json]:
@@ -140,6 +142,18 @@ class SearchedSubset(ABC):
 
     @abstractmethod
     def collection_background(self) -> Background: ...
+
+    def scored_hits(self, body: Json) -> list[Json]:
+        return list(self.scored_search(body)["hits"]["hits"])
+
+    def fact(self, name: str, read: Callable[[], T]) -> T:
+        """What `read` gives. Of a whole collection, it may be known from an earlier request."""
+        return read()
+
+    @property
+    def is_short(self) -> bool:
+        """Whether it is known to have no document so long that a page of them would fill memory."""
+        return False
 
     def top_hits(self, query: Json, size: int) -> list[Json]:
         """The most relevant, bare. Ties are in the order of `sample_key`."""
@@ -157,7 +171,7 @@ class SearchedSubset(ABC):
 
     @cached_property
     def extent(self) -> Extent:
-        return self.measure()
+        return self.fact("extent", self.measure)
 
     @property
     def selects(self) -> bool:
