@@ -40,8 +40,8 @@ def lexrank(texts: Texts) -> str:
     return " ".join(map(str, summarizer(parser.document, 5)))  # scored on its first 100 words
 
 
-def yake_extractor(top: int = TOP) -> Callable[[Texts], Texts]:
-    extractor = yake.KeywordExtractor(top=top)
+def yake_extractor(top: int = TOP, language: str = "en") -> Callable[[Texts], Texts]:
+    extractor = yake.KeywordExtractor(lan=language, top=top)
     return lambda texts: [phrase for phrase, _ in extractor.extract_keywords("\n\n".join(texts))]
 
 

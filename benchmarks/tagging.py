@@ -49,7 +49,7 @@ def on_treebanks(data: Path) -> None:
     paths |= {path.name.split("-")[0]: path for path in sorted(data.glob("treebanks/*-check.*"))}
     for language, path in paths.items():
         forms, form_ids, starts, _ = batch_of(list(read_treebank(path)))
-        speed = len(form_ids) / seconds(partial(tag, forms, form_ids, starts, None, language), 15)
+        speed = len(form_ids) / seconds(partial(tag, forms, form_ids, starts, None, language), 99)
         print(f"{language}: {accuracy(path, language):.1f}% right, {speed:,.0f} tokens/s")
 
 

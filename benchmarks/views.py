@@ -70,7 +70,8 @@ def digests(ours: Ask, cases: list[Row], rouge: Callable[..., float]) -> None:
 
 
 def keyphrases(name: str, cases: list[Row], top: int, f1: Callable[..., float]) -> None:
-    extractor = peers.yake_extractor(top)
+    language = cases[0].get("language", "english")
+    extractor = peers.yake_extractor(top, {"english": "en", "french": "fr"}[language])
 
     def ours(case: Row) -> list[str]:
         return [each.display for each in sumlens.keyphrases(case["documents"], top=top).phrases]
@@ -80,7 +81,7 @@ def keyphrases(name: str, cases: list[Row], top: int, f1: Callable[..., float]) 
 
     def score(lists: list[list[str]]) -> str:
         pairs = zip(lists, cases, strict=True)
-        return f"{mean(f1(found, case['keyphrases'], top) for found, case in pairs):.1f}"
+        return f"{mean(f1(found, case['keyphrases'], top, language) for found, case in pairs):.1f}"
 
     (own, own_time), (peer, peer_time) = timed(ours, cases), timed(theirs, cases)
     row("keyphrases", f"F1@{top}, {name}", score(own), f"YAKE {score(peer)}")
@@ -142,7 +143,11 @@ def main() -> None:
         ours = partial(ask, base)
         heading("View", "Measure", "Sumlens", "Peer")
         digests(ours, read_rows(gold / "collection-summaries.jsonl"), score["rouge_recall"])
-        for name, top in (("abstract-phrases", 10), ("collection-phrases", 20)):
+        for name, top in (
+            ("abstract-phrases", 10),
+            ("collection-phrases", 20),
+            ("french-phrases", 10),
+        ):
             keyphrases(name, read_rows(gold / f"{name}.jsonl"), top, score["phrase_f1"])
         articles = read_rows(data / "bbc.jsonl.gz")
         with indexed("bench-bbc", data / "bbc.jsonl.gz"):

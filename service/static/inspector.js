@@ -18,6 +18,7 @@ const REASONS = {
   pos: "the words form one name",
   mvg_window: "these words usually come with it",
   subset: "a longer phrase covers it",
+  inflection: "this is its dictionary form",
 };
 const dialog = document.getElementById("inspector");
 const title = h("h2", { id: "inspected", dir: "auto" });

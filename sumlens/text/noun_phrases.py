@@ -115,7 +115,7 @@ class WordOrder:
         proper |= capital & ~corpus.where(lambda lexicon: lexicon.capitalizes_nouns)
         proper &= ~corpus.listed(lambda lexicon: lexicon.calendar | lexicon.courtesies)
         joint = corpus.listed(lambda lexicon: lexicon.name_connectors) & going_on & ~proper
-        joint = _chain(joint, proper, before) & _chain(joint, proper & going_on, after)
+        joint = _chain(_chain(joint, proper, before), proper & going_on, after)
         # "Europäische Union", "Верховный суд": an adjective with a capital opens a name.
         self.names = proper | joint | self.leading & capital
         self.names |= model & before(proper)  # "Falcon 9"

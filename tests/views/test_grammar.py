@@ -1,8 +1,11 @@
 """Whole phrases in the languages that have a tagger, and what the others get."""
 
+import random
+
 import pytest
 
 import sumlens
+from sumlens.analysis.tokenizer import words_of
 
 COURT = [
     "Верховный суд отменил решение о выселении.",
@@ -127,6 +130,12 @@ def test_a_function_word_in_a_search_is_no_term():
     assert with_it == without
 
 
+def test_a_run_of_small_words_between_names_is_no_keyphrase():
+    text = "La Organización Mundial de la de la Salud advirtió sobre la crisis."
+    phrases = {phrase.display for phrase in sumlens.keyphrases([text]).phrases}
+    assert phrases == {"Organización Mundial", "Salud", "crisis"}
+
+
 def test_chinese_is_shown_without_spaces():
     (gram,) = sumlens.summarize(["这家店的客服很好。", "我找不到客服了。"]).top_sumgrams
     assert (gram.display, gram.ngram, gram.base_ngram) == ("客服",) * 3
@@ -139,3 +148,29 @@ def test_an_answer_says_that_a_language_has_no_word_list(view):
     assert result.subset.unlisted_languages == ["sw"]
     assert any("no word list for the language sw" in note for note in result.notes)
     assert not any("word list" in note for note in getattr(sumlens, view)(COURT).notes)
+
+
+def test_sentences_are_ranked_by_every_case_form():
+    sentences = sumlens.summarize(COURT[1:] + COURT[:1]).ranked_sentences
+    marked = {each.sentence[start:end] for each in sentences for start, end in each.matches}
+    assert "Верховного суда" in marked
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_any_mixture_gives_distinct_rows_with_exact_counts(seed):
+    rng = random.Random(seed)
+    pools = [" ".join(texts).split() for texts in TEXTS.values()]
+    documents = []
+    for _ in range(rng.choice([2, 30])):
+        words = rng.choice(pools)
+        starts = rng.choices(range(len(words)), k=rng.randint(1, 6))
+        documents.append(" ".join(word for at in starts for word in words[at : at + 5]))
+    options = {"base_ngram": rng.randint(1, 3), "q": rng.choice([None, "суд OR Union"])}
+    options = {name: value for name, value in options.items() if value}
+    grams = sumlens.summarize(documents, **options).top_sumgrams
+    assert len({gram.ngram for gram in grams}) == len(grams)
+    if "q" not in options:
+        worded = [f" {' '.join(words_of(text))} " for text in documents]
+        for each in (each for gram in grams for each in (gram, *gram.variants)):
+            assert each.term_freq == sum(f" {' '.join(words_of(each.ngram))} " in w for w in worded)
+    assert all(phrase.term_freq for phrase in sumlens.keyphrases(documents).phrases)

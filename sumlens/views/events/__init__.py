@@ -2,6 +2,7 @@
 
 from math import ceil
 
+from sumlens.analysis.languages.lexicon import unlisted_languages
 from sumlens.model.subset import Subset
 from sumlens.model.table import Table
 from sumlens.model.view import SubsetInfo, View
@@ -31,15 +32,17 @@ def events(subset: Subset, options: EventsOptions) -> Events:
     """The steps are numbered as in docs/events.md."""
     timeline = Timeline(subset, options.interval)  # 1
     found, read, obstacle = list[Event](), timeline.dated, _obstacle(subset, timeline)
+    languages: list[str] = []
     if not obstacle:
         sample = read_sample(subset, timeline, options)  # 2
-        read = int(sample.drawn.sum())
+        read, languages = int(sample.drawn.sum()), sample.passages.corpus.languages
         if len(sample.periods):
             found = _counted(_told(subset, timeline, sample, options), subset, timeline)  # 7
         else:
             obstacle = "No text could be read together with its date."
     extent = subset.extent
     info = SubsetInfo.of(extent, read if read < timeline.dated else extent.documents, "documents")
+    info.unlisted_languages = unlisted_languages(languages)
     info.undated_excluded = (extent.undated_excluded or 0) + extent.documents - timeline.dated
     return Events(
         subset=info,

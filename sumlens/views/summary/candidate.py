@@ -37,6 +37,7 @@ class Candidate(msgspec.Struct, frozen=True):
     count: int = 0  # exact
     score: float = 0  # unless it is ranked by count
     variants: tuple[Phrase, ...] = ()  # the spellings merged into it
+    case_forms: tuple[Phrase, ...] = ()  # those of them that are the same words, declined
 
     def earlier_spellings(self) -> Iterator["Candidate"]:
         for place, gluing in enumerate(self.history):

@@ -1,6 +1,7 @@
 """Steps 7 and 8: the documents and the sentences that carry the top phrases."""
 
 from concurrent.futures import Future
+from itertools import islice
 from math import ceil
 
 import numpy as np
@@ -16,6 +17,7 @@ from sumlens.views.summary.sentences import described, ranks_of, typical_sentenc
 from sumlens.views.summary.telling import document_merits, telling_sentences
 
 _SENTENCE_SOURCES = 10  # the best documents of a large subset, in which sentences are sought
+_MOST_SPELLINGS = 200  # with case forms; each is a clause of the query that ranks documents
 _BEST_HIT = 100  # the score of the document that is most about a search
 _SOURCE_TOKENS = 2 * SAMPLE_TOKENS  # they are held beside the sample
 
@@ -74,7 +76,9 @@ def rank_sentences(
 
 
 def _points(phrases: list[Candidate]) -> dict[Phrase, int]:
-    return {phrase.words: len(phrases) - place for place, phrase in enumerate(phrases)}
+    points = {phrase.words: len(phrases) - place for place, phrase in enumerate(phrases)}
+    declined = ((form, points[phrase.words]) for phrase in phrases for form in phrase.case_forms)
+    return points | dict(islice(declined, max(_MOST_SPELLINGS - len(points), 0)))
 
 
 def _sentence_sources(finder: PhraseFinder) -> int:

@@ -29,7 +29,10 @@ def with_case_forms(
             others.union(row.variants) - {words}, key=lambda v: (-counter.phrases[v], v)
         )
         row = row.glued(words, "inflection")
-        return replace(row, count=counter.phrases[words], variants=tuple(variants))
+        declined = tuple(variant for variant in variants if variant in others)
+        return replace(
+            row, count=counter.phrases[words], variants=tuple(variants), case_forms=declined
+        )
 
     # Two rows may be forms of one phrase if they come from different rounds.
     distinct: dict[Phrase, Candidate] = {}
