@@ -114,3 +114,10 @@ def test_marking_waits_for_no_rebuild(cluster, crawled):
 def test_only_a_collection_can_be_marked():
     assert "-c COLLECTION" in run("audit", __file__, "--mark", code=2)
     assert "either --mark or --unmark" in run("audit", "-c", "a", "--mark", "--unmark", code=2)
+
+
+def test_a_csv_export_leaves_out_marks_but_not_a_field_of_that_name(crawled, new_name):
+    run("audit", "-c", crawled, "--mark")
+    assert "audit" not in run("collections", "export", crawled, "--csv").splitlines()[0]
+    sumlens.index(own := new_name(), documents=[{"text": "The books balance.", "audit": "passed"}])
+    assert ",passed," in run("collections", "export", own, "--csv")

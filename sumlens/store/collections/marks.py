@@ -13,7 +13,7 @@ from sumlens.store.client.cluster import Json, total
 from sumlens.store.collections.collection import Collection
 from sumlens.store.collections.hits import document_as_given
 from sumlens.store.collections.writing import get_many, write_records
-from sumlens.store.query.clauses import counting, none_of
+from sumlens.store.query.clauses import Searchable, counting, none_of
 
 MARKED: Json = {"exists": {"field": "audit"}}
 
@@ -23,10 +23,15 @@ class Stored(NamedTuple):
     condition: Json  # a write with it fails if the document has since been changed or deleted
 
 
+def has_own_audit(collection: Searchable) -> bool:
+    """Whether its documents came with a field of that name."""
+    own = counting([{"exists": {"field": "facets.audit"}}, none_of(MARKED)])
+    return total(collection.search(own)) > 0
+
+
 def add_facet(collection: Collection) -> None:
     """A filter on it is then valid even if no document gets a mark."""
-    own = counting([{"exists": {"field": "facets.audit"}}, none_of(MARKED)])
-    if total(collection.search(own)):
+    if has_own_audit(collection):
         raise Conflict(
             f"The documents of {collection.name!r} have a field of their own named audit.",
             "Nothing was marked. Rename that field and index them again.",
