@@ -18,6 +18,7 @@ from sumlens.text.inflections import Inflections
 from sumlens.text.junk import is_junk
 from sumlens.text.passages import Passages, leading, passages_of
 from sumlens.text.stopwords import Stopwords
+from sumlens.text.voting import Spelling, usual_spellings
 
 _ESTIMATING_TOKENS = 600_000
 _ABRIDGED_TOKENS = 300_000  # the whole document is held beside them
@@ -25,6 +26,8 @@ _ABRIDGED_TOKENS = 300_000  # the whole document is held beside them
 _HITS_PER_SAMPLED, _FEWEST_HITS = 0.45, 50
 _MOST_HITS = 2000  # of short posts; further down, they are no more relevant than the rest
 _NOTED_SHARE = 0.1  # of junk and copies; most collections have a few
+
+_NO_PASSAGES = "No text that was read has the words of the search, so whole documents were used."
 
 
 @dataclass(eq=False)
@@ -34,6 +37,7 @@ class Evidence:
     stopwords: Stopwords  # those that the user added
     passages: Passages | None = None
     keeps_junk: bool = True
+    searched: bool = False  # for passages
 
     @classmethod
     def of(cls, subset: Subset, options: Options, budget: int = SAMPLE_TOKENS) -> "Evidence":
@@ -46,7 +50,7 @@ class Evidence:
             subset, hits.corpus, Stopwords.of(options.add_stopwords), None, options.keep_junk
         )
         kept = Hits(read._kept, hits.titled[~read._left_out])
-        read.passages = passages_of(kept, subset.search_terms)
+        read.passages, read.searched = passages_of(kept, subset.search_terms), True
         return read
 
     @classmethod
@@ -93,7 +97,11 @@ class Evidence:
         return other if keeps else other.without(is_junk(other, self.subset.extent))
 
     def notes(self) -> list[str]:
-        """A warning, if much of what was read is junk or copies."""
+        """Warnings: that the search found no passage, or that much is junk or copies."""
+        missed = self.searched and len(self.documents) > 0 and not self.passages
+        return [_NO_PASSAGES] * missed + self._junk_notes()
+
+    def _junk_notes(self) -> list[str]:
         read, junk = len(self.documents.doc_ids), int(self._junk.sum())
         # Different documents may well have one passage, such as a quotation.
         originals = original_documents(self._kept) if self.passages else self.originals
@@ -167,6 +175,16 @@ class Evidence:
     def find_inflected(self, phrases: Sequence[Phrase]) -> Spans:
         """With their other case forms."""
         return self.inflections.find(self.words, phrases)
+
+    def spellings(self, phrases: Sequence[Phrase], spans: Spans) -> list[Spelling]:
+        """Passages may have a phrase only in a heading, where its documents have it in prose."""
+        usual = usual_spellings(self.corpus, spans)
+        shouted = [at for at, each in enumerate(usual) if each.display.isupper()]
+        if shouted and self.passages:
+            uses = all_words(self._kept).find([phrases[at] for at in shouted])
+            for at, spelling in zip(shouted, usual_spellings(self._kept, uses), strict=True):
+                usual[at] = spelling
+        return usual
 
     def exact_counts(self, phrases: Sequence[Phrase]) -> list[int]:
         """Each phrase's count in the whole subset."""

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sumlens.analysis.arrays import Ints, Mask, after, each, ranges
+from sumlens.analysis.arrays import Ints, Mask, after, each, gaps, ranges, run_sums
 from sumlens.analysis.corpus import Corpus, Flag
 from sumlens.text.noun_phrases import tagged
 
@@ -14,6 +14,7 @@ _DATELINE_SENTENCES = 8  # a heading, a caption and a list of highlights may com
 _PLACE_WORDS = 2  # a longer name before brackets is a body, with its abbreviation
 _ADDRESS_TOKENS = 10  # "Fellow citizens of the Senate and House of Representatives:"
 _GREETING_TOKENS = 48  # a speaker greets many
+_FAREWELL_WORDS, _FAREWELL_TOKENS = 3, 8  # "With best wishes", then a comma and a name
 _DASHES = frozenset("- – — -- _".split())
 _PAUSES = frozenset(", : ; ! .".split()) | _DASHES
 _OPENING_QUOTES = frozenset('" “ ‘ `` « „'.split())
@@ -24,7 +25,7 @@ class LeadIns(NamedTuple):
 
     labelled: Mask  # a label makes it a caption, a link or the like
     text_start: Ints  # the first token after any label or dateline
-    greeting_end: Ints  # the first after any greeting too
+    greeting_end: Ints  # the first after any greeting or farewell too
 
     def tokens(self, corpus: Corpus) -> Ints:
         first = corpus.sentence_starts[:-1]
@@ -58,7 +59,10 @@ def lead_ins(corpus: Corpus) -> LeadIns:
     labelled, label_lengths = _labels(corpus, first, listed)
     text_start = first + label_lengths
     text_start += _datelines(corpus, text_start, listed)
-    return LeadIns(labelled, text_start, text_start + _greetings(corpus, text_start))
+    greeting_end = text_start + _greetings(corpus, text_start)
+    signed = _farewells(corpus, first)
+    greeting_end[signed] = corpus.sentence_starts[signed + 1]
+    return LeadIns(labelled, text_start, greeting_end)
 
 
 def _run(holds: Mask) -> Ints:
@@ -146,3 +150,17 @@ def _greetings(corpus: Corpus, first: Ints) -> Ints:
     length = np.max((pause & nominal) * np.arange(1, _GREETING_TOKENS + 1), axis=1)
     length = np.minimum(length, rows.last + 1 - rows.first) + skipped[rows.sentences]
     return _by_sentence(rows, length * greets)
+
+
+def _farewells(corpus: Corpus, first: Ints) -> Ints:
+    """The sentences that sign a letter: "Kind regards, Ann Lee"."""
+    listed = corpus.listed(lambda lexicon: lexicon.farewells)
+    short = np.flatnonzero(gaps(corpus.sentence_starts) <= _FAREWELL_TOKENS)
+    short = short[run_sums(listed, corpus.sentence_starts)[short] > 0]
+    rows = _Openings(corpus, short, first, _FAREWELL_TOKENS)
+    comma = rows.marks(",")
+    words = _run(~comma)
+    signs = rows.capital | comma | (np.arange(_FAREWELL_TOKENS) < words[:, None])
+    found = (words <= _FAREWELL_WORDS) & rows.at(listed[rows.tokens], words - 1)
+    sentences: Ints = short[found & signs.all(axis=1)]
+    return sentences

@@ -76,7 +76,7 @@ class Collocations(Result, kw_only=True):
 def collocations(subset: Subset, options: CollocationsOptions) -> Collocations:
     evidence = Evidence.for_statistics(subset, options)
     sample = evidence.corpus
-    boilerplate = Boilerplate(sample)
+    boilerplate = Boilerplate(sample, evidence.passages)
     corpus = with_new_texts(sample, options.apply)
     counted = np.append(~boilerplate.tokens, np.zeros(len(corpus) - len(sample), bool))
     word_count = int(np.count_nonzero(counted & corpus.is_word))

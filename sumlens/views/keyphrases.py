@@ -265,7 +265,7 @@ _METHODS: dict[str, Callable[[_Terms], Scored]] = {
 def keyphrases(subset: Subset, options: KeyphrasesOptions) -> Keyphrases:
     evidence = Evidence.of(subset, options)
     corpus = evidence.corpus
-    boilerplate = Boilerplate(corpus) if len(corpus.doc_ids) > 1 else None
+    boilerplate = Boilerplate(corpus, evidence.passages) if len(corpus.doc_ids) > 1 else None
     usable = evidence.stopwords.content(corpus)
     terms = _Terms(corpus, usable & ~boilerplate.tokens if boilerplate else usable)
     enough = 2 * options.top + 10 if boilerplate else options.top  # some may be hidden

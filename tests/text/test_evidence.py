@@ -104,3 +104,33 @@ def test_documents_that_share_only_the_passage_of_a_search_are_no_copies():
             [{"id": n, "text": t} for n, t in enumerate(texts * 2)], q="bolts"
         ).notes[0]
     )
+
+
+def test_a_search_that_no_posted_text_has_is_noted():
+    texts = ["The flood wall held.", "A new flood wall is due."]
+    assert sumlens.summarize(texts, q="wall").notes == []
+    assert sumlens.summarize(texts, q="zebra").notes == [
+        "No text that was read has the words of the search, so whole documents were used."
+    ]
+
+
+def test_a_name_that_passages_have_only_in_capitals_is_spelled_as_in_prose():
+    texts = [
+        "HURRICANE HARVEY left us without fuel. Ann wept. Bo ran. Cy hid. I saw Hurricane Harvey.",
+        "We sold fuel during HURRICANE HARVEY. It rained. Dee sang. Eli fled Hurricane Harvey too.",
+        "Fay found fuel after HURRICANE HARVEY. Gus ate. Hal slept. Few forget Hurricane Harvey.",
+        "Ida has no fuel. Jo left. Kim stayed. Lou waits. All blame Hurricane Harvey.",
+    ]
+    assert sumlens.summarize(texts, q="fuel").top_sumgrams[0].display == "Hurricane Harvey"
+
+
+@pytest.mark.parametrize("view", ["summarize", "digest"])
+def test_a_search_for_what_only_a_recurring_sentence_says_shows_it(view):
+    others = [record["text"].partition(". ")[0] + "." for record in crawl()[2:12]]
+    reviews = [
+        f"The battery life is superb and lasts for {n} days. {other}"
+        for n, other in enumerate(others, 2)
+    ]
+    found = getattr(sumlens, view)(reviews, q="battery")
+    sentences = found.sentences if view == "digest" else found.ranked_sentences[:1]
+    assert any("battery life" in each.sentence for each in sentences)

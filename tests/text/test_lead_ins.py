@@ -130,3 +130,16 @@ def test_the_greeting_of_a_letter_is_no_phrase_sentence_or_label():
     assert all("password" in each.sentence for each in summary.ranked_sentences)
     labels = {cluster.label for cluster in sumlens.clusters(tickets, q="password").clusters}
     assert labels == {"reset link", "login page"}
+
+
+def test_a_signature_is_no_phrase_and_fills_no_digest():
+    faults = "reset link is dead", "reset link came late", "login page hangs", "login page is blank"
+    farewells = "Thanks,", "Kind regards,", "Cheers,", "With best wishes,"
+    tickets = [
+        f"Hello,\n\nFor my password, the {fault}.\n\n{farewell}\nAnn Lee"
+        for fault, farewell in zip(faults, farewells, strict=True)
+    ]
+    found = sumlens.summarize(tickets, q="password").top_sumgrams
+    assert {gram.display for gram in found} == {"reset link", "login page"}
+    digest = sumlens.digest(tickets, q="password").sentences
+    assert {each.sentence[:15] for each in digest} == {"For my password"}

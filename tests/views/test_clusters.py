@@ -286,6 +286,4 @@ def test_a_label_may_end_in_a_word_of_time():
 
 
 def test_no_documents_are_explained():
-    assert sumlens.clusters([""]).notes == [
-        "There are no documents with text, so there are no clusters."
-    ]
+    assert sumlens.clusters([""]).notes == ["There are no documents, so there are no clusters."]

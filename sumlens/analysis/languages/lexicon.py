@@ -39,6 +39,7 @@ class Lexicon(NamedTuple):
     labels: frozenset[str] = frozenset()  # a page puts them before its text: "CLOSE", "FILE PHOTO"
     greetings: frozenset[str] = frozenset()  # they open an address to listeners: "dear"
     salutations: frozenset[str] = frozenset()  # those of them that greet whoever follows: "hi"
+    farewells: frozenset[str] = frozenset()  # a comma and a letter's signature follow: "regards"
     audiences: frozenset[str] = frozenset()  # they end one, as offices do: "colleagues"
     personal: frozenset[str] = frozenset()  # pronouns between a writer and readers: "your"
     pitches: frozenset[str] = frozenset()  # phrases in which a site speaks of itself: "sign up"

@@ -8,6 +8,7 @@ from sumlens.analysis.matching import Spans
 from sumlens.text.boilerplate.labels import SIGNS, Rule, Uses
 from sumlens.text.boilerplate.notices import Notices, notices
 from sumlens.text.boilerplate.templates import Marks, Templates, inserted
+from sumlens.text.passages import Passages
 from sumlens.text.prose import Prose
 
 __all__ = ["Boilerplate", "Rule"]
@@ -17,14 +18,16 @@ _FREE_SHARE = 0.15  # the same at the head of an insert, where real names stand 
 
 
 class Boilerplate:
-    def __init__(self, corpus: Corpus) -> None:
+    def __init__(self, corpus: Corpus, passages: Passages | None = None) -> None:
         self.corpus = corpus
         self.prose = prose = Prose(corpus)
         self._prose = {corpus: prose}
         self._templates = Templates(prose)
+        if passages:
+            self._templates.spare(prose, (passages.strength > 0) & prose.expected)
         self._notices = notices(prose)
         in_sentences = _covered(corpus, self._templates.marks, self._notices)
-        self.sentences = prose.count(in_sentences) > 0
+        self.sentences = _marked(prose, in_sentences)
         self._near_insert = inserted(self._templates.marks.inserts, len(corpus), spared=0)
         self.tokens = in_sentences
         self.tokens[prose.lead_ins.tokens(corpus)] = True
@@ -39,7 +42,7 @@ class Boilerplate:
         if prose.corpus is self.corpus:
             return self.sentences
         marks = self._templates.marks_in(prose)
-        return prose.count(_covered(prose.corpus, marks, notices(prose))) > 0
+        return _marked(prose, _covered(prose.corpus, marks, notices(prose)))
 
     def own_share(self, spans: Spans) -> Floats:
         """By owner: the share of its documents that have it in their own text."""
@@ -100,3 +103,8 @@ def _covered(corpus: Corpus, marks: Marks, found: Notices) -> Mask:
     """By token."""
     whole = marks.repeated | marks.framed | found.pitches | found.credits
     return whole.take(corpus.sentence_of) | inserted(marks.inserts, len(corpus))
+
+
+def _marked(prose: Prose, covered: Mask) -> Mask:
+    """By sentence: it has such a token, or does nothing but greet."""
+    return np.logical_or(prose.count(covered) > 0, prose.lead_ins.greeting_end > prose.last)

@@ -31,6 +31,7 @@ _INSERTING_SHARE = 0.5  # of the documents: where inserts are the rule, two copi
 _OWN_SHARE = 0.25  # of a document, that sets it apart from others with the same sentence
 _OWN_SHARE_BESIDE_STORY = 0.6  # more, as sites reprint a story inside much text of their own
 _UNANIMOUS_SHARE = 0.8  # of the documents: people do not agree so well, even in a few words
+_SOUGHT_SHARE = 0.5  # of the sentences with a search; below it, the others have enough to tell
 _TOPICAL_SHARE = 0.5  # of a sentence's words: if its documents use so many elsewhere, it is theirs
 
 
@@ -58,6 +59,16 @@ class Templates:
         if len(inserting) > _INSERTING_SHARE * len(corpus.doc_ids):
             self._inserts = _recurring_passages(prose, passages, _SENTENCE_DOCUMENTS)
             self.marks = self._marks(exact, frame, passages)
+
+    def spare(self, prose: Prose, sought: Mask) -> None:
+        """Whoever searches for what only recurring sentences say wants to read those."""
+        marked = self.marks.repeated | self.marks.framed
+        if marked[sought].sum() <= _SOUGHT_SHARE * sought.sum():
+            return
+        exact, frame = _signatures(prose, self.masked)
+        self._sentences = np.setdiff1d(self._sentences, exact[sought])
+        self._frames = np.setdiff1d(self._frames, frame[sought])
+        self.marks = self.marks_in(prose)
 
     def marks_in(self, prose: Prose) -> Marks:
         masked = _masked_words(prose.corpus)

@@ -15,7 +15,7 @@ from sumlens.views.clusters.sentences import typical_sentences
 from sumlens.views.clusters.vectors import Vectors, vectors_of
 
 _OTHERS = "(other)"
-_NOTHING = "There are no documents with text, so there are no clusters."
+_NOTHING = "There are no documents, so there are no clusters."
 
 
 def clusters(subset: Subset, options: ClustersOptions) -> Clusters:

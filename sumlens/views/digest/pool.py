@@ -78,7 +78,7 @@ class Pool:
         passages: Passages | None = None,
     ) -> None:
         self.corpus, self.budget = corpus, budget
-        boilerplate = Boilerplate(corpus) if len(corpus.doc_ids) > 1 else None
+        boilerplate = Boilerplate(corpus, passages) if len(corpus.doc_ids) > 1 else None
         self.prose = prose = boilerplate.prose if boilerplate else Prose(corpus)
         self.total = len(prose.first)
         self.own = ~boilerplate.sentences if boilerplate else np.ones(self.total, bool)

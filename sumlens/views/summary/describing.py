@@ -33,7 +33,7 @@ def describe(candidates: list[Candidate], finder: PhraseFinder, ranking: ByCount
         dict.fromkeys([*shown, *passed, *(words for c in candidates for words in c.variants)])
     )
     spans = evidence.find(phrases)
-    spelling = dict(zip(phrases, usual_spellings(corpus, spans), strict=True))
+    spelling = dict(zip(phrases, evidence.spellings(phrases, spans), strict=True))
     tags = {phrases[owner]: usual for owner, usual in usual_tags(corpus, spans).items()}
     preferred = starts = None
     if not options.raw:

@@ -44,7 +44,7 @@ class Hiding:
 
     @cached_property
     def boilerplate(self) -> Boilerplate:
-        return Boilerplate(self._evidence.corpus)
+        return Boilerplate(self._evidence.corpus, self._evidence.passages)
 
     def hide(
         self, glued: list[Candidate], promise: Promise, foresee: Callable[[list[Candidate]], None]

@@ -27,7 +27,7 @@ _TRIED_COUNTS = (1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 20)
 def topics(subset: Subset, options: TopicsOptions) -> Topics:
     evidence = Evidence.for_statistics(subset, options)
     corpus, doc_count = with_new_texts(evidence.corpus, options.apply), len(evidence.corpus.doc_ids)
-    boilerplate = Boilerplate(evidence.corpus)
+    boilerplate = Boilerplate(evidence.corpus, evidence.passages)
     asked = _TRIED_COUNTS if options.count == "auto" else (options.count,)
     ignored = evidence.stopwords.tokens(corpus)
     searched = np.zeros(len(corpus), bool)
