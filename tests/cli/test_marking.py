@@ -116,8 +116,12 @@ def test_only_a_collection_can_be_marked():
     assert "either --mark or --unmark" in run("audit", "-c", "a", "--mark", "--unmark", code=2)
 
 
-def test_a_csv_export_leaves_out_marks_but_not_a_field_of_that_name(crawled, new_name):
+def test_a_csv_export_leaves_out_marks_but_not_a_field_of_that_name(crawled, new_name, tmp_path):
+    def columns(name):
+        run("collections", "export", name, "-o", str(path := tmp_path / f"{name}.csv"))
+        return path.read_text("utf-8").splitlines()[0].split(",")
+
     run("audit", "-c", crawled, "--mark")
-    assert "audit" not in run("collections", "export", crawled, "--csv").splitlines()[0]
     sumlens.index(own := new_name(), documents=[{"text": "The books balance.", "audit": "passed"}])
-    assert ",passed," in run("collections", "export", own, "--csv")
+    assert "audit" not in columns(crawled)
+    assert "audit" in columns(own)
