@@ -95,8 +95,8 @@ class Teller:
 
         apt: Mask = mentions.name_the_searched[shown] & strong(_SEARCHED_SCORE)
         if apt.any() or not self._are_plain(shown)[0]:
-            return np.logical_and(apt, ~mentions.name_the_searched[shown[0]])
-        return self._have_several_words(shown) & strong(_PHRASE_SCORE)
+            return apt & (not mentions.name_the_searched[shown[0]])
+        return np.logical_and(self._have_several_words(shown), strong(_PHRASE_SCORE))
 
     def _are_plain(self, terms: Ints) -> Mask:
         return ~self._have_several_words(terms) & ~self.mentions.are_names[terms]
