@@ -1,124 +1,131 @@
-// One phrase, close up: its trend, its sentences, how it was glued, and its documents.
+// One phrase, close up: its trend, the documents and sentences that have it, and how it was glued.
 
 import { address } from "./api.js";
 import { Card } from "./card.js";
-import { columnChart } from "./charts.js";
 import { describe } from "./chips.js";
 import { pager } from "./controls.js";
-import { documentList, passage, provenance, titleOf } from "./documents.js";
+import { entry } from "./documents.js";
 import { fill, h, hint } from "./dom.js";
-import { counted, number, percent } from "./format.js";
-import { known } from "./phrases.js";
+import { drawer } from "./drawer.js";
+import { counted, number } from "./format.js";
+import { hiding, isHidden, known, phraseLink, restoring } from "./phrases.js";
 import {
-  INSPECTOR, adding, current, go, inspectedPart, narrow, pageOf, prefixed, subsetOf, without,
+  INSPECTOR, SUBSET, current, go, inspectedPart, isNarrowed, narrow, pageOf, prefixed, subsetOf, without,
 } from "./state.js";
+import { Trend } from "./trend.js";
 
-const PAGE = 5;
+const PAGE = { size: 5, per_document: 2 };
 const REASONS = {
   pos: "the words form one name",
   mvg_window: "these words usually come with it",
   subset: "a longer phrase covers it",
   inflection: "this is its dictionary form",
 };
-const dialog = document.getElementById("inspector");
 const title = h("h2", { id: "inspected", dir: "auto" });
-const total = h("strong");
-const scope = h("span");
+const scopes = h("div");
 const actions = h("div.controls");
 const gluing = h("section.card", { "aria-label": "How it was glued" });
-const trend = new Card("Over time", { heading: "h3" });
-const contexts = new Card("In context", { heading: "h3" });
-const documents = new Card("Documents", { heading: "h3" });
-const cards = [trend, contexts, documents];
+const trend = new Trend();
+// The second list is for the opposite side of a comparison.
+const lists = [["Documents", "documents_page"], ["On the other side", "opposite_page"]].map(([name, pageKey]) => {
+  const [card, total, scope] = [new Card(name, { heading: "h3" }), h("strong"), h("span")];
+  return { card, pageKey, total, scope, line: h("p.scope", {}, total, " ", scope) };
+});
+const cards = [trend.card, ...lists.map(({ card }) => card)];
 const closed = without(INSPECTOR);
-const close = () => go(closed);
-
-dialog.append(h("div", {},
-  h("header", {},
-    title,
-    h("button.quiet.close", { "aria-label": "Close", onclick: close }, "×"),
-    h("p.scope", {}, total, " ", scope),
-    actions),
-  trend.element, contexts.element, gluing, documents.element));
-// Escape closes the dialog by itself, and the address has to follow.
-dialog.addEventListener("close", () => !dialog.open && current().get("inspect") && close());
-dialog.addEventListener("click", ({ target }) => target === dialog && close());
+const inspector = drawer(document.getElementById("inspector"), INSPECTOR, {
+  title,
+  content: [h("div.counts", {}, scopes, actions), cards.map(({ element }) => element), gluing],
+});
 
 let shown = null;
 
+/** The subsets in which the phrase is counted. First comes the one in which it was clicked. */
+function sidesOf(state, { name, fields }) {
+  const side = (prefix) => {
+    const place = [name, describe(state, fields, prefix)].filter(Boolean).join(" · ");
+    return { prefix, subset: subsetOf(state, prefix), place };
+  };
+  const [first, other] = [side(""), side("other_")];
+  if (!state.get("side")) return [first];
+  const second = isNarrowed(other.subset) ? other : { ...first, rest: true, place: `the rest of ${name}` };
+  return state.get("side") === "other" ? [second, first] : [first, second];
+}
+
 export function showInspector(state, collection, { after, hides } = {}) {
   const ngram = state.get("inspect");
-  const prefix = state.get("side") === "other" ? "other_" : "";
-  const subset = subsetOf(state, prefix);
-  const having = { ...subset, phrase: [...subset.phrase, ngram] };
-  const subject = ngram && address(state, "documents", having);
+  const sides = ngram ? sidesOf(state, collection) : [];
+  const subject = JSON.stringify([ngram, sides.map(({ subset, rest }) => address(state, "", { ...subset, rest }))]);
   if (subject !== shown) {
     cards.forEach((card) => card.show(null));
-    fill(total);
+    lists.forEach(({ total }) => fill(total));
   }
   shown = subject;
-  if (!ngram) return dialog.close();
+  if (!ngram) return inspector.close();
 
-  const chosen = describe(state, collection.fields, prefix);
-  fill(scope, `in ${collection.name}`, chosen && ` · ${chosen}`);
-  const add = () => narrow({ ...closed, ...inspectedPart(state), ...prefixed({ phrase: having.phrase }, prefix) });
-  const hide = () => go({ ...closed, ...adding("hide", ngram) });
-  fill(actions,
-    h("button.primary", { "data-key": "add", onclick: add }, "Add to the filter"),
-    hides && h("button", { "data-key": "hide", onclick: hide }, "Hide this phrase"));
   name(ngram);
   // On a shared link, the spelling and the history arrive with the view behind the dialog.
   after.then(() => subject === shown && name(ngram));
-  if (!dialog.open) {
-    dialog.showModal();
-    dialog.scrollTop = 0;
-  }
+  const [side] = sides;
+  fill(actions, !side.rest && narrowing(state, side, ngram), hides && hideButton(state, ngram));
+  inspector.open();
 
-  const paged = (key) => ({ size: PAGE, page: pageOf(state, key) });
-  documents.load(address(state, "documents", { ...having, ...paged("documents_page") }), (answer) => {
-    fill(total, counted(answer.total));
-    return answer.total ? documentList(answer, "documents_page", "h4") : absent();
-  });
-  const term = { ...subset, term: ngram };
-  contexts.load(address(state, "contexts", { ...term, ...paged("sentences_page") }), sentences);
-  trend.element.hidden = !collection.first_date;
-  if (collection.first_date) trend.load(address(state, "trends", term), charts);
+  fill(scopes, sides.map((_, place) => lists[place].line));
+  lists.forEach((list, place) => showList(list, state, sides[place]));
+  trend.card.element.hidden = !collection.first_date;
+  // No address names the rest, so its chart is that of the whole collection.
+  const charted = side.rest ? subsetOf(new URLSearchParams()) : side.subset;
+  if (collection.first_date) trend.show(state, collection, charted, (subset) => listAll(subset, ngram));
 }
 
-const absent = () => hint("No document of this selection has the phrase.");
+function narrowing(state, { prefix, subset }, ngram) {
+  const add = () =>
+    narrow({ ...closed, ...inspectedPart(state), ...prefixed({ phrase: [...subset.phrase, ngram] }, prefix) });
+  return [
+    h("button.primary", { "data-key": "add", onclick: add }, "Add to the filter"),
+    h("button", { "data-key": "list", onclick: () => listAll(subset, ngram) }, "List the documents"),
+  ];
+}
+
+function hideButton(state, ngram) {
+  const [label, changes] = isHidden(state, ngram) ? ["Restore", restoring] : ["Hide", hiding];
+  const onclick = () => go({ ...closed, ...changes(ngram) });
+  return h("button", { "data-key": "hide", onclick }, `${label} this phrase`);
+}
+
+function listAll(subset, ngram) {
+  const differs = (key) => String(subset[key]) !== String(current().getAll(key)); // so ids keep their name
+  const changes = Object.fromEntries(SUBSET.filter(differs).map((key) => [key, subset[key]]));
+  narrow({ ...closed, ...changes, phrase: [...subset.phrase, ngram], view: "documents" });
+}
+
+function showList({ card, pageKey, total, scope }, state, side) {
+  card.element.hidden = !side;
+  if (!side) return;
+  fill(scope, "in ", h("bdi", {}, side.place));
+  const asked = { ...side.subset, ...PAGE, rest: side.rest, term: state.get("inspect"), page: pageOf(state, pageKey) };
+  card.load(address(state, "contexts", asked), (answer) => {
+    fill(total, counted(answer.total));
+    if (!answer.total) return hint("No document here has the phrase.");
+    const byDocument = Map.groupBy(answer.contexts, ({ doc_id }) => doc_id);
+    const items = [...byDocument.values()].map((contexts) =>
+      entry("h4", contexts[0], contexts.map((each) => ({ ...each, text: each.sentence }))));
+    return [state.get("side") && hint("In ", h("bdi", {}, side.place)), h("ol.entries", {}, items), pager(answer, pageKey)];
+  });
+}
 
 function name(ngram) {
   const { display, sumgram_history: history, variants = [] } = known(ngram);
   fill(title, display);
   gluing.hidden = !history;
+  const spelling = (other) => (other === ngram ? h("bdi", {}, other) : phraseLink(other));
   const step = ({ prev_ngram, cur_ngram, annotator, cur_freq }) =>
     h("li", {},
-      h("bdi", {}, prev_ngram), " → ", h("strong", {}, h("bdi", {}, cur_ngram)),
+      spelling(prev_ngram), " → ", h("strong", {}, spelling(cur_ngram)),
       hint(`Because ${REASONS[annotator] ?? annotator} (count at this step: ${number(cur_freq)}).`));
   fill(gluing,
     h("header", {}, h("h3", {}, "How it was glued")),
     history?.length ? h("ol.steps", {}, history.map(step)) : hint("It was found whole, so nothing had to be joined."),
     variants.length > 0 && h("p.variants", {}, "Also written as ",
-      variants.map(({ ngram: spelling, term_freq }, place) =>
-        [place > 0 && ", ", h("bdi", {}, spelling), ` (${number(term_freq)})`]), "."));
-}
-
-function sentences(answer) {
-  if (!answer.total) return absent();
-  const items = answer.contexts.map((context) =>
-    h("li", {},
-      passage(context.sentence, context),
-      provenance({ ...context.doc_details, site: null }, titleOf(context))));
-  return [h("ol.entries", {}, items), pager(answer, "sentences_page")];
-}
-
-function charts({ periods, trends: [found], captures }) {
-  if (!periods.length) return hint("None of these documents has a date.");
-  const names = periods.map((each) => each.period);
-  return [
-    h("div.pair", {},
-      columnChart("Documents", names, found.counts, number),
-      columnChart("Share", names, found.shares.map((share) => share ?? 0), percent)),
-    captures === "all" && hint("A column counts every version of a page that was captured then."),
-  ];
+      variants.map((each, place) => [place > 0 && ", ", spelling(each.ngram), ` (${number(each.term_freq)})`]), "."));
 }

@@ -7,6 +7,7 @@ import { fill, h, notice } from "./dom.js";
 import { resetFacets, showFacets } from "./facets.js";
 import { showInspector } from "./inspector.js";
 import { Panel } from "./panel.js";
+import { showReader } from "./reader.js";
 import { reportButton } from "./report.js";
 import { changed, current, go, inspectedPart, narrow, onChange, without } from "./state.js";
 import { tabOf, tabs, viewOf } from "./tabs.js";
@@ -29,7 +30,7 @@ function render() {
   byId("collection").value = collection?.name ?? "";
   byId("workspace").hidden = search.hidden = !collection;
   if (!collection) {
-    showInspector(new URLSearchParams());
+    [showInspector, showReader].forEach((show) => show(new URLSearchParams()));
     return welcome.show(missing(state.get("collection")));
   }
   welcome.show();
@@ -46,7 +47,9 @@ function render() {
   // The view asks first and the rest wait for it, so that nothing competes for the service.
   const main = Promise.resolve(mounted.view.update(state));
   showFacets(state, collection, main);
-  showInspector(changed(state, inspectedPart(state)), collection, { after: main, hides: mounted.view.hides });
+  const inspected = changed(state, inspectedPart(state));
+  showInspector(inspected, collection, { after: main, hides: mounted.view.hides });
+  showReader(inspected);
 
   const { label } = shown === tabOf(shown).views[0] ? tabOf(shown) : shown;
   document.title = [state.get("q"), label, collection.name, "Sumlens"].filter(Boolean).join(" · ");

@@ -35,14 +35,15 @@ export class Panel {
 
   /**
    * Fetches one address or several, once `after` has settled, and shows `paint(...answers)`.
-   * The old content stays, dimmed, until then. The promise never rejects.
+   * The old content stays, dimmed, until then; with `keeps`, also what `show` put there.
+   * The promise never rejects.
    */
-  load(urls, paint, { after, failed = failure } = {}) {
+  load(urls, paint, { after, failed = failure, keeps = false } = {}) {
     const key = String(urls);
     if (key === this.#key) return this.#done;
     this.#abandon();
     const { signal } = (this.#request = new AbortController());
-    if (!this.#key) fill(this.element, skeleton());
+    if (!this.#key && !(keeps && this.element.hasChildNodes())) fill(this.element, skeleton());
     this.#key = key;
     this.element.setAttribute("aria-busy", "true");
     const run = async () => {

@@ -1,8 +1,9 @@
 // Phrases as bars and as a cloud. A click on one opens it in the inspector.
 
+import { follow } from "./controls.js";
 import { h, hint, notice } from "./dom.js";
 import { counted, forReaders, number, percent } from "./format.js";
-import { INSPECTOR, adding, go, narrow, whileInspecting, without } from "./state.js";
+import { INSPECTOR, READER, adding, current, go, narrow, removing, whileInspecting, without } from "./state.js";
 
 // The address holds only a phrase's `ngram`; its spelling and history come from the last answer.
 const seen = new Map();
@@ -11,10 +12,46 @@ export const known = (ngram) => seen.get(ngram) ?? { ngram, display: ngram };
 
 export const remember = (phrase) => seen.set(phrase.ngram, phrase);
 
-function opener(phrase, changes = {}) {
+export const inspect = (ngram, changes = {}) =>
+  go({ ...without([...INSPECTOR, ...READER]), ...whileInspecting(changes), inspect: ngram });
+
+function opener(phrase, changes) {
   remember(phrase);
-  return () => go({ ...without(INSPECTOR), ...whileInspecting(changes), inspect: phrase.ngram });
+  return () => inspect(phrase.ngram, changes);
 }
+
+/** Opens a phrase that is in no list. From the inspector, it keeps the subset and the chart. */
+export function phraseLink(ngram) {
+  const onclick = () => go({ inspect: ngram, documents_page: null, opposite_page: null });
+  return h("button.quiet", { "aria-haspopup": "dialog", "data-key": `phrase ${ngram}`, onclick },
+    h("bdi", {}, known(ngram).display));
+}
+
+/** A lasting form in which any phrase can be typed. `suggest` fills it in. */
+export function phraseForm(label, action, chosen) {
+  const input = h("input", {
+    required: true, maxlength: 500, autocomplete: "off", placeholder: label, "aria-label": label,
+  });
+  function onsubmit(event) {
+    event.preventDefault();
+    const typed = input.value.trim().replace(/^["“](.*)["”]$/, "$1").replace(/\s+/g, " ");
+    event.target.reset();
+    if (typed) chosen(seen.has(typed.toLowerCase()) ? typed.toLowerCase() : typed);
+  }
+  const element = h("form.controls.following", { onsubmit }, input, h("button", {}, action));
+  return { element, suggest: (text) => follow(input, text) };
+}
+
+// The reader's hidden phrases are under `hide`. Those that Sumlens would hide have a `reason`, and
+// are listed only if they are under `keep`.
+const among = (key, ngram, state = current()) => state.getAll(key).includes(ngram);
+
+export const isHidden = (state, ngram) =>
+  among("hide", ngram, state) || (Boolean(known(ngram).reason) && !among("keep", ngram, state));
+
+export const hiding = (ngram) => (among("keep", ngram) ? removing("keep", ngram) : adding("hide", ngram));
+
+export const restoring = (ngram) => (among("hide", ngram) ? removing("hide", ngram) : adding("keep", ngram));
 
 /**
  * `size` gives a bar's length, `aside` the small figure beside its count, and `changes` the
@@ -39,7 +76,8 @@ export function phraseBars(phrases, options = {}) {
       hideable && h("button.quiet.hide", {
         "aria-label": `Hide ${phrase.display}`,
         title: "Hide this phrase",
-        onclick: () => go(adding("hide", phrase.ngram)),
+        "data-key": `hide ${phrase.ngram}`,
+        onclick: () => go(hiding(phrase.ngram)),
       }, "×"));
   }));
 }

@@ -1,7 +1,8 @@
 // The address is the only state: every action changes it, and the page is drawn from it.
 
 export const SUBSET = ["q", "filter", "exclude", "range", "from", "to", "phrase", "ids", "captures"];
-export const INSPECTOR = ["inspect", "side", "within", "sentences_page", "documents_page"];
+export const INSPECTOR = ["inspect", "side", "within", "beside", "among", "documents_page", "opposite_page"];
+export const READER = ["read", "sentence", "quote", "mark"];
 const listeners = [];
 
 // A cluster's ids can be longer than a server allows an address to be. So they stand in the page's

@@ -56,8 +56,8 @@ function position(day, sinceMidnight, columns) {
 }
 
 /** The dates from one period to another, but no wider than those already chosen. */
-export function within(first, last = first) {
-  const [from, to] = ["from", "to"].map((key) => current().get(key) ?? "");
+export function within(first, last = first, state = current()) {
+  const [from, to] = ["from", "to"].map((key) => state.get(key) ?? "");
   return { from: from.startsWith(first) ? from : first, to: to.startsWith(last) ? to : last };
 }
 

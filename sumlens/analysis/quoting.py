@@ -11,6 +11,8 @@ from sumlens.analysis.matching import Spans
 
 _LONGEST = 5000  # characters; text without punctuation is one sentence, however long
 _LEAD_IN = 500
+_FIRST_WORDS, _FIRST_CHARACTERS = 12, 80  # about as long as a title
+_OPENING_TOKENS = 100  # enough for those
 
 
 class Quote(NamedTuple):
@@ -36,6 +38,19 @@ def quote(corpus: Corpus, spans: Spans, sentence: int, starts: Ints | None = Non
     anchor = places[0][0] if places else first + int(corpus.is_word[first:stop].argmax())
     first, stop = _around(corpus, anchor, first, stop)
     return _marked(corpus, first, stop, [(start, end) for start, end in places if end <= stop])
+
+
+def first_words(text: str) -> str:
+    """To name a document that has no title."""
+    words = " ".join(text.split(maxsplit=_FIRST_WORDS)[:_FIRST_WORDS])
+    if len(words) <= _FIRST_CHARACTERS:
+        return words
+    return words[: _FIRST_CHARACTERS + 1].rpartition(" ")[0] or words[:_FIRST_CHARACTERS]
+
+
+def first_words_in(corpus: Corpus, doc: int) -> str:
+    first, stop = corpus.doc_starts[doc : doc + 2].tolist()
+    return first_words(corpus.text(first, min(stop, first + _OPENING_TOKENS)))
 
 
 def _around(corpus: Corpus, anchor: int, first: int, stop: int) -> tuple[int, int]:

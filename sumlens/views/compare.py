@@ -14,7 +14,7 @@ from sumlens.views.summary.candidate import Candidate
 from sumlens.views.summary.contrast import Contrast, Score, Shares
 from sumlens.views.summary.describing import describe_hidden, unasked
 from sumlens.views.summary.finder import PhraseFinder
-from sumlens.views.summary.models import BaseNgram, SummaryOptions, Suppressed
+from sumlens.views.summary.models import BaseNgram, KeptPhrases, SummaryOptions, Suppressed
 from sumlens.views.summary.rankings import USUAL_ROWS, ByContrast
 from sumlens.views.summary.steps import sumgram_steps
 
@@ -24,6 +24,7 @@ _APART = 1.5  # a phrase is shared until one side's rate is this many times the 
 class CompareOptions(Options, kw_only=True):
     top: Annotated[int, Meta(ge=1, le=200, description="Phrases in each list.")] = 10
     base_ngram: BaseNgram = 2
+    keep_phrases: KeptPhrases = []
 
 
 class ComparedPhrase(msgspec.Struct):
@@ -80,6 +81,7 @@ def _side(
         top_sumgram_count=options.top,
         base_ngram=options.base_ngram,
         add_stopwords=options.add_stopwords,
+        keep_phrases=options.keep_phrases,
         rank="distinctive",
         no_rank_docs=True,
         no_rank_sentences=True,
@@ -92,7 +94,8 @@ def _side(
             finder,
             ranking := ByContrast(finder.ngrams, contrast, score, max(options.top, USUAL_ROWS)),
         )
-        lists.append(_described(shown, evidence, ranking))
+        belonging = [phrase for phrase in shown if phrase.score]  # a kept one may have none
+        lists.append(_described(belonging, evidence, ranking))
         for entry in describe_hidden(hidden, finder):
             if entry.reason in ("boilerplate", "stopword"):
                 suppressed[entry.ngram] = entry

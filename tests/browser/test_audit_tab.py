@@ -1,3 +1,5 @@
+from urllib.parse import parse_qs, urlsplit
+
 import pytest
 from crawls import NOT_FOUND, crawl
 from playwright.sync_api import expect
@@ -27,7 +29,7 @@ def test_the_findings_lead_to_their_pages(page, visit, crawled):
     expect(drifted).to_contain_text("Left on 5 Jan 2018")
     drifted.get_by_role("button", name="Read both versions").click()
     expect(page.locator("#view h3")).to_have_count(2)
-    assert sorted(page.locator("#view h3").all_inner_texts()) == ["after", "before"]
+    assert sorted(parse_qs(urlsplit(page.url).fragment)["ids"]) == ["after", "before"]
 
 
 def test_the_worst_site_comes_first_and_narrows_the_audit(page, visit, crawled):

@@ -3,6 +3,7 @@ import json
 import shlex
 
 import pytest
+from locating import button, region
 from playwright.sync_api import expect
 
 VIEWS = [
@@ -16,14 +17,6 @@ VIEWS = [
     "topics",
     "audit",
 ]
-
-
-def button(scope, name):
-    return scope.get_by_role("button", name=name, exact=True)
-
-
-def region(scope, name):
-    return scope.get_by_role("region", name=name, exact=True)
 
 
 def search(page, words):
@@ -51,11 +44,11 @@ def test_search_facet_phrase_documents_compare_export_and_back(page, visit, sett
     button(page, "Red Cross, 4 documents").click()
     expect(dialog.locator(".scope strong")).to_have_text("4 documents")
     # Each sentence has an emoji before the phrase, which is two UTF-16 units.
-    expect(region(dialog, "In context").locator("mark")).to_have_text(["Red Cross"] * 4)
-    expect(region(dialog, "Over time").get_by_role("img")).to_have_count(2)
+    expect(region(dialog, "Documents").locator("mark")).to_have_text(["Red Cross"] * 4)
+    expect(region(dialog, "Over time").get_by_role("toolbar")).to_be_visible()
     listed = region(dialog, "Documents")
     expect(listed.locator("h4")).to_have_count(4)
-    links = listed.locator("li", has_text="Story 16").get_by_role("link").all()
+    links = listed.locator("li", has_text="Story 16").locator(".provenance a").all()
     assert {link.inner_text(): link.get_attribute("href") for link in links} == {
         "Source": "https://a.example/16",
         "Archived copy": "https://archive.example/web/20171021120000/https://a.example/16",
@@ -65,7 +58,8 @@ def test_search_facet_phrase_documents_compare_export_and_back(page, visit, sett
     expect(page.locator("#view h3")).to_have_count(4)
 
     page.get_by_role("link", name="Compare").click()
-    page.get_by_label("Filter for the second side").select_option("desk:sport")
+    page.get_by_text("Filters for the second side").click()
+    region(page, "Compare with").get_by_role("checkbox", name="sport").check()
     expect(button(page.locator(".second"), "World Series, 8 documents")).to_be_visible()
     settle()
     page.get_by_label("Export comparison").click()
@@ -107,7 +101,7 @@ def test_a_count_is_the_documents_found_on_click(page, visit, settle, stories, s
         count = bar.locator(".count").inner_text()
         bar.click()
         settle()
-        assert page.locator(".scope strong").inner_text().split()[0] == count
+        assert page.locator(".scope strong").first.inner_text().split()[0] == count
         page.go_back()
         settle()
 
@@ -185,7 +179,7 @@ def test_the_summary_is_asked_for_alone(page, visit, settle, hold, stories):
     assert page.evaluate("signals.length") == 1
     page.evaluate("release()")
     settle()
-    assert page.evaluate("signals.length") == 3
+    assert page.evaluate("signals.length") == 4  # the digest, the facets and the ticked value
 
 
 def test_the_curl_command_is_one_quoted_address(page, visit, client, service, stories):

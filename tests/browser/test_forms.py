@@ -1,13 +1,10 @@
 """What the reader typed, and where the keyboard is, outlast every redrawing."""
 
 import pytest
+from locating import button
 from playwright.sync_api import expect
 
 import sumlens
-
-
-def button(scope, name):
-    return scope.get_by_role("button", name=name, exact=True)
 
 
 @pytest.fixture(scope="module")

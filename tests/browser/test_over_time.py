@@ -1,6 +1,7 @@
 """The timeline, topics and groups, on two centuries with a gap."""
 
 import pytest
+from locating import button
 from playwright.sync_api import expect
 
 import sumlens
@@ -8,10 +9,6 @@ import sumlens
 YEARS = [*range(1800, 1850, 2), *range(1950, 2000, 2)]
 OLD = "The canal barge carried timber and wheat past the lock. A mule towed the canal barge."
 NEW = "The space rocket lifted a satellite into orbit. An astronaut steered the space rocket."
-
-
-def button(scope, name):
-    return scope.get_by_role("button", name=name, exact=True)
 
 
 def middle(locator):

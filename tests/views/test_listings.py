@@ -167,3 +167,10 @@ def test_exports_name_the_figures_on_screen(client, notes):
     shared = get(client, notes, "compare", **asked, format="csv", table=3)
     assert shared.headers["Content-Disposition"].endswith('-compare-shared.csv"')
     assert list(rows(shared.data)[0])[1:5] == ["First", "First rate", "Second", "Second rate"]
+
+
+def test_contexts_of_the_rest(client, notes):
+    asked = {"term": "rowing club", "filter": "desk:south", "size": 25}
+    inside, rest = (get(client, notes, "contexts", **asked, rest=r).json for r in ("false", "true"))
+    assert sorted(each["doc_id"] for each in inside["contexts"]) == ["01", "07", "13", "19"]
+    assert sorted(each["doc_id"] for each in rest["contexts"]) == ["00", "04", "10", "16", "22"]

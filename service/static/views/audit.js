@@ -3,7 +3,7 @@
 import { address } from "../api.js";
 import { Card } from "../card.js";
 import { amount } from "../controls.js";
-import { provenance, titleOf } from "../documents.js";
+import { entry } from "../documents.js";
 import { h, hint } from "../dom.js";
 import { counted, number, percent, period } from "../format.js";
 import { caveats, noDocuments } from "../phrases.js";
@@ -44,21 +44,19 @@ function report(answer, state, fields) {
   const read = (label, ids) => h("button.quiet", {
     onclick: () => narrow({ ...versions, ids: ids.slice(0, OPENED_IDS), view: "documents" }),
   }, label);
-  function entry(doc_id, finding, action = read("Read", [doc_id])) {
-    const { opening = "", doc_details = {} } = answer.previews[doc_id] ?? {};
-    return h("li", {},
-      h("h4", {}, titleOf({ doc_id, doc_details })),
-      provenance(doc_details, h("strong", {}, finding), action),
-      h("p.passage", { dir: "auto" }, opening));
+  function finding(doc_id, what, action) {
+    const { opening = "", doc_details = {}, first_words, cut_end } = answer.previews[doc_id] ?? {};
+    return entry("h4", { doc_id, doc_details, first_words }, opening ? [{ text: opening, cut_end }] : [],
+      h("strong", {}, what), action);
   }
-  const group = ({ size, exact, doc_ids }) => entry(doc_ids[0],
+  const group = ({ size, exact, doc_ids }) => finding(doc_ids[0],
     `${number(size)} ${exact ? "exact" : "near"} copies`,
     read(size > OPENED_IDS ? `Read ${OPENED_IDS} of them` : "Read them", doc_ids));
-  const drift = ({ date, returned, doc_id, first_doc_id }) => entry(doc_id,
+  const drift = ({ date, returned, doc_id, first_doc_id }) => finding(doc_id,
     `Left on ${period(date)}${returned ? `, back on ${period(returned)}` : ""}`,
     read("Read both versions", [first_doc_id, doc_id]));
   const far = ({ doc_id, score, flagged }) =>
-    entry(doc_id, `${flagged ? "Off topic" : "Least typical"}, ${score.toFixed(2)}`);
+    finding(doc_id, `${flagged ? "Off topic" : "Least typical"}, ${score.toFixed(2)}`);
   const reasons = Object.entries(answer.junk_reasons).map(([why, n]) => `${REASONS[why]}: ${number(n)}.`);
   const others = state.getAll("filter").filter((filter) => fieldOf(filter, fields) !== "site");
   const toSite = (site) => ({ ...versions, filter: [...others, `site:${site}`] });
@@ -69,7 +67,7 @@ function report(answer, state, fields) {
       subset.captures === "all" && " Each version of a web page counts."),
     totalsTable("Site", answer.sites, ({ site }) => [site, fields.includes("site") && toSite(site)]),
     list("Junk", totals.junk, reasons.join(" "),
-      answer.junk.map(({ doc_id, reason }) => entry(doc_id, REASONS[reason]))),
+      answer.junk.map(({ doc_id, reason }) => finding(doc_id, REASONS[reason]))),
     list("Copies", totals.copies,
       `In ${counted(answer.duplicate_groups, "group")}; one document of each is not counted.`,
       answer.duplicates.map(group)),

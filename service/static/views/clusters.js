@@ -3,6 +3,7 @@
 import { address } from "../api.js";
 import { Card } from "../card.js";
 import { choice } from "../controls.js";
+import { passage } from "../documents.js";
 import { h, hint, notice } from "../dom.js";
 import { counted, number } from "../format.js";
 import { noDocuments } from "../phrases.js";
@@ -36,7 +37,7 @@ function paint(answer) {
   ];
 }
 
-function tile({ label, phrases, sentence, doc_ids: ids }, most) {
+function tile({ label, phrases, sentence, sentence_doc_id: doc_id, doc_ids: ids }, most) {
   const open = (changes) => () => narrow({ ids, cluster: label, clusters: null, grouped: null, ...changes });
   return h("section.tile.cluster", {},
     h("h3", {},
@@ -44,7 +45,7 @@ function tile({ label, phrases, sentence, doc_ids: ids }, most) {
         h("bdi.name", {}, label),
         h("span.count", {}, number(ids.length)))),
     phrases.length > 0 && hint(phrases.map((phrase, place) => [place > 0 && " · ", h("bdi", {}, phrase)])),
-    h("p.passage", { dir: "auto" }, sentence),
+    doc_id ? passage(sentence, { doc_id }) : h("p.passage", {}, sentence),
     h("button.quiet", { "aria-label": `Read the documents of ${label}`, onclick: open({ view: "documents" }) },
       "Read the documents"));
 }

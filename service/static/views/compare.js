@@ -5,10 +5,11 @@ import { Card } from "../card.js";
 import { describe, subsetChips } from "../chips.js";
 import { dateInput, submitting } from "../controls.js";
 import { fill, h, hint, notice } from "../dom.js";
-import { counted, fieldName, number, percent } from "../format.js";
+import { FEW, Filters } from "../filters.js";
+import { counted, percent } from "../format.js";
 import { Panel } from "../panel.js";
 import { caveats, exactCounts, noDocuments, phraseBars } from "../phrases.js";
-import { SUBSET, adding, go, isNarrowed, narrow, prefixed, subsetOf, without } from "../state.js";
+import { go, isNarrowed, narrow, prefixed, subsetOf } from "../state.js";
 import { hiddenPhrases } from "./summary.js";
 
 const OTHER = "other_";
@@ -17,11 +18,13 @@ const TABLES = ["CSV: first side", "CSV: second side", "CSV: shared"];
 export function compare(collection) {
   const card = new Card("Comparison", { tables: TABLES });
   const values = new Panel();
+  const filters = new Filters(collection, OTHER);
   const form = h("form.controls", { onsubmit: submitting(go) });
   const chips = h("div.chips");
   const chooser = h("section.card.chooser", { "aria-label": "Compare with" },
     h("header", {}, h("h2", {}, "Compare with"), chips),
-    h("div.controls", {}, values.element, form));
+    form,
+    h("details", {}, h("summary", {}, "Filters for the second side"), values.element));
 
   function update(state) {
     const [ours, theirs] = [subsetOf(state), subsetOf(state, OTHER)];
@@ -34,16 +37,20 @@ export function compare(collection) {
     const url = address(state, "compare", {
       ...(named && prefixed(theirs, OTHER)),
       add_stopwords: state.getAll("hide"),
+      keep_phrases: state.getAll("keep"),
     });
     const after = named || isNarrowed(ours)
       ? card.load(url, (answer) => paint(answer, state, collection, named), { controls })
       : card.show(notice("Choose what to compare",
         "Search, or pick a filter or a date, to set part of the collection beside the rest."));
-    values.load(address(state, "facets", { ...without(SUBSET), size: 100 }), valuePicker, { after });
+    values.load(address(state, "facets", { ...theirs, size: FEW }), ({ facets }) => {
+      filters.show(facets);
+      return filters.element;
+    }, { after });
     return after;
   }
   const element = h("div.stacked", {}, chooser, card.element);
-  return { element, cards: [card, values], update, hides: true };
+  return { element, cards: [card, values], update, hides: true, leave: () => filters.leave() };
 }
 
 const inputs = (state, collection) => [
@@ -62,20 +69,6 @@ const inputs = (state, collection) => [
   h("button", { "data-key": "compare" }, "Compare"),
 ];
 
-function valuePicker({ facets }) {
-  const fields = Object.entries(facets).filter(([, values]) => values.length > 1);
-  function onchange({ target }) {
-    const filter = target.value;
-    target.value = "";
-    go(adding("other_filter", filter));
-  }
-  return fields.length > 0 && h("select", { "aria-label": "Filter for the second side", onchange },
-    h("option", { value: "" }, "Add a filter…"),
-    fields.map(([field, values]) =>
-      h("optgroup", { label: fieldName(field) }, values.map(({ value, count }) =>
-        h("option", { value: `${field}:${value}` }, `${value} (${number(count)})`)))));
-}
-
 const turned = (phrase) => ({
   ...phrase,
   term_freq: phrase.other_freq,
@@ -86,19 +79,18 @@ const turned = (phrase) => ({
 function paint(answer, state, { fields }, named) {
   if (!answer.subset.documents) return noDocuments(answer);
   const aside = (phrase) => `${percent(phrase.term_rate)} vs ${percent(phrase.other_rate)}`;
-  const side = (tag, title, note, phrases, changes) =>
+  const side = (tag, title, note, phrases, counts = "first") =>
     h(tag, {},
       h("header", {}, h("h3", {}, h("bdi", {}, title)), h("span.hint", {}, note)),
-      phrases.length ? phraseBars(phrases, { aside, changes }) : hint("No phrase stands out."));
+      phrases.length ? phraseBars(phrases, { aside, changes: { side: counts } }) : hint("No phrase stands out."));
   const second = named ? describe(state, fields, OTHER) : "The rest of the collection";
   return [
     hint("The phrases typical of each side: documents, then the share on that side vs the other."),
     h("div.pair.versus", {},
       side("section.tile", describe(state, fields) || "The whole collection",
         counted(answer.subset.documents), answer.distinctive),
-      // No subset parameter names "the rest", so its counts cannot be opened.
       side("section.tile.second", second, counted(answer.other_subset.documents),
-        answer.other_distinctive.map(turned), named ? { side: "other" } : null)),
+        answer.other_distinctive.map(turned), "other")),
     h("div.versus", {},
       side("section.tile.shared", "Common to both", "counted on the first side", answer.shared)),
     caveats(answer, exactCounts),

@@ -3,10 +3,11 @@
 import { address } from "../api.js";
 import { Card } from "../card.js";
 import { amount } from "../controls.js";
+import { passage } from "../documents.js";
 import { h, hint, notice } from "../dom.js";
 import { counted, number, period } from "../format.js";
 import { caveats, exactCounts, noDocuments, phraseBars, remember } from "../phrases.js";
-import { adding, current, narrow } from "../state.js";
+import { adding, narrow } from "../state.js";
 import { markTimeline } from "../timeline.js";
 import { hiddenPhrases } from "./summary.js";
 
@@ -58,25 +59,18 @@ function described(event, { interval, subset }) {
 }
 
 function entry({ name, when, changes, open, label, documents, phrases, sentence }) {
-  const source = new URLSearchParams({
-    collection: current().get("collection"),
-    view: "documents",
-    ids: sentence.doc_id,
-    ...(changes.captures && { captures: changes.captures }),
-  });
   return h("li", {},
     h("div", {},
       h("p.when", {}, when),
       h("h3", {}, h("button.quiet", { onclick: open, "aria-label": label, "data-key": label },
         h("bdi", {}, name.display))),
-      h("p.passage", { dir: "auto" }, sentence.sentence),
+      passage(sentence.sentence, sentence),
       h("p.provenance", {},
         h("span", {}, `${number(name.term_freq)} of `,
           h("button.quiet", {
             title: "Explore all documents of this time",
             onclick: () => narrow({ ...changes, view: null }),
           }, counted(documents)),
-          " of this time"),
-        h("span", {}, h("a", { href: `?${source}` }, "See the document")))),
+          " of this time"))),
     phraseBars(phrases, { changes, hideable: true }));
 }

@@ -5,7 +5,7 @@ import { Card } from "../card.js";
 import { spanAxis } from "../charts.js";
 import { anyAmount } from "../controls.js";
 import { titleOf } from "../documents.js";
-import { h, hint, outsideLink } from "../dom.js";
+import { h, hint } from "../dom.js";
 import { counted, percent } from "../format.js";
 import { columnsOf, spanOf } from "../periods.js";
 import { caveats, cloud, nothingFound } from "../phrases.js";
@@ -75,7 +75,7 @@ function shares({ topics, timeline, subset }) {
 
 function tile({ label, weight, words, documents, doc_ids: ids }, place, noun) {
   const typical = documents.slice(0, 3).map((each) =>
-    h("li", {}, outsideLink(each.doc_details.url, titleOf(each)) ?? titleOf(each)));
+    h("li", {}, titleOf(each)));
   const text = `Read ${counted(ids.length, noun)}`;
   return h("section.tile.topic", colour(place),
     h("header", {}, h("h3", {}, h("bdi", {}, label)), h("span.hint", {}, percent(weight))),

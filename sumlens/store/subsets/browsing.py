@@ -12,26 +12,19 @@ from msgspec import Meta
 from sumlens.analysis.arrays import distinct
 from sumlens.analysis.corpus import Corpus, Phrase
 from sumlens.analysis.matching import Spans, Stream
-from sumlens.analysis.quoting import quote
+from sumlens.analysis.quoting import first_words, first_words_in, quote
 from sumlens.analysis.tokenizer import words_of
 from sumlens.errors import InvalidInput
 from sumlens.model.view import Suggestion, Tally, suggestion_notes
 from sumlens.store.client.cluster import Json, Unsearchable, total
 from sumlens.store.collections.collection import MAX_HITS
 from sumlens.store.query.clauses import all_of, parse_phrase, written_phrase_query
-from sumlens.store.subsets.highlights import (
-    Highlight,
-    first_words,
-    highlights_of,
-    marking,
-    with_cuts,
-)
+from sumlens.store.subsets.highlights import Highlight, highlights_of, marking, with_cuts
 from sumlens.store.subsets.searched import SearchedSubset
 from sumlens.store.subsets.suggestions import suggest
 
 _SNIPPET = 200
 _SNIPPETS = 3  # of a listed document
-_OPENING_TOKENS = 100  # enough for a document's first words
 _USUAL_SIZE = 10
 _EXPORT_SIZE = 500  # hits without their texts, so a page is small
 _MOST_PER_DOCUMENT = 100
@@ -72,6 +65,7 @@ class ContextsOptions(msgspec.Struct, kw_only=True):
         Annotated[int, Meta(ge=1, le=_MOST_PER_DOCUMENT)] | None,
         Meta(description="Sentences from each. Default: 1 on a page, and all in a whole list."),
     ] = None
+    rest: Annotated[bool, Meta(description="Look in the documents outside the subset.")] = False
 
 
 class Context(msgspec.Struct, omit_defaults=True):
@@ -135,7 +129,7 @@ def _documents(subset: SearchedSubset, hits: list[Json], page: int, size: int) -
 def list_contexts(subset: SearchedSubset, options: ContextsOptions) -> Contexts:
     """The sentences that hold a phrase, from a page of the documents that have it."""
     page, size = _paging(options)
-    found = _Concordance(subset, options.term, options.per_document or 1)
+    found = _Concordance(subset, options, options.per_document or 1)
     holders = found.holders
     # With these, one search gives all that a page needs.
     more: Json = {"track_total_hits": True}
@@ -147,7 +141,7 @@ def list_contexts(subset: SearchedSubset, options: ContextsOptions) -> Contexts:
 
 
 def all_contexts(subset: SearchedSubset, options: ContextsOptions) -> Iterator[Contexts]:
-    found = _Concordance(subset, options.term, options.per_document)
+    found = _Concordance(subset, options, options.per_document)
     count = found.holders.extent.documents
     yield found.listed([], count, 1, count)  # an empty list has its columns too
     for hits in _all_pages(found.holders, [found.query], found.snippets):
@@ -155,12 +149,14 @@ def all_contexts(subset: SearchedSubset, options: ContextsOptions) -> Iterator[C
 
 
 class _Concordance:
-    def __init__(self, subset: SearchedSubset, term: str, per_document: int | None) -> None:
-        term = term or next(reversed(subset.selection.phrases), "")
+    def __init__(
+        self, subset: SearchedSubset, options: ContextsOptions, per_document: int | None
+    ) -> None:
+        term = options.term or next(reversed(subset.selection.phrases), "")
         if not term:
             raise InvalidInput("No phrase is given.", "Give one as `term`.", "term")
         self.query = written_phrase_query(subset.layout, term, "term")
-        self.holders = subset.narrowed(self.query)
+        self.holders = (subset.counterpart() if options.rest else subset).narrowed(self.query)
         # Someone else's analyzer may stem, so only its marks tell how the phrase is written.
         self.snippets = 0 if subset.layout.own else per_document or _MOST_PER_DOCUMENT
         self._phrase, self._per_document = parse_phrase(term, "term"), per_document
@@ -209,7 +205,6 @@ def _in_order(subset: SearchedSubset) -> Json:
 
 def _context(corpus: Corpus, spans: Spans, sentence: int, details: dict[str, Any]) -> Context:
     doc = corpus.sentence_docs[sentence]
-    first, stop = corpus.doc_starts[doc : doc + 2].tolist()
     whole = corpus.text(*corpus.sentence_starts[sentence : sentence + 2].tolist())
     shown = with_cuts(Highlight(*quote(corpus, spans, sentence)), whole)
     return Context(
@@ -218,7 +213,7 @@ def _context(corpus: Corpus, spans: Spans, sentence: int, details: dict[str, Any
         corpus.doc_ids[doc],
         int(corpus.sentence_numbers[sentence]),
         details,
-        first_words(corpus.text(first, min(stop, first + _OPENING_TOKENS))),
+        first_words_in(corpus, doc),
         shown.cut_start,
         shown.cut_end,
     )

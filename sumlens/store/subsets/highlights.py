@@ -14,7 +14,6 @@ Span = tuple[int, int]  # start and end, in Unicode code points
 # Noncharacters, so that no markup is ever put into a user's text.
 _OPEN, _CLOSE = "\ufdd0\ufdef", "\ufdd1\ufdef"
 _MARKED = re.compile(f"{_OPEN}(.*?){_CLOSE}", re.DOTALL)
-_FIRST_WORDS, _FIRST_CHARACTERS = 12, 80  # about as long as a title
 
 
 class Highlight(msgspec.Struct, omit_defaults=True):
@@ -53,14 +52,6 @@ def marked_in(text: str, hit: Json) -> Iterator[Span]:
         if (at := text.find(fragment.text, done)) >= 0:
             yield from ((at + start, at + end) for start, end in fragment.matches)
             done = at + len(fragment.text)
-
-
-def first_words(text: str) -> str:
-    """To name a document that has no title."""
-    words = " ".join(text.split(maxsplit=_FIRST_WORDS)[:_FIRST_WORDS])
-    if len(words) <= _FIRST_CHARACTERS:
-        return words
-    return words[: _FIRST_CHARACTERS + 1].rpartition(" ")[0] or words[:_FIRST_CHARACTERS]
 
 
 def _fragments(hit: Json) -> list[str]:

@@ -11,13 +11,14 @@ from msgspec import Meta
 from sumlens.analysis.corpus import Corpus, Phrase
 from sumlens.analysis.locating import located
 from sumlens.analysis.matching import Stream
+from sumlens.analysis.quoting import first_words
 from sumlens.analysis.tokenizer import UNSPACED, words_of
 from sumlens.errors import InvalidInput, NotFound
 from sumlens.model.search import texts_of
 from sumlens.model.selection import Phrases, Selection
 from sumlens.store.client.cluster import Json, Unsearchable
 from sumlens.store.query.clauses import parse_phrase
-from sumlens.store.subsets.highlights import Span, first_words, marked_in, marking
+from sumlens.store.subsets.highlights import Span, marked_in, marking
 from sumlens.store.subsets.searched import SearchedSubset
 
 _BETWEEN_WORDS = re.compile(r"[\s-]*")

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import astuple
 
+from sumlens.analysis.quoting import first_words_in
 from sumlens.model.subset import Subset
 from sumlens.model.table import Table
 from sumlens.model.view import SubsetInfo, View
@@ -63,7 +64,9 @@ def _previews(subset: Subset, doc_ids: list[str]) -> Iterator[tuple[str, Preview
         for doc, doc_id in enumerate(corpus.doc_ids):
             start, end = corpus.doc_starts[doc : doc + 2]
             opening = corpus.text(start, min(end, start + _OPENING_TOKENS))
-            yield doc_id, Preview(opening[:_OPENING_CHARACTERS], details.get(doc_id, {}))
+            cut = bool(end > start + _OPENING_TOKENS or len(opening) > _OPENING_CHARACTERS)
+            opening, words = opening[:_OPENING_CHARACTERS], first_words_in(corpus, doc)
+            yield doc_id, Preview(opening, details.get(doc_id, {}), words, cut)
 
 
 def tables(result: Audit) -> list[Table]:

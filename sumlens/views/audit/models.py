@@ -59,6 +59,8 @@ class Drift(Struct):
 class Preview(Struct):
     opening: str
     doc_details: dict[str, Any]
+    first_words: str = ""
+    cut_end: bool = False  # the document goes on after its opening
 
 
 class Audit(Result, kw_only=True):

@@ -12,6 +12,10 @@ Share = Annotated[float, Meta(ge=0, le=1)]
 BaseNgram = Annotated[
     int, Meta(ge=1, le=6, description="Words in the n-grams that phrases grow from.")
 ]
+KeptPhrases = Annotated[
+    list[Annotated[str, Meta(max_length=2000)]],
+    Meta(max_length=100, description="A phrase of `suppressed` to list after all."),
+]
 Rank = Annotated[
     Literal["relevant", "frequent", "distinctive"] | None,
     Meta(
@@ -31,6 +35,7 @@ class SummaryOptions(Options, kw_only=True):
     ] = None
     shift: Annotated[int, Meta(ge=0, le=100, description="Pages of phrases to skip.")] = 0
     rank: Rank = None
+    keep_phrases: KeptPhrases = []
     raw: Annotated[
         bool, Meta(description="The published method alone: no tidying, nothing hidden.")
     ] = False

@@ -11,6 +11,7 @@ from sumlens.views.summary.finder import PhraseFinder
 from sumlens.views.summary.models import RankedSentence
 from sumlens.views.summary.names import glue_names
 from sumlens.views.summary.rankings import ByCount
+from sumlens.views.summary.restoring import restore
 from sumlens.views.summary.windows import glue_windows
 
 
@@ -32,6 +33,7 @@ def sumgram_steps(finder: PhraseFinder, ranking: ByCount) -> Findings:
         if len(rows) >= finder.wanted:
             break
     phrases, hidden = finder.page(rows, stopped + hidden, ranking)
+    phrases, hidden = restore(phrases, hidden, finder, ranking)
     documents = in_background(rank_documents, phrases, finder)  # 7
     sentences = rank_sentences(phrases, hidden, documents, finder)  # 8
     return Findings(phrases, hidden, documents.result(), sentences)

@@ -6,6 +6,7 @@ import numpy as np
 
 from sumlens.analysis.arrays import Floats, offsets
 from sumlens.analysis.matching import Spans
+from sumlens.analysis.quoting import first_words_in
 from sumlens.model.periods import interval_for, period_of
 from sumlens.text.boilerplate import Boilerplate
 from sumlens.text.evidence import Evidence
@@ -88,7 +89,12 @@ def _typical(evidence: Evidence, uses: Floats) -> list[list[TypicalDocument]]:
     details = evidence.subset.details(sorted({doc_ids[doc] for docs in purest for doc in docs}))
     return [
         [
-            TypicalDocument(doc_ids[doc], shares.item(doc, topic), details.get(doc_ids[doc], {}))
+            TypicalDocument(
+                doc_ids[doc],
+                shares.item(doc, topic),
+                details.get(doc_ids[doc], {}),
+                first_words_in(evidence.corpus, doc),
+            )
             for doc in docs
             if shares[doc, topic] >= 0.01
         ]

@@ -32,6 +32,7 @@ class TypicalDocument(msgspec.Struct):
     doc_id: str
     share: float
     doc_details: dict[str, Any]
+    first_words: str  # of what was read: with a search, its passages
 
 
 class Topic(msgspec.Struct):

@@ -219,3 +219,22 @@ def test_escapes_and_line_breaks_of_html_are_no_phrases():
         f"The {thing} &amp; the roof &gt; N/A.<br /><br />It fell." for thing in ("wall", "gate")
     ]
     assert {each.phrase for each in sumlens.keyphrases(texts).phrases} <= {"wall", "gate", "roof"}
+
+
+@pytest.mark.parametrize("rank", ["frequent", "relevant"])
+def test_a_hidden_template_can_be_kept(rank):
+    documents = dressed("{text}\n\nSign up for our daily newsletter.")
+    (template,) = hidden(documents)
+    usual = counts(documents, rank=rank)
+    wanted = [template.upper(), "no such phrase", "!"]
+    kept = sumlens.summarize(documents, rank=rank, keep_phrases=wanted)
+    listed = [(gram.ngram, gram.term_freq) for gram in kept.top_sumgrams]
+    assert sorted(listed) == sorted([*usual, (template, len(documents))])
+    assert template not in [entry.ngram for entry in kept.suppressed]
+
+
+def test_a_kept_phrase_joins_only_its_own_side_of_a_comparison():
+    documents = dressed("Enlarge this image\n\n{text}")
+    found = sumlens.compare(documents, ARTICLES, keep_phrases=["enlarge this image"])
+    assert [(p.ngram, p.other_freq) for p in found.distinctive] == [("enlarge this image", 0)]
+    assert "enlarge this image" not in [p.ngram for p in found.shared + found.other_distinctive]
