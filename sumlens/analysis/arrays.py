@@ -6,6 +6,7 @@ On a long one, `a.compress(mask)` and `a.take(places)` are up to eight times as 
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from functools import cache
 from itertools import count
 from typing import Any, TypeVar
 
@@ -18,6 +19,7 @@ Mask = NDArray[np.bool_]
 Bytes = NDArray[np.uint8]
 Hashes = NDArray[np.uint64]
 
+_FEW = 5000  # items, for which the way with fewer calls is the faster
 _LOW_BITS = np.array([(1 << count) - 1 for count in range(65)], np.uint64)  # masks, by count
 LOW_BYTES = _LOW_BITS[::8]
 
@@ -61,6 +63,8 @@ def ranges(starts: Ints, lengths: Ints) -> Ints:
 
 def run_sums(values: Mask, starts: Ints) -> Ints:
     """How many are true in each run given by `offsets`. Runs may be empty."""
+    if len(values) < _FEW:
+        return gaps(offsets(values).take(starts))
     # As bits, 64 are counted at once, which is four times as fast as `np.add.reduceat`.
     bits = np.packbits(values, bitorder="little").tobytes()
     blocks = np.frombuffer(bits + bytes(8), "<u8", len(bits) // 8 + 1)
@@ -84,6 +88,21 @@ def distinct(values: NDArray[Any]) -> NDArray[Any]:
     """`np.unique` by sorting, several times faster than its hash table."""
     ordered = np.sort(values)
     return ordered.compress(run_heads(ordered))
+
+
+def one_of(values: Bytes, wanted: bytes) -> Mask:
+    """`np.isin` for a few wanted bytes."""
+    if len(values) < _FEW:
+        return np.frombuffer(bytearray(values.tobytes().translate(_byte_table(wanted))), bool)
+    found = np.zeros(len(values), bool)
+    for byte in wanted:  # comparing is twenty times as fast as a look-up
+        found |= values == byte
+    return found
+
+
+@cache
+def _byte_table(wanted: bytes) -> bytes:
+    return bytes(byte in wanted for byte in range(256))
 
 
 def before(mask: Mask) -> Mask:

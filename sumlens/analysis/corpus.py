@@ -371,7 +371,9 @@ class _Vocabulary:
         kept[PUNCTUATION] = kept[form_words] = True
         words = list(compress(self.words, kept.tolist()))
         index = dict(zip(words, count()))
-        return _Vocabulary(words, index, offsets(kept).take(form_words), self.handles[used])
+        part = _Vocabulary(words, index, offsets(kept).take(form_words), self.handles[used])
+        part.hashes = self.hashes.compress(kept)
+        return part
 
     @cached_property
     def marks(self) -> list[int]:

@@ -8,7 +8,7 @@ from unicodedata import normalize
 
 import numpy as np
 
-from sumlens.analysis.arrays import Ints, Mask, after, before, each
+from sumlens.analysis.arrays import Ints, Mask, after, before, each, one_of
 from sumlens.analysis.corpus import Corpus, Flag
 from sumlens.analysis.languages.lexicon import Lexicon, lexicon, read_as
 from sumlens.analysis.matching import Spans
@@ -22,16 +22,13 @@ _YEARS = list(map(str, range(1500, 2100)))
 
 def tagged(corpus: Corpus, *tags: str) -> Mask:
     """The tokens with any of these Penn tags, universal tags or cases."""
-    found = np.zeros(len(corpus), bool)
-    for tag in _tag_ids(tags):  # comparing is twenty times as fast as a look-up
-        found |= corpus.tags == tag
-    return found
+    return one_of(corpus.tags, _tag_ids(tags))
 
 
 @cache
-def _tag_ids(tags: tuple[str, ...]) -> list[np.uint8]:
+def _tag_ids(tags: tuple[str, ...]) -> bytes:
     classes = enumerate(zip(PENN, COARSE, (case or None for case in CASES), strict=True))
-    return [np.uint8(tag) for tag, names in classes if not set(tags).isdisjoint(names)]
+    return bytes(tag for tag, names in classes if not set(tags).isdisjoint(names))
 
 
 def ends_in(corpus: Corpus, kind: Callable[[Lexicon], frozenset[str]]) -> Mask:

@@ -83,7 +83,7 @@ def _rates_in(sample: Corpus, size: int) -> _Rates:
 
 def _lift_weight(spans: Spans, lift: Floats) -> Floats:
     """By owner. Only its lift tells a term from a common word: "software" from "people"."""
-    single = spans.share(spans.end - spans.start == 1) > 0
+    single = spans.count_where(spans.end - spans.start == 1) > 0
     return lift * np.where(single, np.minimum(lift / _TERM_LOG_LIFT, 1), 1)
 
 
@@ -265,10 +265,12 @@ class ByRelevance(ByCount):
         """By owner: how much a phrase of its kind tells."""
         evidence, corpus = self._evidence, self._evidence.corpus
         name = spans.share(tagged(corpus, "PROPN")[spans.start]) >= 0.5
-        single = spans.share((spans.end - spans.start == 1) & ~self._compounds[spans.start]) > 0
+        single = (
+            spans.count_where((spans.end - spans.start == 1) & ~self._compounds[spans.start]) > 0
+        )
         form = np.where(single, np.where(name, _ONE_NAME, _ONE_WORD), 1)
         form = form * np.where(
-            spans.share(self._hiding.wholeness.offices[spans.end - 1]) > 0, _OFFICE, 1
+            spans.count_where(self._hiding.wholeness.offices[spans.end - 1]) > 0, _OFFICE, 1
         )
         if passages := evidence.passages:
             repeats = passages.searched[spans.start] | passages.searched[spans.end - 1]
