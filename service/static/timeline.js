@@ -82,7 +82,14 @@ export function timeline(facets, state, collection) {
     fill(ticks, histogram && spanAxis(columns));
   };
   drawn.redraw();
-  return [h("header", {}, readout, form), chart, marks, ticks];
+  return [h("header", {}, readout, form), chart, marks, ticks, histogram && whatColumnsCount(histogram)];
+}
+
+/** With recrawls, the columns add up to more than the heading. */
+function whatColumnsCount({ interval, older_versions: older, recaptured }) {
+  return Boolean(older || recaptured) && hint(
+    older && `The columns also count the ${counted(older, "older version")} that the heading leaves out. `,
+    recaptured && `A page counts in each ${interval} in which it was captured.`);
 }
 
 function whyNone(facets) {
@@ -91,14 +98,14 @@ function whyNone(facets) {
   return facets.total === 1 ? "This document has no date." : "None of these has a date.";
 }
 
-function bars(columns, { captures }) {
+function bars(columns, { histogram: { recaptured } }) {
   const entries = (first, last) => columns.slice(first, last + 1).flatMap((each) => each.entries);
   const count = (first, last) => entries(first, last).reduce((sum, each) => sum + each.count, 0);
   const counts = columns.map((_, place) => count(place, place));
   const most = Math.max(...counts);
   function label(first, last) {
     // A page that was captured in several periods is counted in each.
-    const bound = captures && entries(first, last).length > 1 ? "up to " : "";
+    const bound = recaptured && entries(first, last).length > 1 ? "at most " : "";
     return `${spanOf(columns[first].first, columns[last].last)}: ${bound}${counted(count(first, last))}`;
   }
   return picker(counts.map((each) => column(each, most)), {
