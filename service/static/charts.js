@@ -19,14 +19,3 @@ export const plot = (properties, columns) =>
 
 /** A bar that stays visible however small its value, unless that is zero. */
 export const column = (value, most) => value > 0 && h("i", { "--size": value / most });
-
-export function columnChart(title, periods, values, format) {
-  const most = Math.max(...values);
-  const peak = `highest ${format(most)}, ${period(periods[values.indexOf(most)])}`;
-  return h("figure", {},
-    h("figcaption", {}, title, h("span.hint", {}, most > 0 && peak)),
-    plot({ role: "img", "aria-label": `${title}: ${peak}` },
-      values.map((value, place) =>
-        h("span", { title: `${period(periods[place])}: ${format(value)}` }, column(value, most)))),
-    axis(periods));
-}
