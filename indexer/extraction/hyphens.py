@@ -45,7 +45,7 @@ def _cannot_be_one_word(left: str, right: str) -> bool:
 
 def _english_compounds(pairs: list[Halves], text: str) -> Iterable[Halves]:
     """Those that are two words, and are no word when joined."""
-    from sumlens.analysis.languages.detection import detect_language
+    from sumlens.analysis.language_detection import detect_language
     from sumlens.analysis.tagging.tagger import known
 
     if detect_language(text.replace(BREAK, "")) != "en":

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from msgspec.structs import replace
 
-from sumlens.analysis.languages.detection import language_code
-from sumlens.analysis.languages.lexicon import UNDETERMINED
+from sumlens.analysis.language_detection import language_code
+from sumlens.analysis.lexicon import UNDETERMINED
 from sumlens.errors import InvalidInput
 from sumlens.indexer.items import Failure, Item, Noted, Read, Skipped
 from sumlens.indexer.options import DEFAULTS, Labels, ReadOptions

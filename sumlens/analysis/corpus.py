@@ -24,7 +24,7 @@ from sumlens.analysis.arrays import (
     ranges,
     run_sums,
 )
-from sumlens.analysis.languages.lexicon import Lexicon, lexicon, read_as
+from sumlens.analysis.lexicon import Lexicon, lexicon, read_as
 from sumlens.analysis.tokenizer import LONGEST_WORD, fold
 
 Phrase = tuple[str, ...]

@@ -22,7 +22,7 @@ from sumlens.analysis.arrays import (
     run_heads,
 )
 from sumlens.analysis.corpus import Corpus, Phrase
-from sumlens.analysis.languages.lexicon import Lexicon, lexicon, read_as
+from sumlens.analysis.lexicon import Lexicon, lexicon, read_as
 from sumlens.limits import check_time
 
 _TRIED_AT_ONCE = 500_000  # places

@@ -11,8 +11,8 @@ from sumlens.analysis.arrays import Mask, each, gaps, number, offsets, ranges, r
 from sumlens.analysis.chunks import number_chunks
 from sumlens.analysis.corpus import Corpus, Flag, join
 from sumlens.analysis.invisible import visible
-from sumlens.analysis.languages.detection import detect_language, language_code
-from sumlens.analysis.languages.lexicon import read_as
+from sumlens.analysis.language_detection import detect_language, language_code
+from sumlens.analysis.lexicon import read_as
 from sumlens.analysis.long_texts import PIECE_CHARACTERS, cut_text
 from sumlens.analysis.sentences import END_MARKS, sentence_starts
 from sumlens.analysis.splitting import BUILT_IN, Splitter

@@ -10,7 +10,7 @@ import numpy as np
 
 from sumlens.analysis.arrays import Ints
 from sumlens.analysis.corpus import Corpus, Flag, Phrase
-from sumlens.analysis.languages.lexicon import stopwords_of_any_language
+from sumlens.analysis.lexicon import stopwords_of_any_language
 from sumlens.analysis.matching import content_words
 
 PUNCTUATION_MARK = "|"

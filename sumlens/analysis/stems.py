@@ -8,7 +8,7 @@ import Stemmer
 
 from sumlens.analysis.arrays import Hashes
 from sumlens.analysis.corpus import Corpus, text_hashes
-from sumlens.analysis.languages.lexicon import DEFAULT_LANGUAGE, read_as
+from sumlens.analysis.lexicon import DEFAULT_LANGUAGE, read_as
 
 Stemming = Callable[[Sequence[str]], list[str]]
 

@@ -5,7 +5,7 @@ import numpy as np
 from sumlens.analysis.arrays import Mask, after, before, distinct, gaps, owners, ranges, run_sums
 from sumlens.analysis.corpus import Corpus, Flag
 from sumlens.analysis.languages.folders import LANGUAGES
-from sumlens.analysis.languages.lexicon import lexicon
+from sumlens.analysis.lexicon import lexicon
 from sumlens.analysis.matching import listed_phrases
 from sumlens.analysis.tagging import tagger
 

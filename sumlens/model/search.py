@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from sumlens.analysis.languages.lexicon import DEFAULT_LANGUAGE, lexicon
+from sumlens.analysis.lexicon import DEFAULT_LANGUAGE, lexicon
 from sumlens.analysis.search_terms import SearchTerm
 from sumlens.analysis.tokenizer import words_of
 from sumlens.errors import InvalidInput

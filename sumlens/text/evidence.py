@@ -8,7 +8,7 @@ import numpy as np
 
 from sumlens.analysis.arrays import Floats, Ints, Mask, offsets
 from sumlens.analysis.corpus import Corpus, Phrase, join
-from sumlens.analysis.languages.lexicon import unlisted_languages
+from sumlens.analysis.lexicon import unlisted_languages
 from sumlens.analysis.long_texts import abridged, find_in_pieces
 from sumlens.analysis.matching import RecallingStream, Spans, Stream, all_words, content_words
 from sumlens.model.subset import MAX_SAMPLE_TOKENS, SAMPLE_TOKENS, Counts, Hits, Subset

@@ -7,7 +7,7 @@ import numpy as np
 
 from sumlens.analysis.arrays import Mask, sums_by
 from sumlens.analysis.corpus import Corpus, Phrase
-from sumlens.analysis.languages.lexicon import lexicon
+from sumlens.analysis.lexicon import lexicon
 from sumlens.analysis.matching import Spans, Stream
 from sumlens.analysis.stems import stemmer_for
 from sumlens.text.noun_phrases import ends_in, tagged

@@ -11,7 +11,7 @@ import numpy as np
 
 from sumlens.analysis.arrays import Floats, Ints, Mask, gaps, ranges, run_sums, sums_by
 from sumlens.analysis.corpus import Corpus, Flag, Phrase
-from sumlens.analysis.languages.lexicon import DEFAULT_LANGUAGE, Lexicon, lexicon, read_as
+from sumlens.analysis.lexicon import DEFAULT_LANGUAGE, Lexicon, lexicon, read_as
 from sumlens.analysis.matching import all_words
 from sumlens.model.subset import Extent
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from sumlens.analysis.arrays import Ints, Mask, after, before, each, one_of
 from sumlens.analysis.corpus import Corpus, Flag
-from sumlens.analysis.languages.lexicon import Lexicon, lexicon, read_as
+from sumlens.analysis.lexicon import Lexicon, lexicon, read_as
 from sumlens.analysis.matching import Spans
 from sumlens.analysis.tagging.tagger import CASES, COARSE, PENN
 

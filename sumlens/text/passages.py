@@ -7,7 +7,7 @@ import numpy as np
 
 from sumlens.analysis.arrays import Floats, Mask, before, distinct, gaps, ranges, sums_by
 from sumlens.analysis.corpus import Corpus
-from sumlens.analysis.languages.lexicon import DEFAULT_LANGUAGE, lexicon
+from sumlens.analysis.lexicon import DEFAULT_LANGUAGE, lexicon
 from sumlens.analysis.matching import Spans
 from sumlens.analysis.search_terms import SearchTerm, find_terms
 from sumlens.model.subset import Hits

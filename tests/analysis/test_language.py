@@ -1,7 +1,7 @@
 import pytest
 
 from sumlens.analysis.corpus import Flag
-from sumlens.analysis.languages.detection import detect_language, language_code
+from sumlens.analysis.language_detection import detect_language, language_code
 from sumlens.analysis.pipeline import analyze_documents
 from sumlens.model.document import Document
 

@@ -16,7 +16,7 @@ from xxhash import xxh3_64_hexdigest
 
 import sumlens
 from sumlens.analysis.languages.folders import LANGUAGES
-from sumlens.analysis.languages.lexicon import lexicon
+from sumlens.analysis.lexicon import lexicon
 from sumlens.analysis.tagging.tagger import PENN
 from sumlens.cli import main
 from sumlens.indexer.storage.analysing import index_records

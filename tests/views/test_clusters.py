@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from themes import THEMES, articles, with_boilerplate
 
 import sumlens
-from sumlens.analysis.languages.lexicon import lexicon
+from sumlens.analysis.lexicon import lexicon
 from sumlens.cli import main
 from sumlens.views.clusters import reading
 

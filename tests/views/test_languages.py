@@ -1,7 +1,7 @@
 import pytest
 
 import sumlens
-from sumlens.analysis.languages.detection import detect_language
+from sumlens.analysis.language_detection import detect_language
 
 TEXTS = {
     "fr": [

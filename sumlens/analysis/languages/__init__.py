@@ -1,1 +1,1 @@
-"""Which language a text is in, and each language's word lists."""
+"""The data of each language, and the lists from it by which text is cut."""

@@ -9,7 +9,7 @@ import numpy as np
 
 from sumlens.analysis.arrays import Mask
 from sumlens.analysis.corpus import Corpus
-from sumlens.analysis.languages.lexicon import lexicon
+from sumlens.analysis.lexicon import lexicon
 from sumlens.analysis.matching import Stream
 from sumlens.text.noun_phrases import tagged
 from sumlens.text.prose import Prose

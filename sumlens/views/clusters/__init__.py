@@ -2,7 +2,7 @@
 
 from itertools import islice
 
-from sumlens.analysis.languages.lexicon import unlisted_languages
+from sumlens.analysis.lexicon import unlisted_languages
 from sumlens.model.subset import Subset
 from sumlens.model.table import Table
 from sumlens.model.view import SubsetInfo, View

@@ -18,7 +18,7 @@ from sumlens.analysis.arrays import (
     run_heads,
 )
 from sumlens.analysis.corpus import Flag
-from sumlens.analysis.languages.lexicon import lexicon
+from sumlens.analysis.lexicon import lexicon
 from sumlens.analysis.matching import Spans
 from sumlens.text.compounds import compounds
 from sumlens.text.inflections import Inflections, in_dictionary_form

@@ -11,7 +11,7 @@ import numpy as np
 
 from sumlens.analysis.arrays import Hashes, Ints, Mask, gaps, offsets, ranges
 from sumlens.analysis.corpus import Corpus, join
-from sumlens.analysis.languages.lexicon import Lexicon
+from sumlens.analysis.lexicon import Lexicon
 from sumlens.analysis.matching import Spans
 from sumlens.analysis.pipeline import analyze_documents, with_all_tags
 from sumlens.analysis.search_terms import SearchTerm, find_terms

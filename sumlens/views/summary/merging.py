@@ -10,8 +10,8 @@ from msgspec.structs import replace
 
 from sumlens.analysis.arrays import Ints, Mask, ranges, run_heads
 from sumlens.analysis.corpus import Corpus, Phrase
-from sumlens.analysis.languages.lexicon import Lexicon, lexicon
 from sumlens.analysis.languages.token_lists import TITLES
+from sumlens.analysis.lexicon import Lexicon, lexicon
 from sumlens.analysis.matching import in_order
 from sumlens.text.evidence import Evidence
 from sumlens.text.noun_phrases import tagged

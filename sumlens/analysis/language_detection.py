@@ -8,7 +8,7 @@ from typing import Any
 import regex
 
 from sumlens.analysis.languages.folders import LANGUAGES
-from sumlens.analysis.languages.lexicon import UNDETERMINED, lexicon
+from sumlens.analysis.lexicon import UNDETERMINED, lexicon
 from sumlens.analysis.tokenizer import words_of
 
 _EXCERPTS = 3
