@@ -5,7 +5,8 @@ import { mainFields } from "./fields.js";
 import { counted, number, period } from "./format.js";
 import { READER, changed, current, go, linkTo, without } from "./state.js";
 
-const QUOTE_END = 80; // characters of each end of a quote, which find it and keep the address short
+const QUOTE_END = 150; // a quote of over twice as many characters is named by its ends, to fit in an address
+const SPOKEN = 60; // characters that tell one quote's link from another
 const DOUBLE_CLICK_MS = 250;
 
 export const nameOf = ({ doc_id, doc_details, first_words }) =>
@@ -32,9 +33,10 @@ export const titleOf = (listed) =>
  */
 export function passage(text, { doc_id, sent_indx, matches, cut_start, cut_end }) {
   const points = Array.from(text);
-  const ends = [points.slice(0, QUOTE_END), points.slice(-QUOTE_END)].map((end) => end.join(""));
+  const part = (...range) => points.slice(...range).join("");
+  const ends = points.length > 2 * QUOTE_END ? [part(0, QUOTE_END), part(-QUOTE_END)] : text;
   const place = { read: doc_id, ...(sent_indx == null ? { quote: ends } : { sentence: sent_indx }) };
-  const link = readingLink(place, { class: "read", "aria-label": `Read in context: ${ends[0]}` });
+  const link = readingLink(place, { class: "read", "aria-label": `Read in context: ${part(0, SPOKEN)}` });
   // The words are no link, so that they can be selected and copied, by a double click too.
   function onclick({ target }) {
     const open = () => link.isConnected && getSelection().isCollapsed && link.click();

@@ -15,6 +15,8 @@ const MOST_FIELDS = 50; // likewise
 const LISTED_NUMBERS = 12; // stars or months are worth ticking; more are chosen by a range alone
 const TYPING_MS = 200;
 
+const byCount = (a, b) => b.count - a.count || (a.value < b.value ? -1 : 1); // as the service sorts
+
 /** The prefix "other_" makes them the filters of a comparison's second side. */
 export class Filters {
   #panel = new Panel(h("div.filters"));
@@ -98,7 +100,7 @@ class FieldFilter {
     const [ticked, excluded] = [this.#own("filter"), this.#own("exclude")];
     const contains = this.#find?.value.trim();
     const opened = state.getAll(`${this.prefix}more`).includes(field);
-    const size = opened || contains ? MANY : FEW;
+    const size = opened || contains || (this.info.numeric && this.info.distinct > FEW) ? MANY : FEW;
     const paint = (values, chosen = []) => this.#list({ values, chosen, ticked, excluded, contains, opened, size });
     if (this.#common && size === FEW && !ticked.length && !excluded.length) {
       return this.#values.show(paint(this.#common));
@@ -129,7 +131,7 @@ class FieldFilter {
     // A list that shrank would move the value just ticked in a field below it, so it keeps its rows.
     if (!contains) for (const value of this.#listed) if (names.size < FEW) names.add(value);
     const rows = [...names].map((value) => ({ value, count: counts.get(value) ?? 0 }))
-      .sort((a, b) => b.count - a.count || (a.value < b.value ? -1 : 1)); // the service's order
+      .sort((a, b) => (this.info.numeric && a.value - b.value) || byCount(a, b));
     if (!contains) this.#listed = rows.map(({ value }) => value);
     const full = values.length === size;
     return [
@@ -137,7 +139,7 @@ class FieldFilter {
       h("p.hint", { role: "status" },
         !rows.length && (contains ? "No value has this text." : "None here."),
         full && size === MANY && `The ${MANY} commonest. Type to find others.`),
-      !contains && this.info.distinct > FEW && this.#more(opened, full),
+      this.#find && !contains && this.#more(opened, full),
     ];
   }
 

@@ -4,14 +4,20 @@ import { fill, h, marked } from "./dom.js";
 
 // The browser lays out only the blocks in view. They end with a line if they can, or with a sentence.
 const BLOCK = /[^]{1,4000}$|[^]{1000,4000}\n|[^]{1000,4000}[.!?。]\s?|[^]{1,4000}\s|[^]{1,4000}/gu;
+const SPACE = "\\s\\x1c-\\x1f\\x85"; // as Python has it
 const QUOTE_REACH = 6000; // the service cuts a longer sentence
 
 const points = (text) => text.length - (text.match(/[\u{10000}-\u{10FFFF}]/gu)?.length ?? 0);
 
-/** Where a quote stands, given its opening and its ending. A quote has one space for any run of them. */
+/** A quote has one space for any run of them, and may lack invisible marks such as soft hyphens. */
+function pattern(words) {
+  const one = (character) =>
+    (character === " " ? `[${SPACE}]+(?:\\p{Cf}+[${SPACE}]+)*` : `\\u{${character.codePointAt(0).toString(16)}}`);
+  return new RegExp(Array.from(words.trim().replace(/\s+/g, " "), one).join("\\p{Cf}*"), "gu");
+}
+
+/** Where a quote stands, given all of it, or its opening and its ending. */
 export function placeOf(text, [opening, ending = opening]) {
-  const pattern = (words) =>
-    new RegExp(words.trim().replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replace(/\s+/g, "[\\s\\x1c-\\x1f\\x85]+"), "g");
   for (const { index } of text.matchAll(pattern(opening))) {
     const [end] = text.slice(index, index + QUOTE_REACH).matchAll(pattern(ending));
     if (end) return [index, index + end.index + end[0].length].map((at) => points(text.slice(0, at)));

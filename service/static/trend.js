@@ -2,7 +2,7 @@
 
 import { address } from "./api.js";
 import { Card } from "./card.js";
-import { axis, column } from "./charts.js";
+import { column, spanAxis } from "./charts.js";
 import { describe } from "./chips.js";
 import { fill, h, hint } from "./dom.js";
 import { counted, number, percent } from "./format.js";
@@ -16,7 +16,7 @@ const MOST_LINES = 6; // as many as there are styles of line
 const COLUMN_PIXELS = 10; // still wide enough for a finger
 const WIDEST_PIXELS = 640; // of the chart, in the inspector
 const STEM_LETTERS = 4; // a search finds other endings of a word of this length
-const MEASURES = { share: "Share", documents: "Documents" };
+const MEASURES = { documents: "Documents", share: "Share" };
 
 const wordsOf = (text) => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
 const alike = (a, b) =>
@@ -54,7 +54,7 @@ export class Trend {
       this.#redraw();
       return [
         chart,
-        hint(`Counted in ${counted(answer.total)}: `, h("bdi", {}, scope), ".",
+        hint(`Counted in ${counted(answer.total)} (`, h("bdi", {}, scope), ").",
           answer.captures === "all" && " A column counts every version of a page that was captured then."),
       ];
     };
@@ -65,7 +65,7 @@ export class Trend {
   }
 }
 
-const measureOf = (state) => (state.get("measure") === "documents" ? "documents" : "share");
+const measureOf = (state) => (state.get("measure") === "share" ? "share" : "documents");
 
 const measureSwitch = (state) =>
   h("div.switch", { role: "group", "aria-label": "Measure" }, Object.entries(MEASURES).map(([measure, label]) =>
@@ -110,6 +110,9 @@ function figure({ periods, trends, captures }, subset, list) {
   const byColumn = columns.map((_, place) => figures(place, place));
   const series = trends.map((_, line) => byColumn.map((found) => found[line][measure]));
   const top = Math.max(...series.flat());
+  const peak = columns[byColumn.findIndex((found) => found.some((each) => each[measure] === top))];
+  const highest = top > 0
+    && `Highest: ${measure === "share" ? percent(top) : counted(top)}, ${spanOf(peak.first, peak.last)}`;
   const advice = "Click or drag to list the documents.";
   const readout = h("p.hint.readout", {}, advice);
   const plot = picker(series[0].map((value) => series.length === 1 && column(value, top)), {
@@ -121,9 +124,9 @@ function figure({ periods, trends, captures }, subset, list) {
   });
   return h("figure.trend", {},
     series.length > 1 && legend(trends.map(({ phrase }) => phrase)),
-    h("p.hint", {}, top ? `Highest: ${measure === "share" ? percent(top) : counted(top)}` : "No dated document has it."),
+    h("p.hint", {}, highest || "No dated document has it."),
     h("div.lined", {}, plot, series.length > 1 && lines(series, top)),
-    axis(columns.map(({ first }) => first).with(-1, columns.at(-1).last)),
+    spanAxis(columns),
     readout);
 }
 

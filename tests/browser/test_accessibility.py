@@ -2,7 +2,12 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 
 VIEWS = "keyphrases collocations clusters topics events compare breakdown documents audit".split()
-STATES = [{}, {"inspect": "red cross"}, {"read": "story-4"}, *({"view": view} for view in VIEWS)]
+STATES = [
+    {},
+    {"inspect": "red cross", "beside": "world series", "side": "first"},
+    {"read": "story-0", "mark": "red cross"},
+    *({"view": view} for view in VIEWS),
+]
 AXE = Axe()
 
 

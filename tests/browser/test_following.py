@@ -40,8 +40,8 @@ def test_the_search_is_followed_among_all_documents(page, visit, inspector, stor
     visit(stories, q="harvey", filter="site:a.example")
     button(page, "Follow the phrase").click()
     expect(button(inspector, "Sep 2017: 2 of 3 (67%)")).to_be_visible()
-    button(inspector, "Documents").click()
-    expect(inspector.locator(".trend")).to_contain_text("Highest: 2 documents")
+    button(inspector, "Share").click()
+    expect(inspector.locator(".trend")).to_contain_text("Highest: 67%, Aug 2017")
     inspector.get_by_label("Only the search’s hits").check()
     expect(button(inspector, "Sep 2017: 2 of 2 (100%)")).to_be_visible()
 

@@ -128,3 +128,23 @@ def test_closing_the_reader_returns_to_the_phrase(page, visit, reader, stories):
 def test_a_document_that_is_gone_is_explained(visit, reader, stories):
     visit(stories, read="gone")
     expect(reader.locator("article")).to_contain_text("has no document 'gone'")
+
+
+@pytest.mark.parametrize(
+    ("text", "ends", "found"),
+    [
+        ("🌀 One. One. Two.", ["One. Two."], "One. Two."),
+        (
+            "A soft\xadly\n \u200b lit (room)?",
+            ["softly lit (room)?"],
+            "soft\xadly\n \u200b lit (room)?",
+        ),
+        ("It began, went on and ended.", ["began", "ended"], "began, went on and ended"),
+        ("It was edited.", ["It was here."], None),
+    ],
+)
+def test_a_quote_is_found_by_its_words(page, service, text, ends, found):
+    page.goto(f"{service}/healthz")
+    script = "async (given) => (await import('/static/fulltext.js')).placeOf(...given)"
+    place = page.evaluate(script, [text, ends])
+    assert (place and text[slice(*place)]) == found
