@@ -8,6 +8,8 @@ from planted import STORIES, flat, story
 from playwright.sync_api import expect
 
 import sumlens
+from sumlens.store import catalog
+from sumlens.store.collections.attached_index import Roles
 
 DAM, _ = STORIES
 LATE = "At last the zeppelin (a+b?) reached Corpus Christi."
@@ -148,3 +150,25 @@ def test_a_quote_is_found_by_its_words(page, service, text, ends, found):
     script = "async (given) => (await import('/static/fulltext.js')).placeOf(...given)"
     place = page.evaluate(script, [text, ends])
     assert (place and text[slice(*place)]) == found
+
+
+def test_an_attached_index_is_filtered_followed_and_read(page, visit, reader, cluster, name):
+    index = f"{name}-theirs"
+    properties = {"body": {"type": "text"}, "desk": {"type": "keyword"}, "n": {"type": "integer"}}
+    cluster.request("PUT", f"/{index}", {"mappings": {"properties": properties}})
+    try:
+        for n in range(4):
+            record = {"body": f"Day {n} came. The flood wall held.", "desk": "ab"[n % 2], "n": n}
+            cluster.request("PUT", f"/{index}/_doc/{n}", record, refresh="true")
+        attached = catalog.attach(cluster, name, Roles(index, "body"))
+        visit(
+            name, view="compare", filter="desk:a", range="n:1..", inspect="flood wall", side="other"
+        )
+        expect(page.locator(".scope strong")).to_have_text(["3 documents", "1 document"])
+        expect(page.locator("#facets").get_by_label("N from")).to_have_value("1")
+        page.locator("#inspector a.read").first.click()
+        expect(reader.locator(".quoted")).to_have_text("The flood wall held.")
+        expect(region(reader, "Its phrases")).to_contain_text("flood wall")
+        attached.delete()
+    finally:
+        cluster.request("DELETE", f"/{index}")
