@@ -54,7 +54,7 @@ def main() -> None:
         page = playwright.chromium.launch(executable_path=chromium).new_page()
         page.goto(f"{url}/?collection=bench-news")
         settle(page)
-        boxes = page.locator("#facets input")
+        boxes = page.locator("#facets input[type=checkbox]")
         heading("Facet", "Click to repaint", "Its request", "Ratio", "Repeated alone", "Ratio")
         ratios: dict[str, list[float]] = {"its request": [], "the request repeated alone": []}
         # The service is new and no value is clicked twice, so no click is answered from its cache.
