@@ -92,7 +92,8 @@ def parse(values: Mapping[str, Any], *models: Model) -> list[Any]:
     except msgspec.ValidationError as error:
         cause, _, place = str(error).partition(" - at `$.")
         name = re.split(r"\W", place)[0]
-        if missing := re.fullmatch(r"Object missing required field `(\w+)`", cause):
+        missing = re.fullmatch(r"Object missing required field `(\w+)`", cause)
+        if missing and not place:
             name = missing[1]
             fix = f"Give it. It means: {known[name].description}"
             raise InvalidInput(f"{name} is missing.", fix, name) from None

@@ -67,6 +67,12 @@ def test_a_bad_body(client, body, parameter, message):
     assert message in text
 
 
+def test_a_field_missing_inside_a_parameter_is_blamed_on_that_parameter(client):
+    status, named, text = problem(client.post("/v1/digest", json={"documents": [], "model": {}}))
+    assert (status, named) == (400, "model")
+    assert "`kind`" in text
+
+
 def test_an_unknown_collection_suggests_a_known_one(client, news):
     status, parameter, text = problem(client.get(f"{news}x/summary"))
     assert (status, parameter) == (404, "collection")

@@ -25,7 +25,7 @@ export function summary() {
   const phrases = new Card("Top phrases");
   const digest = new Card("Digest");
   const typed = phraseForm("Type any phrase", "Follow the phrase", inspect);
-  phrases.element.querySelector("header").after(typed.element);
+  phrases.element.append(typed.element);
   function update(state) {
     const searched = PLAIN_SEARCH.exec(state.get("q") ?? "")?.findLast(Boolean);
     typed.suggest(searched ?? state.getAll("phrase").at(-1) ?? "");
