@@ -17,7 +17,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote
+from urllib.parse import unquote, urlencode
 
 import psutil
 import urllib3
@@ -86,7 +86,8 @@ def http(method: str, url: str, body: object = None, token: str = "", **query: A
     if credentials := urllib3.util.parse_url(url).auth:
         headers |= urllib3.make_headers(basic_auth=unquote(credentials))
     if method == "GET":
-        response = _http.request(method, url, fields=query, headers=headers)
+        address = f"{url}?{urlencode(query, doseq=True)}" if query else url
+        response = _http.request(method, address, headers=headers)
     else:
         headers["Content-Type"] = "application/json"
         text = body if body is None or isinstance(body, str) else json.dumps(body)

@@ -32,7 +32,7 @@ from harness import (
     write_rows,
 )
 
-from sumlens.views import VIEWS, Registration
+from sumlens.views import LISTINGS, VIEWS, Registration
 
 SIZES = 20, 2000
 PEER_SECONDS = 30
@@ -165,22 +165,55 @@ def peer_seconds(peer: Callable[[list[str]], object], path: Path) -> float | Non
     return peers.seconds_within(PEER_SECONDS, peer, [r["text"] for r in read_rows(path)])
 
 
+def report(table: Table, scratch: Path) -> None:
+    output = scratch / "report.html"
+    jobs: dict[str, Callable[[Case], Times]] = {
+        "…/report": lambda c: over_http("GET", f"/v1/collections/{c.name}/report"),
+        "sumlens report -c": lambda c: command("report", "-c", c.name, "-o", output),
+        "report(collection=)": lambda c: in_python("report", {"collection": c.name}),
+        "sumlens report FILE": lambda c: command("report", c.whole, "-o", output),
+        "report(documents)": lambda c: in_python("report", {}, c.whole),
+    }
+    for job, ours in jobs.items():
+        table.add(job, ours)
+
+
+def listing(table: Table, name: str, options: dict[str, Any], search: Row | None) -> None:
+    def one_search(case: Case) -> float:
+        return warm(plain_index.search, case.engine, case.name, search)
+
+    words = flags({"query" if key == "q" else key: value for key, value in options.items()})
+    jobs: dict[str, Callable[[Case], Times]] = {
+        f"…/{name}": lambda c: over_http("GET", f"/v1/collections/{c.name}/{name}", **options),
+        f"sumlens {name}": lambda c: command(name, "-c", c.name, *words),
+        f"{name}(collection=)": lambda c: in_python(name, options | {"collection": c.name}),
+    }
+    for job, ours in jobs.items():
+        table.add(job, ours, *(("one search", one_search) if search else ()))
+
+
 def browsing(table: Table) -> None:
-    def add(route: str, search: Row, **query: str) -> None:
-        table.add(
-            f"…/{route}",
-            lambda c: over_http("GET", f"/v1/collections/{c.name}/{route}", **query),
-            "one search",
-            lambda c: warm(plain_index.search, c.engine, c.name, search),
-        )
+    def under(case: Case, path: str, **query: str) -> Times:
+        return over_http("GET", f"/v1/collections/{case.name}/{path}", **query)
 
     marked = {"query": {"match_phrase": {"text": PHRASE}}, "highlight": {"fields": {"text": {}}}}
     months = {"months": {"date_histogram": {"field": "date", "calendar_interval": "month"}}}
     values = {name: {"terms": {"field": name}} for name in plain_index.KEYWORDS}
-    add("documents", marked, q=f'"{PHRASE}"')
-    add("contexts", marked, term=PHRASE)
-    add("facets", {"size": 0, "aggs": values | months})
-    add("trends", {"size": 0, "query": marked["query"], "aggs": months}, term=PHRASE)
+    asked = {
+        "documents": ({"q": f'"{PHRASE}"', "size": 10}, marked),
+        "contexts": ({"term": PHRASE, "size": 10}, marked),
+        "facets": ({}, {"size": 0, "aggs": values | months}),
+        "trends": ({"term": [PHRASE]}, {"size": 0, "query": marked["query"], "aggs": months}),
+    }
+    for name in LISTINGS:
+        listing(table, name, *asked.get(name, ({}, None)))
+    table.add("…/documents?format=csv", lambda c: under(c, "documents", format="csv"))
+    table.add(
+        "…/documents/{id}",
+        lambda c: under(c, f"documents/{c.rows[0]['id']}"),
+        "one get",
+        lambda c: warm(http, "GET", f"{c.engine}/{c.name}/_doc/{c.rows[0]['id']}"),
+    )
     table.add("/v1/collections/{name}", lambda c: over_http("GET", f"/v1/collections/{c.name}"))
     for path in "/v1/collections /healthz /readyz /metrics /openapi.json /docs /".split():
         table.add(path, lambda _, path=path: over_http("GET", path), sized=False)
@@ -253,6 +286,10 @@ def writing(table: Table, scratch: Path) -> None:
             f"sumlens collections {action}",
             lambda c, action=action, more=more: command("collections", action, c.name, *more),
         )
+    for flag in ("--mark", "--unmark"):
+        table.add(
+            f"sumlens audit {flag}", lambda c, flag=flag: command("audit", "-c", c.name, flag)
+        )
     table.add("sumlens collections remove", remove)
     table.add("sumlens collections delete", drop)
 
@@ -320,6 +357,7 @@ def main() -> None:
         table = Table([held.enter_context(case_of(engine, rows, scratch)) for rows in samples])
         for each in VIEWS.values():
             view(table, each)
+        report(table, scratch)
         browsing(table)
         writing(table, scratch)
         upkeep(table)

@@ -12,9 +12,9 @@ def tune_process() -> None:
     # Looking for cycles among the libraries' objects takes a sixth of a short command's time.
     gc.set_threshold(10_000)
     atexit.register(gc.freeze)
-    # glibc returns each large block to the system; faulting it back in is a tenth of a summary.
+    # glibc returns each large block to the system; faulting it back in is up to a fifth of a view.
     if platform.libc_ver()[0] == "glibc":
         mallopt = ctypes.CDLL(None).mallopt
-        mallopt(_MMAP_THRESHOLD, 4 << 20)  # above a summary's arrays, below a topic model's
-        mallopt(_TRIM_THRESHOLD, 32 << 20)
+        mallopt(_MMAP_THRESHOLD, 10 << 20)  # above an array of the largest sample
+        mallopt(_TRIM_THRESHOLD, 96 << 20)  # what a view of that sample frees
         mallopt(_ARENA_MAX, 1)  # or each thread would keep, and fault in, memory of its own

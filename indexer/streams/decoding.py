@@ -8,8 +8,6 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
-import chardet
-
 from sumlens.indexer.items import Failure, Noted
 from sumlens.indexer.streams.source import HEAD_BYTES, Source
 
@@ -127,6 +125,8 @@ def _count(content: bytes) -> tuple[int, int]:
 
 
 def _detect(sample: bytes, encodings: tuple[str, ...]) -> str | None:
+    import chardet  # slow to import, and most text is UTF-8
+
     found = chardet.detect(sample, max_bytes=_SAMPLE_BYTES - 1, include_encodings=encodings)
     return found["encoding"]
 

@@ -64,8 +64,9 @@ def flagged(options: ReadOptions) -> Columns:
 
 def roles_named(names: Iterable[str], options: ReadOptions) -> set[str]:
     """The roles that some of these names could have."""
-    known = _KNOWN | {folded(name): role for role, name in flagged(options).items()}
-    return {known[key] for name in names if len(name) < 500 and (key := folded(name)) in known}
+    given = {folded(name): role for role, name in flagged(options).items()}
+    keys = (folded(name) for name in names if len(name) < 500)
+    return {role for key in keys if (role := given.get(key) or _KNOWN.get(key))}
 
 
 def own_columns(names: Sequence[str]) -> Columns:

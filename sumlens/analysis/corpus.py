@@ -8,6 +8,7 @@ from operator import add
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from xxhash import xxh3_64_intdigest
 
 from sumlens.analysis.arrays import (
@@ -56,6 +57,13 @@ class Places(NamedTuple):
     number: Ints
     to_end: Ints  # 1 for the last
     document_tokens: Ints
+
+
+class Edges(NamedTuple):
+    """By form id: its first and last character, which NumPy tests far faster than Python."""
+
+    first: NDArray[np.str_]
+    last: NDArray[np.str_]
 
 
 @dataclass(eq=False)
@@ -181,8 +189,18 @@ class Corpus:
         return first
 
     @cached_property
+    def _form_lengths(self) -> Ints:
+        return np.fromiter(map(len, self.forms), np.int32, len(self.forms))
+
+    @cached_property
     def token_lengths(self) -> Ints:
-        return np.fromiter(map(len, self.forms), np.int32, len(self.forms)).take(self.form_ids)
+        return self._form_lengths.take(self.form_ids)
+
+    @cached_property
+    def edges(self) -> Edges:
+        letters = np.frombuffer("".join(self.forms).encode("utf-32-le"), "<U1")
+        starts = offsets(self._form_lengths)
+        return Edges(letters.take(starts[:-1]), letters.take(starts[1:] - 1))
 
     def forms_where(self, test: Callable[[str], object]) -> Mask:
         return each(test, self.forms).take(self.form_ids)

@@ -15,6 +15,8 @@ _EXCERPTS = 3
 _GLANCE, _CLOSER_LOOK = 120, 600  # characters in each
 _SHORT = 200  # characters
 _GUESSES = 5
+# English stopwords: their share of each part of a sample, and how many different ones in all.
+_PLAIN_SHARE, _PLAIN_KINDS = 0.2, 10
 _CERTAIN, _SURE, _POSSIBLE = 0.8, 0.6, 0.3  # probabilities
 # The model's labels name Wikipedias. Short Chinese and Arabic pass for their dialects.
 _LABELS = {"als": "gsw", "arz": "ar", "nn": "no", "wuu": "zh", "yue": "zh"}
@@ -55,6 +57,8 @@ def detect_language(text: str) -> str:
     sample = _sample(text, _GLANCE)
     if not _LETTER.search(sample):
         return UNDETERMINED
+    if _is_plainly_english(sample):
+        return "en"
     guesses, chance = _guess(sample)
     if chance < _CERTAIN and len(text) > _EXCERPTS * _GLANCE:
         guesses, chance = _guess(sample := _sample(text, _CLOSER_LOOK))
@@ -70,6 +74,16 @@ def detect_language(text: str) -> str:
     if votes[elected := max(votes, key=votes.__getitem__)]:
         return elected
     return UNDETERMINED if sample.isascii() else best
+
+
+def _is_plainly_english(sample: str) -> bool:
+    """Most English prose is known so, in a tenth of the model's time."""
+    words, stopwords = sample.split(" "), lexicon("en").stopwords
+    if len(stopwords.intersection(words)) < _PLAIN_KINDS:
+        return False
+    listed, size = list(map(stopwords.__contains__, words)), len(words) // _EXCERPTS
+    parts = (listed[at * size : (at + 1) * size] for at in range(_EXCERPTS))
+    return min(map(sum, parts)) >= _PLAIN_SHARE * size
 
 
 def _sample(text: str, length: int) -> str:

@@ -50,7 +50,7 @@ def find_in_pieces(
     pairs, occurrences = [np.zeros(0, np.int64)], np.zeros(len(phrases), np.int64)
     for piece in _cut_corpus(corpus) if phrases else ():
         spans = words(piece).find(phrases)
-        own = spans.owner << 32 | piece.doc_of[spans.start]
+        own = spans.owner << 32 | np.searchsorted(piece.doc_starts, spans.start, "right") - 1
         pairs.append(own[run_heads(own)])
         occurrences += spans.counts()
     held = distinct(np.concatenate(pairs))

@@ -7,7 +7,7 @@ from typing import Protocol, TypeVar
 
 import numpy as np
 
-from sumlens.analysis.arrays import Mask, each, gaps, number, offsets, ranges, run_sums
+from sumlens.analysis.arrays import Bytes, Ints, Mask, each, gaps, number, offsets, ranges, run_sums
 from sumlens.analysis.chunks import number_chunks
 from sumlens.analysis.corpus import Corpus, Flag, join
 from sumlens.analysis.invisible import visible
@@ -76,6 +76,7 @@ def _analyze_in_pieces(documents: Sequence[Text], splitter: Splitter, all_tags: 
 
 def _analyze(texts: list[str], languages: list[str], splitter: Splitter, all_tags: bool) -> Corpus:
     corpus = _tokenize(texts, languages, splitter)
+    corpus.flags |= _form_flags(corpus).take(corpus.form_ids)
     listed_stop = corpus.listed(lambda lexicon: lexicon.stopwords)
     if splitter.blocks_are_sentences:
         _set(corpus, Flag.SENTENCE, corpus.has(Flag.PARAGRAPH))
@@ -97,7 +98,7 @@ def with_all_tags(corpus: Corpus) -> Corpus:
 def _tag(corpus: Corpus, only: Mask | None) -> None:
     needed: Mask | bool = True
     if only is not None:
-        needed = (run_sums(only, corpus.sentence_starts) > 0).take(corpus.sentence_of)
+        needed = (run_sums(only, corpus.sentence_starts) > 0).repeat(gaps(corpus.sentence_starts))
     for language in filter(tagger.has_tagger, set(map(read_as, corpus.languages))):
         chosen = corpus.read_in(language) & needed
         if chosen.any():
@@ -118,15 +119,10 @@ def _tokenize(texts: list[str], languages: list[str], splitter: Splitter) -> Cor
     tokens, firsts = splitter.tokens(distinct_chunks)
     forms, split_form_ids = number(tokens, len(tokens))
     sizes = gaps(firsts).take(chunk_ids)
-    form_ids = split_form_ids.take(ranges(firsts.take(chunk_ids), sizes))
+    form_ids = split_form_ids.astype(np.int32).take(ranges(firsts.take(chunk_ids), sizes))
 
-    form_flags = (
-        each(lambda form: form[0].isupper(), forms) * Flag.CAPITAL
-        + each(_is_number, forms) * Flag.NUMBER
-        + each(END_MARKS.__contains__, forms) * Flag.END_MARK
-    )
     # One spare slot takes the marks of empty paragraphs at the very end.
-    flags = np.append(form_flags.astype(np.uint8).take(form_ids), np.uint8(0))
+    flags = np.zeros(len(form_ids) + 1, np.uint8)
     chunk_starts = offsets(sizes)
     flags[chunk_starts] |= np.uint8(Flag.SPACE)
     flags[chunk_starts[paragraph_chunks]] |= np.uint8(Flag.PARAGRAPH)
@@ -136,7 +132,7 @@ def _tokenize(texts: list[str], languages: list[str], splitter: Splitter) -> Cor
         [[]] * len(texts),
         chunk_starts[doc_chunks],
         forms,
-        form_ids.astype(np.int32),
+        form_ids,
         np.zeros(len(form_ids), np.uint8),
         flags[:-1],
     )
@@ -151,8 +147,15 @@ def _spaced(paragraph: str) -> bytes:
     return (paragraph if paragraph.isprintable() else " ".join(paragraph.split())).encode()
 
 
-def _is_number(form: str) -> bool:
-    return not form[0].isalpha() and form[-1:].replace("%", "0").isdigit()
+def _form_flags(corpus: Corpus) -> Bytes:
+    first, last = corpus.edges
+    number = ~np.strings.isalpha(first) & (np.strings.isdigit(last) | (last == "%"))
+    flags: Ints = (
+        np.strings.isupper(first) * Flag.CAPITAL
+        + number * Flag.NUMBER
+        + each(END_MARKS.__contains__, corpus.forms) * Flag.END_MARK
+    )
+    return flags.astype(np.uint8)
 
 
 def _set(corpus: Corpus, flag: int, tokens: Mask) -> None:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sumlens.analysis.arrays import Mask, after, before, run_sums
+from sumlens.analysis.arrays import Mask, after, before, gaps, run_sums
 from sumlens.analysis.corpus import Corpus, Flag
 from sumlens.analysis.languages.token_lists import BEFORE_NUMBERS, IN_CITATIONS, TITLES
 
@@ -26,8 +26,8 @@ def sentence_starts(corpus: Corpus, listed_stop: Mask) -> Mask:
         return before(mark)
 
     period = corpus.marks({"."})
-    lower = corpus.forms_where(lambda form: form[0].islower())
-    lower &= (run_sums(capital, corpus.doc_starts) > 0)[corpus.doc_of]
+    lower = np.strings.islower(corpus.edges.first).take(corpus.form_ids)
+    lower &= (run_sums(capital, corpus.doc_starts) > 0).repeat(gaps(corpus.doc_starts))
     opens = ~(end_mark | closer | lower | corpus.marks(_CONTINUERS))
     starts = past_closers(end_mark) & opens & (space | (capital & before(period)))
     starts |= past_closers(corpus.marks(_NEED_NO_SPACE)) & opens
@@ -42,7 +42,7 @@ def sentence_starts(corpus: Corpus, listed_stop: Mask) -> Mask:
     starts &= ~(numbered | cited | before(period & before(ordinal)))
 
     # "in the U.S. The next day": only a capitalised function word shows that a sentence ended.
-    dotted = corpus.forms_where(lambda form: form[-1] == ".")
+    dotted = (corpus.edges.last == ".").take(corpus.form_ids)
     abbreviation = dotted & corpus.is_word & ~corpus.among(TITLES)
     starts |= past_closers(abbreviation) & capital & listed_stop & ~dotted
     return np.logical_or(starts, paragraph)

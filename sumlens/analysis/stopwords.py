@@ -2,7 +2,17 @@
 
 import numpy as np
 
-from sumlens.analysis.arrays import Mask, after, before, distinct, gaps, owners, ranges, run_sums
+from sumlens.analysis.arrays import (
+    Mask,
+    after,
+    before,
+    distinct,
+    each,
+    gaps,
+    owners,
+    ranges,
+    run_sums,
+)
 from sumlens.analysis.corpus import Corpus, Flag
 from sumlens.analysis.languages.folders import LANGUAGES
 from sumlens.analysis.lexicon import lexicon
@@ -20,7 +30,7 @@ def headlines(corpus: Corpus) -> Mask:
     long = (corpus.token_lengths > 3) & corpus.is_word & ~corpus.has(Flag.NUMBER)
     total = run_sums(long, corpus.sentence_starts)
     capitals = run_sums(long & corpus.has(Flag.CAPITAL), corpus.sentence_starts)
-    return ((capitals >= 0.85 * total) & (total >= 2)).take(corpus.sentence_of)
+    return ((capitals >= 0.85 * total) & (total >= 2)).repeat(gaps(corpus.sentence_starts))
 
 
 def also_nouns(corpus: Corpus) -> Mask:
@@ -30,7 +40,7 @@ def also_nouns(corpus: Corpus) -> Mask:
 
 def stop_tokens(corpus: Corpus, listed: Mask) -> Mask:
     """The listed stopwords, less those used as content: "US troops", "Theresa May"."""
-    upper = corpus.forms_where(_in_capitals) & (corpus.token_lengths > 1)
+    upper = _in_capitals(corpus) & (corpus.token_lengths > 1)
     acronym = upper & (corpus.token_lengths <= 3) & ~_mostly(corpus, upper)
     noun = also_nouns(corpus) & _NOUN_TAGS.take(corpus.tags)
 
@@ -65,11 +75,14 @@ def _foreign(corpus: Corpus, listed: Mask) -> Mask:
     return foreign
 
 
-def _in_capitals(form: str) -> bool:
-    return form.isupper() and not form.endswith(("'", "’"))  # "L'" starts a French sentence
+def _in_capitals(corpus: Corpus) -> Mask:
+    last = corpus.edges.last
+    elided = (last == "'") | (last == "’")  # "L'" starts a French sentence
+    upper: Mask = each(str.isupper, corpus.forms) & ~elided
+    return upper.take(corpus.form_ids)
 
 
 def _mostly(corpus: Corpus, mask: Mask) -> Mask:
     """The tokens of sentences in which most words are in the mask."""
     words = run_sums(corpus.is_word, corpus.sentence_starts)
-    return (2 * run_sums(mask, corpus.sentence_starts) > words).take(corpus.sentence_of)
+    return (2 * run_sums(mask, corpus.sentence_starts) > words).repeat(gaps(corpus.sentence_starts))

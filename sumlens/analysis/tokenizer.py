@@ -4,6 +4,7 @@ A token never depends on text beyond the white space around it, nor on its lette
 phrase that is shown tokenizes back to the tokens that were counted.
 """
 
+import re
 import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
@@ -51,6 +52,7 @@ _IS_WORD = regex.compile(
     rf"&$|(?!{_ADDRESS}|{_NO_WORD})['’\p{{Sc}}#@]?[\p{{L}}\p{{N}}]", regex.VERSION1
 ).match
 _DOTTED = regex.compile(rf"{_INITIAL}|(?:(?:{_INITIAL}){{1,2}}\.)+{_INITIAL}").fullmatch
+_IS_HYPHENATED = re.compile(r"[A-Za-z0-9]++(?:-[A-Za-z0-9]++){1,9}").fullmatch
 _HANGUL = regex.compile(r"\p{Hangul}")
 _NO_PARTICLES, _LONGEST_PARTICLE = tuple(NO_PARTICLES), max(map(len, PARTICLES))
 _SHORTEST_HOST = 2  # syllables; many a word of two only seems to end in a particle: "국가"
@@ -63,7 +65,8 @@ def split_chunk(chunk: str) -> list[str]:
         return [chunk]
     core = chunk.lstrip('"“(').rstrip(',;:?!"”)')
     bare = core.removesuffix(".")
-    if bare.isascii() and bare.isalnum():  # a plain word in punctuation needs no pattern
+    # A plain word in punctuation needs no more than a quick look.
+    if bare.isascii() and (bare.isalnum() or _IS_HYPHENATED(bare)):
         head, _, tail = chunk.partition(bare)
         tokens = [*head, bare, *tail]
     else:

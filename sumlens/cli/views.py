@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from sumlens.analysis.tagging import tagger
 from sumlens.cli.answers import Wanted, answer_options, give_answer
 from sumlens.cli.flags import files_of_flags, flags_for, given_values
 from sumlens.cli.marking import mark_findings, marking_flags, remove_marks
@@ -19,6 +20,7 @@ from sumlens.cli.sumgram_flags import (
 from sumlens.indexer.options import ReadOptions
 from sumlens.indexer.report import Report
 from sumlens.indexer.sources.walking import read_sources
+from sumlens.limits import in_background
 from sumlens.model.parameters import Model, parameters_of, parse
 from sumlens.runner import (
     AnyView,
@@ -67,6 +69,7 @@ def command_for(registration: Registration) -> click.Command:
         elif collection:
             result = ask_by_name(view, collection, values)
         else:
+            in_background(tagger.load)
             sides = [
                 read_sources(side, reading_for(view, read_options))
                 for side in _sides(view, sources)

@@ -10,7 +10,19 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from sumlens.analysis.arrays import Floats, Hashes, Ints, Mask, group_hashes, mix, owners, run_sums
+from sumlens.analysis.arrays import (
+    Floats,
+    Hashes,
+    Ints,
+    Mask,
+    after,
+    before,
+    gaps,
+    group_hashes,
+    mix,
+    owners,
+    run_sums,
+)
 from sumlens.analysis.corpus import Corpus
 from sumlens.analysis.matching import Spans
 
@@ -69,7 +81,7 @@ class Associations:
         self._tokens = np.flatnonzero(content)
         self._counted = counted.take(self._tokens)
         word_ids = corpus.word_ids.take(self._tokens)
-        word_counts = np.bincount(word_ids[self._counted], minlength=len(corpus.words))
+        word_counts = np.bincount(word_ids.compress(self._counted), minlength=len(corpus.words))
         self._singles = singles = word_counts.take(word_ids)  # by place: its word's count
         self._pairs = pairs = self._frequent(*self._neighbours(corpus, connector), size=2)
         scores = self._score(pairs.counts, singles[pairs.examples], singles[pairs.examples + 1])
@@ -91,15 +103,17 @@ class Associations:
     def _neighbours(self, corpus: Corpus, connector: Mask) -> tuple[Ints, Hashes]:
         """The places where a pair of frequent words starts, and a hash of each pair's tokens."""
         tokens, frequent = self._tokens, self._singles >= self._least
-        near = np.diff(tokens) <= _MOST_CONNECTORS + 1
-        places = np.flatnonzero(frequent[:-1] & frequent[1:] & near)
-        start, last = tokens.take(places), tokens.take(places + 1)
-        bridged = (last - start == 1) | (connector.take(start + 1) & connector.take(last - 1))
-        joined = np.flatnonzero(bridged & (corpus.run_of.take(start) == corpus.run_of.take(last)))
-        places, start, last = places.take(joined), start.take(joined), last.take(joined)
-        hashes = corpus.token_hashes
-        inner = mix(hashes.take(start + 1), hashes.take(last - 1)) + (last - start).view(np.uint64)
-        return places, mix(mix(hashes.take(start), inner), hashes.take(last))
+        steps, runs = gaps(tokens), corpus.run_of.take(tokens)
+        bridged = after(connector).take(tokens[:-1]) & before(connector).take(tokens[1:])
+        near = (steps == 1) | (bridged & (steps <= _MOST_CONNECTORS + 1))
+        places = np.flatnonzero(frequent[:-1] & frequent[1:] & near & (runs[:-1] == runs[1:]))
+        start, steps, hashes = tokens.take(places), steps.take(places), corpus.token_hashes
+        keys = mix(hashes.take(start), hashes.take(start + steps))
+        apart = np.flatnonzero(steps > 1)
+        start, steps = start.take(apart), steps.take(apart)
+        inner = mix(hashes.take(start + 1), hashes.take(start + steps - 1)) + steps.view(np.uint64)
+        keys[apart] = mix(keys.take(apart), inner)
+        return places, keys
 
     def _frequent(self, places: Ints, keys: Hashes, size: int) -> _Groups:
         order, heads = group_hashes(keys)
@@ -108,7 +122,7 @@ class Associations:
         whole = self._counted.take(places) & self._counted.take(places + size - 1)
         counts, sizes = run_sums(whole, bounds), np.diff(bounds)
         kept = counts >= self._least
-        examples, places = places[bounds[:-1][kept]], places[np.repeat(kept, sizes)]
+        examples, places = places[bounds[:-1][kept]], places.compress(kept.repeat(sizes))
         owner = owners(sizes[kept])
         start, end = self._tokens[places], self._tokens[places + size - 1] + 1
         return _Groups(Spans(owner, start, end, len(examples)), places, examples, counts[kept])

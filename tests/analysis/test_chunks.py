@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from sumlens.analysis import chunks
 
-# Long chunks that differ only in the middle are the ones that their ends cannot tell apart.
+# Long chunks that differ only at the end are the ones that their first bytes cannot tell apart.
 PIECES = st.sampled_from([" ", "  ", "a", "b", "é", "近", "\0", "abcdefgh", "abcdefghi"])
 
 

@@ -2,6 +2,7 @@ import pytest
 
 from sumlens.analysis.corpus import Flag
 from sumlens.analysis.language_detection import detect_language, language_code
+from sumlens.analysis import language_detection as detection
 from sumlens.analysis.pipeline import analyze_documents
 from sumlens.model.document import Document
 
@@ -53,3 +54,18 @@ def test_a_quotation_in_the_middle_does_not_decide():
     own = "El ayuntamiento cerró el puente después de la crecida del río. " * 12
     quoted = "We have never seen the water rise so fast in this town. " * 6
     assert detect_language(own + quoted + own) == "es"
+
+
+def test_plain_english_needs_no_model_and_its_neighbours_do_not_pass_for_it(monkeypatch):
+    english = (
+        "The river rose in the night, and by morning it was over the road that we had taken to "
+        "the farm. There was no way for us to get back, so we stayed with them until it fell."
+    )
+    dutch = (
+        "De rivier is in de nacht gestegen, en was in de ochtend over de weg die we naar de "
+        "boerderij hadden genomen. Er was geen weg terug, dus we bleven tot het water was gezakt."
+    )
+    assert detection.detect_language(dutch) == "nl"
+    assert not detection._is_plainly_english(f"{english} {english} {dutch} {dutch}")
+    monkeypatch.setattr(detection, "_model", None)
+    assert detection.detect_language(english) == "en"

@@ -6,6 +6,7 @@ is a few gathers. Scores are integers: a tag cannot depend on the order of a sum
 
 from collections.abc import Mapping, Sequence
 from functools import cache
+from threading import Lock
 from typing import Any
 
 import numpy as np
@@ -54,6 +55,7 @@ COARSE: tuple[str, ...] = (
 CASES: tuple[str, ...] = ("",) * 57 + ("Gen",) * 4 + ("Obl",) * 4
 # fmt: on
 WEIGHTS = "tagger.npz"
+_loading = Lock()
 _AT_ONCE = 300  # with more, one feature at a time stays in the processor's cache
 
 
@@ -152,7 +154,17 @@ class Model:
         return total
 
 
-@cache
+def load(language: str = "en") -> None:
+    """Unpack a model before it is needed. Most of that can run beside other work."""
+    _built_in(language)
+
+
 def _built_in(language: str) -> Model:
+    with _loading:  # or two threads would each unpack it
+        return _unpacked(language)
+
+
+@cache
+def _unpacked(language: str) -> Model:
     with (DATA / language / WEIGHTS).open("rb") as file, np.load(file) as arrays:
         return Model(dict(arrays), letters_of(language))
