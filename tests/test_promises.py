@@ -109,7 +109,7 @@ def test_a_large_subset_is_counted_alike(client, layouts, seed, options, monkeyp
     body = choose(seed)[1] | options | {"sample_size": 25}
     path = f"collections/{layouts[1]}/summary"
     expected = post(client, path, body)
-    monkeypatch.setattr("sumlens.store.subsets.indexed._MANY_DOCUMENTS", 1)
+    monkeypatch.setattr("sumlens.store.subsets.searched._MANY_DOCUMENTS", 1)
     assert post(client, path, body) == expected
 
 

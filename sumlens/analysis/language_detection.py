@@ -15,8 +15,9 @@ _EXCERPTS = 3
 _GLANCE, _CLOSER_LOOK = 120, 600  # characters in each
 _SHORT = 200  # characters
 _GUESSES = 5
-# English stopwords: their share of each part of a sample, and how many different ones in all.
-_PLAIN_SHARE, _PLAIN_KINDS = 0.2, 10
+_PLAIN_SHARE, _PLAIN_KINDS = 0.3, 10  # English stopwords in a sample, and different ones
+# Each part of it needs one of these. Others, such as "is" and "was", are Dutch too.
+_ONLY_ENGLISH = frozenset("the and that with this have from they".split())
 _CERTAIN, _SURE, _POSSIBLE = 0.8, 0.6, 0.3  # probabilities
 # The model's labels name Wikipedias. Short Chinese and Arabic pass for their dialects.
 _LABELS = {"als": "gsw", "arz": "ar", "nn": "no", "wuu": "zh", "yue": "zh"}
@@ -78,12 +79,12 @@ def detect_language(text: str) -> str:
 
 def _is_plainly_english(sample: str) -> bool:
     """Most English prose is known so, in a tenth of the model's time."""
-    words, stopwords = sample.split(" "), lexicon("en").stopwords
-    if len(stopwords.intersection(words)) < _PLAIN_KINDS:
+    words = sample.split(" ")
+    found, size = list(filter(lexicon("en").stopwords.__contains__, words)), len(words) // _EXCERPTS
+    if len(found) < _PLAIN_SHARE * len(words) or len(set(found)) < _PLAIN_KINDS:
         return False
-    listed, size = list(map(stopwords.__contains__, words)), len(words) // _EXCERPTS
-    parts = (listed[at * size : (at + 1) * size] for at in range(_EXCERPTS))
-    return min(map(sum, parts)) >= _PLAIN_SHARE * size
+    parts = (words[at * size : (at + 1) * size] for at in range(_EXCERPTS))
+    return not any(map(_ONLY_ENGLISH.isdisjoint, parts))
 
 
 def _sample(text: str, length: int) -> str:

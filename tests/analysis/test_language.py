@@ -1,8 +1,8 @@
 import pytest
 
+from sumlens.analysis import language_detection as detection
 from sumlens.analysis.corpus import Flag
 from sumlens.analysis.language_detection import detect_language, language_code
-from sumlens.analysis import language_detection as detection
 from sumlens.analysis.pipeline import analyze_documents
 from sumlens.model.document import Document
 

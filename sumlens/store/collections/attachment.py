@@ -1,5 +1,6 @@
 """Collections on other people's indexes. They are noted in Sumlens's home, never in the cluster."""
 
+from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
 
@@ -40,6 +41,10 @@ class AttachedCollection:
 
     def search(self, body: Json) -> Json:
         return self.index.search(body)
+
+    def searches(self, bodies: Iterable[Json]) -> list[Json]:
+        """For counts: the ids of hits are left as they are."""
+        return self._cluster.searches(self.attachment.roles.index, bodies)
 
     def state(self) -> None:
         """Reading alone cannot tell that an index is unchanged."""

@@ -30,6 +30,8 @@ class Searchable(Protocol):
 
     def search(self, body: Json) -> Json: ...
 
+    def searches(self, bodies: Iterable[Json]) -> list[Json]: ...
+
 
 class SubsetQuery(NamedTuple):
     search: list[Json]  # the clauses that give relevance

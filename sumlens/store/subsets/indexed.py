@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from operator import or_
 from typing import Any, cast
 
 from sumlens.analysis.corpus import Corpus, Phrase
@@ -19,8 +18,6 @@ from sumlens.store.subsets.searched import SearchedSubset, T
 
 _BY_SAMPLE_KEY = {"sort": ["sample_key"]}
 _EVERYTHING = Selection(captures="all")
-_MANY_DOCUMENTS = 25_000
-_LONG_QUERY = 5000  # characters: too many to send again with each phrase
 _EXPORT_PAGE = 200
 _STREAMED_TOKENS = 400_000
 _RECEIVED_TOKENS = 4 * MAX_SAMPLE_TOKENS  # still encoded, so about 25 MB
@@ -73,10 +70,6 @@ class IndexedSubset(SearchedSubset):
     @property
     def _scoring(self) -> Collection:
         return replace(self.collection, cluster=ScoringCluster(self.collection.cluster))
-
-    def searches(self, bodies: list[Json], narrower: list[Json]) -> list[Json]:
-        queries = ({"query": all_of([*self.query.clauses, clause])} for clause in narrower)
-        return self.collection.searches(map(or_, queries, bodies)) if bodies else []
 
     def query_for(self, hits: list[Json]) -> Json:
         return {"terms": {"sample_key": [hit["sort"][-1] for hit in hits]}}
@@ -166,14 +159,6 @@ class IndexedSubset(SearchedSubset):
     def count(self, phrases: Sequence[Phrase], bigrams: Sequence[Phrase] = ()) -> Counts:
         counts = self.count_matches([*map(phrase_query, phrases), *map(bigram_query, bigrams)])
         return Counts(counts[: len(phrases)], counts[len(phrases) :])
-
-    def _count_batch(self, queries: list[Json]) -> list[int]:
-        """An aggregation tries each query on each document; a search reads only its matches."""
-        clauses = self.query.clauses
-        if self.extent.documents < _MANY_DOCUMENTS or len(str(clauses)) > _LONG_QUERY:
-            return super()._count_batch(queries)
-        searches = self.collection.searches(counting([*clauses, query]) for query in queries)
-        return list(map(total, searches))
 
 
 class _CollectionBackground(SubsetBackground):

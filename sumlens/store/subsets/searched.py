@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from copy import copy
 from functools import cached_property
+from operator import or_
 from typing import Any, Self, TypeVar
 
 import numpy as np
@@ -48,6 +49,8 @@ T = TypeVar("T")
 
 _TOKEN_CHARACTERS = 5
 _COUNTED_AT_ONCE = 1000
+_MANY_DOCUMENTS = 25_000
+_LONG_QUERY = 5000  # characters: too many to send again with each phrase
 _MANY_PHRASES = 100  # of three clauses each, and a query may have 1,024 in all
 
 
@@ -232,7 +235,8 @@ class SearchedSubset(ABC):
 
     def searches(self, bodies: list[Json], narrower: list[Json]) -> list[Json]:
         """Each of the documents that also match the clause at its place."""
-        return list(map(self.search, bodies, narrower))
+        queries = ({"query": all_of([*self.query.clauses, clause])} for clause in narrower)
+        return self.collection.searches(map(or_, queries, bodies)) if bodies else []
 
     def hits_of(self, doc_ids: Sequence[str], body: Json) -> list[Json]:
         found = self.search({"size": len(doc_ids)} | body, self.layout.ids_query(doc_ids))
@@ -270,6 +274,11 @@ class SearchedSubset(ABC):
         return [n for at in firsts for n in self._count_batch(queries[at : at + _COUNTED_AT_ONCE])]
 
     def _count_batch(self, queries: list[Json]) -> list[int]:
+        """An aggregation tries each query on each document; a search reads only its matches."""
+        clauses = self.query.clauses
+        if self.extent.documents >= _MANY_DOCUMENTS and len(str(clauses)) <= _LONG_QUERY:
+            searches = self.collection.searches(counting([*clauses, query]) for query in queries)
+            return list(map(total, searches))
         answer = self.search({"size": 0, "aggs": {"counts": {"filters": {"filters": queries}}}})
         return [each["doc_count"] for each in answer["aggregations"]["counts"]["buckets"]]
 

@@ -74,7 +74,7 @@ def attach(theirs, monkeypatch):
     send, name = Cluster.request, f"attached-{uuid4().hex[:8]}"
 
     def read_only(self, method, path, *arguments, **options):
-        assert method == "GET" or "/_search" in path, (method, path)
+        assert method == "GET" or "/_search" in path or path.endswith("/_msearch"), (method, path)
         return send(self, method, path, *arguments, **options)
 
     def make(field="body", suffix=""):
@@ -89,6 +89,17 @@ def attach(theirs, monkeypatch):
 
 def phrases(client, base, query=""):
     return {g["ngram"]: g for g in client.get(f"{base}/summary?{query}").json["top_sumgrams"]}
+
+
+@pytest.mark.parametrize("suffix", ["", "-public"])
+def test_a_large_index_is_counted_by_searches_with_the_same_result(
+    client, attach, monkeypatch, suffix
+):
+    base = attach(suffix=suffix)
+    by_aggregation = phrases(client, base), phrases(client, base, "q=wall")
+    monkeypatch.setattr("sumlens.store.subsets.searched._MANY_DOCUMENTS", 1)
+    assert all(by_aggregation)
+    assert (phrases(client, base), phrases(client, base, "q=wall")) == by_aggregation
 
 
 @pytest.mark.parametrize("field", ["body", "body.english"])
