@@ -205,9 +205,9 @@ class NounPhrases:
         self._closes = np.where(number, named | before(named), head & ~vague & ~tails)
         self._closes[_amounts(corpus, self._closes & before(named) & ~named)] = False
         dated = corpus.listed(lambda lexicon: lexicon.calendar) & after(number)
-        connector = connector & ~after(dated)  # "on day 7" says when, not which
         inside = head | modifier | number | connector | order.names
         inside |= before(named) & after(named) & corpus.is_word & ~tagged(corpus, "VERB", "AUX")
+        inside &= ~(connector & after(dated))  # "on day 7" says when, not which
         inside &= ~(conjunction & after(tagged(corpus, "DET")) & ~before(named))  # another thing
         handle = corpus.is_handle  # it says who is spoken to, and is no part of what is said
         inside &= ~(handle | before(handle))

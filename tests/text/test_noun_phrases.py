@@ -41,6 +41,7 @@ def test_a_handle_is_no_part_of_a_phrase():
         ("changed the ferry timetable on day {}", ["ferry timetable"]),
         ("read a study published in the New England Journal", ["new england journal"]),
         ("lost {} minutes and the quick start guide", ["quick start guide"]),
+        ("left Port Ellen on January 20", ["port ellen"]),
         ("paid Dollars 15bn", []),
         ("flew a Boeing 737", ["boeing 737"]),
         ("backed economic and social development", ["economic and social development"]),
