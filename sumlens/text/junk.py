@@ -59,14 +59,18 @@ def is_junk(corpus: Corpus, extent: Extent) -> Mask:
     return junk
 
 
+def are_slight(corpus: Corpus) -> Mask:
+    """By document: it is short or without sentences. No other can be junk."""
+    starts, lengths = corpus.doc_starts, gaps(corpus.doc_starts)
+    ends = run_sums(corpus.has(Flag.END_MARK), starts)
+    return (lengths <= MOST_TOKENS) | (ends * _TOKENS_PER_END_MARK < lengths)
+
+
 class Suspects:
     """The few documents of a corpus that are short or without sentences, and rich in site words."""
 
     def __init__(self, corpus: Corpus) -> None:
-        starts, lengths = corpus.doc_starts, gaps(corpus.doc_starts)
-        ends = run_sums(corpus.has(Flag.END_MARK), starts)
-        slight = (lengths <= MOST_TOKENS) | (ends * _TOKENS_PER_END_MARK < lengths)
-        content = corpus.is_content
+        starts, content, slight = corpus.doc_starts, corpus.is_content, are_slight(corpus)
         site = run_sums(corpus.listed(_site_words) & content, starts)
         self.docs = np.flatnonzero(slight & (site > _SUSPECT_SHARE * run_sums(content, starts)))
         self._whole = corpus

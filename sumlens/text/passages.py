@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sumlens.analysis.arrays import Floats, Mask, before, distinct, gaps, ranges, sums_by
-from sumlens.analysis.corpus import Corpus
+from sumlens.analysis.corpus import Corpus, Flag
 from sumlens.analysis.lexicon import DEFAULT_LANGUAGE, lexicon
 from sumlens.analysis.matching import Spans
 from sumlens.analysis.search_terms import SearchTerm, find_terms
@@ -75,8 +75,9 @@ def _without_function_words(corpus: Corpus, matches: Spans) -> Spans:
 
     Its parser has dropped the default language's function words, but for those that are meant.
     """
-    lone = (matches.end - matches.start == 1) & ~corpus.is_content[matches.start]
-    lone &= ~corpus.among(lexicon(DEFAULT_LANGUAGE).stopwords, matches.start)
+    lone = (matches.end - matches.start == 1) & (corpus.flags[matches.start] & Flag.STOP > 0)
+    if lone.any():
+        lone &= ~corpus.among(lexicon(DEFAULT_LANGUAGE).stopwords, matches.start)
     kept = (matches.share(lone) < 0.5)[matches.owner]
     return matches.where(kept) if kept.any() else matches
 

@@ -75,7 +75,7 @@ def _told(
     stories = stories[: ceil(_READ * wanted)]
     teller = Teller(read_further(stories, mentions, timeline, options))  # 5
     named = [story for story in map(teller.named, stories) if story.phrase]
-    told = list(map(teller.tell, distinct_stories(named, teller.mentions, timeline)))  # 6
+    told = teller.tell(distinct_stories(named, teller.mentions, timeline))  # 6
     return without_twins(told, teller.mentions)
 
 

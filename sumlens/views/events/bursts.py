@@ -45,8 +45,8 @@ class Series(NamedTuple):
     def of(cls, rows: list[Ints], totals: Ints) -> "Series":
         table = np.array(rows)
         owner, period = table.nonzero()
-        counts, noise = table[owner, period], [_dispersion(row, totals) for row in table]
-        return cls(owner, period, counts, counts, totals, np.array(noise))
+        counts = table[owner, period]
+        return cls(owner, period, counts, counts, totals, _dispersion(table, totals))
 
 
 class Bursts(NamedTuple):
@@ -116,13 +116,13 @@ def _volume(series: Series, timeline: Timeline) -> Ints:
     return volume
 
 
-def _dispersion(counts: Ints, totals: Ints) -> float:
-    """By the ordinary periods, so that the bursts themselves do not raise it."""
-    counts, totals = counts[totals > 0], totals[totals > 0]
-    shares = counts / totals
-    share = float(np.median(shares))
+def _dispersion(table: Ints, totals: Ints) -> Floats:
+    """Of each row, by its ordinary periods, so that the bursts themselves do not raise it."""
+    counts, totals = table.compress(totals > 0, axis=1), totals[totals > 0]
+    share = np.median(counts / totals, axis=1, keepdims=True)
     squares = (counts - share * totals) ** 2 / np.maximum(share * (1 - share) * totals, 1)
-    return max(float(np.median(squares)) / _MEDIAN_SQUARE, 1)
+    noise: Floats = np.maximum(np.median(squares, axis=1) / _MEDIAN_SQUARE, 1)
+    return noise
 
 
 class _Runs:
@@ -186,6 +186,8 @@ class _Runs:
             claimed[ranges(low, high - low + 1)] = True
             place = run_heads(owner).cumsum() - 1
             merits = merits * ((end < low[place]) | (start > high[place]))
+            if not merits.any():
+                return
 
     def _ladder(self, places: Ints) -> tuple[Ints, Ints]:
         """Runs of ever greater lengths from these places, in the order of their starts."""

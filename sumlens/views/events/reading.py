@@ -12,7 +12,7 @@ from sumlens.analysis.corpus import Corpus, join
 from sumlens.limits import Threads
 from sumlens.model.subset import MAX_SAMPLE_DOCUMENTS, MAX_SAMPLE_TOKENS, Episode, Hits, Subset
 from sumlens.model.view import Options
-from sumlens.text.junk import is_junk
+from sumlens.text.junk import are_slight, is_junk
 from sumlens.text.passages import NEWS_TOKENS, Passages, leading, passages_of
 from sumlens.text.prose import STORY_WORDS
 from sumlens.views.events.timeline import Timeline
@@ -22,6 +22,7 @@ from sumlens.views.events.timeline import Timeline
 _SEARCH_SAMPLES, _SAMPLES = 2.5, 8
 _MOST_HITS = 4000  # of short posts
 _STRETCH_TOKENS = 200_000  # fetched at once, and cut down before much more arrives
+_AT_ONCE = 2  # stretches; so few are quicker to read as one
 _KEPT_TOKENS = 600_000  # of openings, which are denser in phrases than other text
 _OPENING_TOKENS = 300  # by then, a report has said what happened
 
@@ -48,15 +49,17 @@ def read_sample(subset: Subset, timeline: Timeline, options: Options) -> Reading
     size = min(size, int(_KEPT_TOKENS / kept))
     passed = offsets(timeline.documents)
     count = min(ceil(size * subset.extent.usual.mean / _STRETCH_TOKENS), size)
+    count = count if count > _AT_ONCE else 1
     cuts = distinct(np.searchsorted(passed, np.linspace(0, timeline.dated, count + 1))).tolist()
 
     def read(stretch: tuple[int, int]) -> Reading:
         first, end = stretch
         share = passed[end] * size // timeline.dated - passed[first] * size // timeline.dated
-        part = subset.within([timeline.episode(first, end - 1)])
+        everything = passed[end] - passed[first] == subset.extent.documents
+        part = subset if everything else subset.within([timeline.episode(first, end - 1)])
         return _read(subset, part, timeline, max(int(share), 1), size, options)
 
-    with Threads(2) as pool:  # one stretch is cut down while the next is fetched
+    with Threads(_AT_ONCE) as pool:  # one stretch is cut down while the next is fetched
         return joined(list(pool.map(read, pairwise(cuts))))
 
 
@@ -104,13 +107,19 @@ def _read(
     doc_ids = passages.corpus.doc_ids
     long = subset.extent.usual.mean > NEWS_TOKENS
     kept = _telling(passages.corpus, MAX_SAMPLE_TOKENS / sample_size if long else None)
-    junk = [] if options.keep_junk else compress(corpus.doc_ids, is_junk(corpus, subset.extent))
+    junk = [] if options.keep_junk else _junk_ids(corpus, subset)
     usable = dated.keys() - junk
     kept &= np.array([doc_id in usable for doc_id in doc_ids], bool)[passages.corpus.sentence_docs]
     passages = _cut(passages, kept)
     drawn = np.bincount(timeline.periods_of(list(dated.values())), minlength=len(timeline.starts))
     periods = timeline.periods_of([dated[doc_id] for doc_id in passages.corpus.doc_ids])
     return Reading(passages, periods, drawn)
+
+
+def _junk_ids(corpus: Corpus, subset: Subset) -> list[str]:
+    """The words of the longer documents need not be looked up."""
+    slight = corpus.take(np.flatnonzero(are_slight(corpus)).tolist())
+    return list(compress(slight.doc_ids, is_junk(slight, subset.extent)))
 
 
 def _whole(hits: Hits) -> Passages:

@@ -47,21 +47,23 @@ class SentenceChooser:
 
     def __init__(self, mentions: Mentions) -> None:
         self._mentions, self._corpus, self._prose = mentions, mentions.corpus, mentions.prose
-        self._chosen: list[int] = []
+        self._chosen = np.zeros(len(self._corpus.sentence_docs), bool)
 
     def choose(self, docs: Floats, names: Spans, phrases: Spans) -> EventSentence:
         """`docs` has how much each document speaks for the story."""
         corpus = self._corpus
         own = np.flatnonzero(docs[corpus.sentence_docs])
         merits = self._merits[own] * self._agreement(own, np.sqrt(docs))
-        merits *= np.where(np.isin(own, corpus.sentence_of[names.start]), 1, _UNNAMED)
+        named = np.bincount(corpus.sentence_of[names.start], minlength=len(self._chosen))
+        merits *= np.where(named[own], 1, _UNNAMED)
         held = distinct(corpus.sentence_of[phrases.start] << 32 | phrases.owner) >> 32
         count = np.searchsorted(held, own, "right") - np.searchsorted(held, own)
         merits *= (1 + count) ** _PHRASES_POWER
         lateness = (docs.cumsum() - docs) / docs.sum()  # the documents are in the order of time
         merits *= _LAST_DAY ** lateness[corpus.sentence_docs[own]]
-        merits[np.isin(own, self._chosen)] = -1
-        self._chosen.append(best := int(own[np.argmax(merits.astype(np.float32))]))
+        merits[self._chosen[own]] = -1
+        best = int(own[np.argmax(merits.astype(np.float32))])
+        self._chosen[best] = True
         doc_id = corpus.doc_ids[corpus.sentence_docs[best]]
         return EventSentence(quote(corpus, names, best).text, doc_id)
 

@@ -137,6 +137,7 @@ def _grouped(bursts: Bursts, mentions: Mentions, timeline: Timeline, wanted: int
     lengths = timeline.length(bursts.first, bursts.last)
     waiting = np.argsort(-scores, kind="stable")[: np.count_nonzero(scores)]
     stories: list[Story] = []
+    taken = np.zeros(len(scores), bool)
     while len(waiting) and len(stories) < wanted:
         lead, members = waiting[0], waiting[:1]
         near = waiting[_LONGER * lengths[waiting] >= lengths[lead] - timeline.brief]
@@ -148,7 +149,8 @@ def _grouped(bursts: Bursts, mentions: Mentions, timeline: Timeline, wanted: int
             docs = np.flatnonzero(story)
             shared = np.minimum(weights[np.ix_(near, docs)], story[docs]).sum(axis=1)
             members = near[shared >= SHARED * sums[near]]
-        waiting = waiting[~np.isin(waiting, members)]
+        taken[members] = True
+        waiting = waiting[~taken[waiting]]
         # Many phrases that rise together make more of an event than one does.
         score = float(scores[members] @ (1 / np.arange(1, len(members) + 1) ** 2))
         ((_, first, last, documents, own_score, _),) = bursts.take(members[:1]).rows()

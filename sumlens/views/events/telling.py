@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sumlens.analysis.arrays import Floats, Ints, Mask
+from sumlens.analysis.arrays import Floats, Ints, Mask, distinct, each
 from sumlens.analysis.corpus import Phrase
 from sumlens.text.voting import Spelling, usual_spellings
 from sumlens.views.events.bursts import FEWEST_DOCUMENTS
@@ -64,7 +64,21 @@ class Teller:
         markers = np.append(mentions.hashes[name], story.markers)
         return story._replace(phrase=next(iter(mentions.words(name)), ()), markers=markers)
 
-    def tell(self, story: Story) -> Told:
+    def tell(self, stories: list[Story]) -> list[Told]:
+        if not stories:
+            return []
+        chosen, mentions = list(map(self._chosen, stories)), self.mentions
+        terms = distinct(np.concatenate([part for own in chosen for part in own[:2]]))
+        spellings = usual_spellings(self._corpus, mentions.spans.of_owners(terms))
+        entries = zip(mentions.words(terms), spellings, strict=True)
+        spelled = dict(zip(terms.tolist(), entries, strict=True)).__getitem__
+        return [
+            Told(story, dict(map(spelled, shown)), dict(map(spelled, shorter)), sentence)
+            for story, (shown, shorter, sentence) in zip(stories, chosen, strict=True)
+        ]
+
+    def _chosen(self, story: Story) -> tuple[Ints, Ints, EventSentence]:
+        """The terms that it shows, the shorter forms of its name, and its sentence."""
         mentions, docs = self.mentions, self._documents(story)
         description = self._describe(docs)
         shown = self._unlike(rose := mentions.find(story.markers[:1]), description)
@@ -78,8 +92,7 @@ class Teller:
         # A common word such as "war" stands in sentences on anything, so the other phrases count.
         named = shown[1:] if len(shown) > 1 and self._are_plain(shown)[0] else rose
         names, phrases = map(mentions.spans.of_owners, (named, shown))
-        sentence = self._sentences.choose(docs, names, phrases)
-        return Told(story, self._spelled(shown), self._spelled(shorter), sentence)
+        return shown, shorter, self._sentences.choose(docs, names, phrases)
 
     def _apt_name(self, shown: Ints, description: _Description, docs: Floats) -> Mask:
         """Which of a story's phrases would name it better than the first does.
@@ -91,22 +104,16 @@ class Teller:
         usual = holders >= max(_APT_HOLDERS * np.count_nonzero(docs), FEWEST_DOCUMENTS)
 
         def strong(share: float) -> Mask:
-            return np.isin(shown, terms[usual & (scores >= share * scores.max(initial=0))])
+            held = terms[usual & (scores >= share * scores.max(initial=0))]
+            return each(held.__contains__, shown.tolist())
 
         apt: Mask = mentions.name_the_searched[shown] & strong(_SEARCHED_SCORE)
         if apt.any() or not self._are_plain(shown)[0]:
             return apt & (not mentions.name_the_searched[shown[0]])
-        return np.logical_and(self._have_several_words(shown), strong(_PHRASE_SCORE))
+        return np.logical_and(mentions.sizes[shown] > 1, strong(_PHRASE_SCORE))
 
     def _are_plain(self, terms: Ints) -> Mask:
-        return ~self._have_several_words(terms) & ~self.mentions.are_names[terms]
-
-    def _have_several_words(self, terms: Ints) -> Mask:
-        return np.array([len(words) > 1 for words in self.mentions.words(terms)])
-
-    def _spelled(self, terms: Ints) -> dict[Phrase, Spelling]:
-        spellings = usual_spellings(self._corpus, self.mentions.spans.of_owners(terms))
-        return dict(zip(self.mentions.words(terms), spellings, strict=True))
+        return np.logical_and(self.mentions.sizes[terms] == 1, ~self.mentions.are_names[terms])
 
     def _documents(self, story: Story) -> Floats:
         """By document: how much it speaks for the story."""
@@ -137,6 +144,8 @@ class Teller:
         stems = {term: mentions.stems(phrase) for term, phrase in words.items()}
         shown: list[int] = []
         for term in words:
+            if len(shown) == _PHRASES:
+                break
             least = _FULLER * dwelling.get(term, np.inf) * mentions.form[term]
             fuller = (
                 other
@@ -147,6 +156,6 @@ class Teller:
                 and dwelling[other] >= _FULLER * dwelling[term]
             )
             fullest = next(fuller, term)
-            if len(shown) < _PHRASES and all(stems[fullest].isdisjoint(stems[t]) for t in shown):
+            if all(stems[fullest].isdisjoint(stems[t]) for t in shown):
                 shown.append(fullest)
         return np.array(list(dict.fromkeys(shown)))

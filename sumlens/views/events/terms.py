@@ -53,11 +53,19 @@ class Terms:
         self._news = posts | opens & (self.prose.count(tagged(self.corpus, "VBD")) > 0)
         self.templates = ~self._news if posts else ~self._news & self._hiding.boilerplate.sentences
         self.spans, self.hashes = self._terms(known)
+        self._stems: dict[Phrase, set[str]] = {}
 
     def words(self, terms: Ints) -> list[Phrase]:
-        first = np.searchsorted(self.spans.owner, terms)
-        edges = zip(self.spans.start[first].tolist(), self.spans.end[first].tolist(), strict=True)
-        return [self.corpus.phrase(slice(*pair)) for pair in edges]
+        return self.corpus.phrases(self._firsts.start[terms], self._firsts.end[terms])
+
+    @cached_property
+    def sizes(self) -> Ints:
+        """By term: its number of words."""
+        return self._firsts.end - self._firsts.start
+
+    @cached_property
+    def _firsts(self) -> Spans:
+        return self.spans.where(run_heads(self.spans.owner))
 
     def find(self, hashes: Hashes) -> Ints:
         """The term with each hash, or -1."""
@@ -66,10 +74,12 @@ class Terms:
 
     def stems(self, words: Phrase) -> set[str]:
         """Those of its content words, but for the words of the search."""
-        index, counts = self.corpus.word_index, self._ngrams.stream.word_counts
-        content = " ".join(word for word in words if counts[index[word]])
-        parts = content.replace("-", " ").replace("#", " ").split()
-        return set(self._hiding.stem(parts)) - self._searched
+        if words not in self._stems:
+            index, counts = self.corpus.word_index, self._ngrams.stream.word_counts
+            content = " ".join(word for word in words if counts[index[word]])
+            parts = content.replace("-", " ").replace("#", " ").split()
+            self._stems[words] = set(self._hiding.stem(parts)) - self._searched
+        return self._stems[words]
 
     @cached_property
     def _searched(self) -> set[str]:
@@ -91,8 +101,7 @@ class Terms:
     @cached_property
     def form(self) -> Floats:
         """By term, up to 1: how well a phrase of its kind names an event."""
-        firsts = self.spans.where(run_heads(self.spans.owner))
-        start, end = firsts.start, firsts.end
+        start, end = self._firsts.start, self._firsts.end
         kinds = np.array([[_COMMON_PHRASE, 1], [_ONE_WORD, _ONE_NAME]])
         single = (end - start == 1) & ~compounds(self.corpus)[start]
         form = kinds[single * 1, self.are_names * 1]
