@@ -20,6 +20,7 @@ from sumlens.views.events.timeline import Timeline
 
 SHARED = 0.6  # of what some documents say of a phrase: if they say so much of a story, it is part
 _RECURRENCES = 4  # of one phrase, as of "government shutdown"
+_SAMPLED_RECURRENCES = 2  # the exact counts find the others
 _VOLUME_BURSTS = 12
 _FEWEST_SAMPLED = 2  # documents that make a lead
 _SHORTLIST = 800  # bursts; their table by document is the largest array of the view
@@ -59,7 +60,7 @@ def stories_of_phrases(mentions: Mentions, timeline: Timeline, wanted: int) -> l
     sampled = mentions.reading.drawn.sum() < timeline.dated
     fewest = _FEWEST_SAMPLED if sampled else FEWEST_DOCUMENTS
     series = mentions.series()
-    bursts = scan(series, timeline, fewest, _RECURRENCES)
+    bursts = scan(series, timeline, fewest, _SAMPLED_RECURRENCES if sampled else _RECURRENCES)
     tested = int((np.bincount(series.owner, series.documents) >= fewest).sum())
     needed = least_surprise(bursts.surprise, tested)
     if not sampled:
