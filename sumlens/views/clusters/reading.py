@@ -21,7 +21,6 @@ from sumlens.model.subset import MAX_SAMPLE_TOKENS, Subset, sample_key
 from sumlens.model.view import Options
 from sumlens.text.boilerplate import Boilerplate
 from sumlens.text.junk import is_junk
-from sumlens.text.lead_ins import lead_ins
 from sumlens.text.passages import NEWS_TOKENS
 from sumlens.text.prose import STORY_WORDS, Prose
 from sumlens.text.stopwords import Stopwords
@@ -61,13 +60,17 @@ class Reading:
         if self.boilerplate:
             plain |= self.boilerplate.tokens
         else:
-            plain[lead_ins(corpus).tokens(corpus)] = True
+            plain[self.prose.lead_ins.tokens(corpus)] = True
         return corpus.is_content & ~(plain | self.searched | self.ignored)
 
     @cached_property
     def stems(self) -> Hashes:
         """By word id."""
         return stem_hashes(self.corpus)
+
+    @cached_property
+    def prose(self) -> Prose:
+        return self.boilerplate.prose if self.boilerplate else Prose(self.corpus)
 
     @cached_property
     def boilerplate(self) -> Boilerplate | None:

@@ -3,7 +3,6 @@
 import numpy as np
 
 from sumlens.analysis.arrays import distinct, run_heads, sums_by
-from sumlens.text.prose import Prose
 from sumlens.views.clusters.labelling import Labelled
 from sumlens.views.clusters.phrases import Phrases
 from sumlens.views.clusters.reading import Reading
@@ -19,8 +18,7 @@ def typical_sentences(
     reading: Reading, vectors: Vectors, phrases: Phrases, groups: list[Labelled]
 ) -> list[int]:
     """It has the label and its cluster's weightiest words, and reads well alone."""
-    corpus, boilerplate = reading.corpus, reading.boilerplate
-    prose = boilerplate.prose if boilerplate else Prose(corpus)
+    corpus, prose, boilerplate = reading.corpus, reading.prose, reading.boilerplate
     group_of = np.full(len(corpus.doc_ids), len(groups))
     for place, group in enumerate(groups):
         group_of[group.docs] = place

@@ -113,7 +113,8 @@ class Teller:
         return np.logical_and(mentions.sizes[shown] > 1, strong(_PHRASE_SCORE))
 
     def _are_plain(self, terms: Ints) -> Mask:
-        return np.logical_and(self.mentions.sizes[terms] == 1, ~self.mentions.are_names[terms])
+        plain: Mask = (self.mentions.sizes[terms] == 1) & ~self.mentions.are_names[terms]
+        return plain
 
     def _documents(self, story: Story) -> Floats:
         """By document: how much it speaks for the story."""
