@@ -42,7 +42,7 @@ def test_examples_from_an_enormous_sentence_are_cut():
 
 
 def test_phrases_of_common_words_are_found_in_little_memory():
-    words = random.Random(0).choices([f"w{n}" for n in range(40)], k=200_000)
+    words = random.Random(0).choices([f"w{n}" for n in range(40)], k=130_000)  # in one piece
     counts = Counter(pairwise(words))
     stream = all_words(analyze_documents([Document("a", " ".join(words))]))
     tracemalloc.start()

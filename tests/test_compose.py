@@ -45,7 +45,7 @@ def test_the_home_and_the_locks_are_on_a_volume(monkeypatch):
 def test_the_image_has_every_extra_for_users():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     installed = re.search(r"/source\[(.+)]", (ROOT / "Dockerfile").read_text())[1].split(",")
-    assert set(installed) == project["optional-dependencies"].keys() - {"bench", "dev"}
+    assert set(installed) == project["optional-dependencies"].keys() - {"bench", "dev", "pandas"}
 
 
 def test_the_image_gets_what_the_packages_links_lead_to():

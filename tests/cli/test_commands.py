@@ -192,10 +192,10 @@ def test_an_export_is_packed_as_its_name_says(news, tmp_path, suffix, packer):
 
 
 def test_an_export_refuses_the_name_of_another_format(news, tmp_path):
-    (path := tmp_path / "a.csv").write_text("kept")
+    (path := tmp_path / "a.xlsx").write_text("kept")
     result = run("collections", "export", news, "-o", path)
     assert (result.exit_code, path.read_text()) == (2, "kept")
-    assert "JSON Lines, not .csv" in result.stderr
+    assert "JSON Lines, not .xlsx" in result.stderr
 
 
 @pytest.mark.parametrize(("file", "flags"), [("a.CSV", []), ("a.txt", ["--csv"])])

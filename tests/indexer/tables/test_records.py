@@ -50,7 +50,7 @@ def test_the_values_of_a_data_frame():
 
 @pytest.mark.parametrize("documents", [None, Path("a"), Frame(Frame.columns), [{"text": b"a b"}]])
 def test_what_is_not_documents_is_refused(documents):
-    with pytest.raises(InvalidInput, match=r"Pass a list|Decode it"):
+    with pytest.raises(InvalidInput, match=r"a list of texts|Decode it"):
         sumlens.summarize(documents)
 
 
