@@ -15,6 +15,7 @@ from sumlens.node.health import wait_until_recovered
 from sumlens.node.install import ensure_installed
 from sumlens.node.notices import exclusively, notice
 from sumlens.node.releases import choose_version
+from sumlens.node.single_copy import drop_recovery_source
 from sumlens.node.state import State, read_state, write_state
 
 
@@ -32,6 +33,7 @@ def start(folders: Folders) -> State:
         if state is None or node is None:
             state, node = _launch(folders, state)
         port, lost = wait_until_recovered(node, folders, state.secret)
+        drop_recovery_source(folders, port, state.secret)
         state = write_state(folders, replace(state, pid=node.pid, port=port, ready=True))
     if lost:
         # Raised once, with the node left ready: deleting a broken index needs a node.

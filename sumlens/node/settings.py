@@ -18,6 +18,7 @@ from sumlens.node.folders import Folders
 from sumlens.node.install import Install
 from sumlens.node.state import USER
 
+NODE_NAME = "sumlens"
 MIN_HEAP_MB = 256
 CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 
@@ -48,7 +49,7 @@ def _memory_bytes() -> int:
 def write_config(folders: Folders, last_port: int) -> None:
     settings = {
         "cluster.name": "sumlens",
-        "node.name": "sumlens",
+        "node.name": NODE_NAME,
         "discovery.type": "single-node",
         "path.data": [str(folders.data)],  # a string would be split at its commas
         "path.logs": str(folders.logs),
