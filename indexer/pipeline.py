@@ -3,11 +3,12 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
+from contextlib import suppress
 from functools import cache, partial
 from itertools import chain, islice
 
 from sumlens.analysis.pipeline import batches
-from sumlens.errors import SumlensError
+from sumlens.errors import SumlensError, Unavailable
 from sumlens.indexer.captures.versions import update_versions
 from sumlens.indexer.items import Failure, Item, Read
 from sumlens.indexer.options import Labels
@@ -100,6 +101,9 @@ def write_batches(
             "An indexing process was killed, perhaps for lack of memory.",
             "Run the command again; nothing is indexed twice.",
         ) from None
+    # The writes are safe either way, and OpenSearch flushes an idle shard after five minutes.
+    with suppress(Unavailable):
+        collection.flush()
 
 
 @cache

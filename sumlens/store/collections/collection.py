@@ -104,10 +104,15 @@ class Collection:
     def refresh(self) -> None:
         self.cluster.refresh(self.alias)
 
-    def merge(self) -> None:
-        """Rewrite each shard as one segment, which is smaller and faster to search."""
+    def flush(self) -> None:
+        """Commit the segments, which frees the translog: it holds every request since, whole."""
         with self.cluster.noticing_deletion(self.alias):
             self.cluster.request("POST", f"/{self.alias}/_flush", seconds=3600)
+
+    def merge(self) -> None:
+        """Rewrite each shard as one segment, which is smaller and faster to search."""
+        self.flush()
+        with self.cluster.noticing_deletion(self.alias):
             self.cluster.request(
                 "POST", f"/{self.alias}/_forcemerge", seconds=86_400, max_num_segments=1
             )
