@@ -38,6 +38,15 @@ def sumgram_seconds(rows: list[Row]) -> float:
     return seconds(sumgrams, [article["text"] for article in rows])
 
 
+def disk_ratio(engine: str, name: str, rows: list[Row]) -> str:
+    """Segments and translog. The store's own figure can be ten seconds old."""
+    segments = http("GET", f"{engine}/_cat/segments/sumlens-{name}", format="json", bytes="b")
+    stats = http("GET", f"{engine}/sumlens-{name}/_stats/translog")["_all"]["primaries"]
+    used = sum(int(segment["size"]) for segment in segments if segment["prirep"] == "p")
+    used += stats["translog"]["size_in_bytes"]
+    return f"{used / sum(len(article['text'].encode()) for article in rows):.2f}×"
+
+
 def time_summaries(rows: list[Row], base: str, engine: str) -> None:
     rng = random.Random()  # unseeded: no run asks for the subsets that an earlier one did
     summary = f"{base}/v1/collections/bench-job/summary"
@@ -76,25 +85,25 @@ def main() -> None:
         heading("Job", "Sumlens", "Peer", "Times faster")
         whole, indexer_megabytes = measure(SUMLENS, "index", "bench-job", news)
         row(f"indexing all {len(rows):,}", duration(whole), "", "")
+        disk = {f"when indexing all {len(rows):,} ends": disk_ratio(engine, "bench-job", rows)}
         part = random.sample(rows, 10_000)
         ours, _ = measure(
             SUMLENS, "index", "bench-part", write_rows(Path(scratch, "a.jsonl"), part)
         )
+        disk["when indexing 10,000 ends"] = disk_ratio(engine, "bench-part", part)
         run(SUMLENS, "collections", "delete", "-y", "bench-part")
         race("indexing 10,000, beside one sumgram run", ours, sumgram_seconds(part))
         with service() as (base, server):
             time_summaries(rows, base, engine)
             worker_megabytes = worker_peak(server)
         run(SUMLENS, "collections", "merge", "bench-job")
-        segments = http(
-            "GET", f"{engine}/_cat/segments/sumlens-bench-job", format="json", bytes="b"
-        )
+        disk["of all, merged"] = disk_ratio(engine, "bench-job", rows)
         run(SUMLENS, "collections", "delete", "-y", "bench-job")
-    text_bytes = sum(len(article["text"].encode()) for article in rows)
     heading("Resource", "Used")
     row("indexer, all processes, peak", f"{indexer_megabytes:.0f} MB")
     row("largest service worker, peak", f"{worker_megabytes:.0f} MB")
-    row("merged index ÷ text", f"{sum(int(s['size']) for s in segments) / text_bytes:.1f}×")
+    for when, ratio in disk.items():
+        row(f"disk ÷ text, {when}", ratio)
 
 
 if __name__ == "__main__":

@@ -96,6 +96,13 @@ def test_captures_are_settled_though_replicas_lag(pair, tmp_path):
         assert (len(rows), newest) == (16, ["2021"] * 8)
 
 
+def test_a_cluster_keeps_what_a_new_replica_would_replay(pair):
+    write("replayed", {"a": "Some text."})
+    (index,) = pair.request("GET", "/sumlens-replayed").values()
+    assert list(index["mappings"]["_source"]) == ["excludes"]
+    assert "require" not in str(index["settings"]["index"].get("routing"))
+
+
 def test_indexes_are_created_where_copies_come_in_threes(pair, tmp_path):
     awareness = {"attributes": "zone", "force.zone.values": "a,b,c", "balance": True}
     settings = {f"cluster.routing.allocation.awareness.{k}": v for k, v in awareness.items()}

@@ -185,6 +185,13 @@ def test_many_batches_through_the_workers_keep_the_last_of_an_id(name, monkeypat
     assert texts(name) == sorted(["Version 99, again.", *(f"Version {n}." for n in range(30, 99))])
 
 
+def test_a_run_of_many_batches_ends_with_a_flush(cluster, name, monkeypatch):
+    monkeypatch.setattr(pipeline, "BATCH_DOCUMENTS", 2)
+    sumlens.index(name, documents=["One.", "Two.", "Three."])
+    stats = cluster.request("GET", f"/sumlens-{name}/_stats/flush,indexing")["_all"]["primaries"]
+    assert (stats["indexing"]["index_total"], stats["flush"]["total"]) == (3, 1)
+
+
 @pytest.mark.parametrize("documents", ["one text", {"text": "one record"}])
 def test_one_document_is_not_taken_for_a_list(name, documents):
     with pytest.raises(InvalidInput, match="Pass a list"):

@@ -9,6 +9,7 @@ from news import NEWS
 
 import sumlens
 from sumlens.cli import main
+from sumlens.cli import reindex as command
 from sumlens.errors import Conflict
 from sumlens.indexer.reindex import reindex
 from sumlens.indexer.storage.analysing import write_documents
@@ -196,3 +197,23 @@ def test_a_copy_that_lacks_a_document_is_never_swapped_in(cluster, name, stray):
     with pytest.raises(sumlens.SumlensError, match="same documents"), rebuild.undone_on_failure():
         rebuild.swap()
     assert sumlens.index(name, documents=NEWS).unchanged == len(NEWS)
+
+
+def test_all_are_rebuilt_though_one_cannot_be(cluster, new_name, monkeypatch):
+    first, busy, last = names = [new_name() for _ in range(3)]
+    for name in names:
+        sumlens.index(name, documents=NEWS)
+    # The cluster may hold collections that are not this test's.
+    monkeypatch.setattr(command, "collection_names", lambda cluster: names)
+    with open_collection(cluster, busy).lock("rebuild"):
+        result = CliRunner().invoke(main, ["reindex", "--all"])
+    assert result.exit_code == 1
+    assert f"Rebuilt {first}.\nCould not rebuild {busy}." in result.stderr
+    assert f"Rebuilt {last}.\nError: Not rebuilt: {busy}." in result.stderr
+    assert [open_collection(cluster, name).index[-2:] for name in names] == [".2", ".1", ".2"]
+
+
+@pytest.mark.parametrize("arguments", [[], ["no-such-collection", "--all"]])
+def test_it_takes_either_one_collection_or_all(arguments):
+    result = CliRunner().invoke(main, ["reindex", *arguments])
+    assert (result.exit_code, "either COLLECTION or --all" in result.stderr) == (2, True)

@@ -119,12 +119,18 @@ def test_a_start_cut_short_before_recording_its_pid_is_finished_by_the_next():
 
 def test_after_kill_9_it_returns_on_the_same_port_with_its_secret_and_data():
     before, url = node.status(), node.ensure_running()
+    request("PUT", "/sumlens-crashed", {"mappings": {"_source": {"excludes": ["words"]}}})
+    request("PUT", "/sumlens-crashed/_doc/1", {"words": "derived"})
     psutil.Process(before.pid).kill()
     while node.status().running:
         time.sleep(0.01)
     assert node.ensure_running() == url
     assert node.status().pid != before.pid
     assert request("GET", "/notes/_doc/1")[1]["_source"] == {"text": "kept"}
+    # A field that is left out of the source comes back too, with no recovery source.
+    assert request("GET", "/sumlens-crashed/_count?q=words:derived")[1]["count"] == 1
+    source = request("GET", "/sumlens-crashed")[1]["sumlens-crashed"]["mappings"]["_source"]
+    assert source == {"excludes": ["words"], "recovery_source_enabled": False}
 
 
 def test_stop_is_graceful_and_a_busy_port_is_left_for_another():

@@ -201,7 +201,8 @@ def open_collection(cluster: Cluster, name: str, to_rebuild: bool = False) -> Co
         )
     older = meta["format"] < FORMAT
     if meta["format"] != FORMAT and not (older and to_rebuild):
-        fix = f"Run `sumlens reindex {name}`." if older else "Upgrade Sumlens."
+        rebuild = f"Run `sumlens reindex {name}`. To rebuild all, run `sumlens reindex --all`."
+        fix = rebuild if older else "Upgrade Sumlens."
         raise Conflict(
             f"The collection {name!r} has format {meta['format']}; this Sumlens reads {FORMAT}.",
             f"{fix} The collection was left untouched.",
