@@ -27,8 +27,13 @@ def reindex(collection: str | None, every: bool, shards: int | None, replicas: i
         raise click.UsageError("Give either COLLECTION or --all.")
     cluster = connect()
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that held writes are let go
-    if collection is not None:
-        return _rebuild(cluster, collection, shards, replicas)
+    if collection is None:
+        _rebuild_all(cluster, shards, replicas)
+    else:
+        _rebuild(cluster, collection, shards, replicas)
+
+
+def _rebuild_all(cluster: Cluster, shards: int | None, replicas: int | None) -> None:
     names, failed = collection_names(cluster), []
     if not names:
         tell("There are no collections to rebuild.")

@@ -9,7 +9,6 @@ from news import NEWS
 
 import sumlens
 from sumlens.cli import main
-from sumlens.cli import reindex as command
 from sumlens.errors import Conflict
 from sumlens.indexer.reindex import reindex
 from sumlens.indexer.storage.analysing import write_documents
@@ -204,7 +203,7 @@ def test_all_are_rebuilt_though_one_cannot_be(cluster, new_name, monkeypatch):
     for name in names:
         sumlens.index(name, documents=NEWS)
     # The cluster may hold collections that are not this test's.
-    monkeypatch.setattr(command, "collection_names", lambda cluster: names)
+    monkeypatch.setattr("sumlens.cli.reindex.collection_names", lambda cluster: names)
     with open_collection(cluster, busy).lock("rebuild"):
         result = CliRunner().invoke(main, ["reindex", "--all"])
     assert result.exit_code == 1
