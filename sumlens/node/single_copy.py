@@ -1,7 +1,7 @@
 """Spares the local node the recovery data that only a second node could use.
 
 OpenSearch keeps each request whose `_source` is filtered, to replay it to a new copy of the shard.
-That doubles a new collection's size. After a crash a node replays its translog, which is whole.
+That nearly doubles a new collection's size. After a crash, a node replays its translog instead.
 """
 
 import urllib3
