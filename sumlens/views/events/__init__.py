@@ -3,6 +3,7 @@
 from math import ceil
 
 from sumlens.analysis.lexicon import unlisted_languages
+from sumlens.limits import in_background
 from sumlens.model.subset import Subset
 from sumlens.model.table import Table
 from sumlens.model.view import SubsetInfo, View
@@ -37,7 +38,7 @@ def events(subset: Subset, options: EventsOptions) -> Events:
         sample = read_sample(subset, timeline, options)  # 2
         read, languages = int(sample.drawn.sum()), sample.passages.corpus.languages
         if len(sample.periods):
-            found = _counted(_told(subset, timeline, sample, options), subset, timeline)  # 7
+            found = _counted(*_told(subset, timeline, sample, options), subset, timeline)  # 7
         else:
             obstacle = "No text could be read together with its date."
     extent = subset.extent
@@ -67,7 +68,7 @@ def _obstacle(subset: Subset, timeline: Timeline) -> str | None:
 
 def _told(
     subset: Subset, timeline: Timeline, sample: Reading, options: EventsOptions
-) -> list[Told]:
+) -> tuple[list[Told], Teller]:
     wanted = max(options.top, _FEWEST_WANTED)
     mentions = Mentions(subset, sample, Stopwords.of(options.add_stopwords))
     stories = stories_of_phrases(mentions, timeline, _LEADS * wanted)  # 3 and 4
@@ -76,18 +77,20 @@ def _told(
     teller = Teller(read_further(stories, mentions, timeline, options))  # 5
     named = [story for story in map(teller.named, stories) if story.phrase]
     told = teller.tell(distinct_stories(named, teller.mentions, timeline))  # 6
-    return without_twins(told, teller.mentions)
+    return without_twins(told, teller.mentions), teller
 
 
-def _counted(told: list[Told], subset: Subset, timeline: Timeline) -> list[Event]:
+def _counted(told: list[Told], teller: Teller, subset: Subset, timeline: Timeline) -> list[Event]:
     episodes = [
         timeline.episode(story.first, story.last, words)
-        for story, spellings, shorter, _ in told
+        for story, spellings, shorter, *_ in told
         for words in ((), *spellings, *shorter)
     ]
-    counts = dict(zip(episodes, subset.count_episodes(episodes), strict=True))
+    counting = in_background(subset.count_episodes, episodes)
+    sentences = list(map(teller.sentence, told))  # while the store counts
+    counts = dict(zip(episodes, counting.result(), strict=True))
     found: list[Event] = []
-    for story, spellings, shorter, sentence in told:
+    for (story, spellings, shorter, *_), sentence in zip(told, sentences, strict=True):
         period = timeline.episode(story.first, story.last)
         (name, *others), names = (
             [

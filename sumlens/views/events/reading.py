@@ -22,7 +22,7 @@ from sumlens.views.events.timeline import Timeline
 _SEARCH_SAMPLES, _SAMPLES = 2.5, 8
 _MOST_HITS = 4000  # of short posts
 _STRETCH_TOKENS = 200_000  # fetched at once, and cut down before much more arrives
-_AT_ONCE = 2  # stretches; so few are quicker to read as one
+_AT_ONCE = 2  # stretches in memory; if there are no more, they are quicker to read as one
 _KEPT_TOKENS = 600_000  # of openings, which are denser in phrases than other text
 _OPENING_TOKENS = 300  # by then, a report has said what happened
 

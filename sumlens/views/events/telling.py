@@ -32,7 +32,8 @@ class Told(NamedTuple):
     story: Story
     spellings: dict[Phrase, Spelling]  # its name first
     shorter: dict[Phrase, Spelling]  # other forms of that name, which more documents may have
-    sentence: EventSentence
+    shown: Ints  # the terms of `spellings`
+    named: Ints  # those of which its sentence should have one
 
 
 class _Description(NamedTuple):
@@ -73,12 +74,16 @@ class Teller:
         entries = zip(mentions.words(terms), spellings, strict=True)
         spelled = dict(zip(terms.tolist(), entries, strict=True)).__getitem__
         return [
-            Told(story, dict(map(spelled, shown)), dict(map(spelled, shorter)), sentence)
-            for story, (shown, shorter, sentence) in zip(stories, chosen, strict=True)
+            Told(story, dict(map(spelled, shown)), dict(map(spelled, shorter)), shown, named)
+            for story, (shown, shorter, named) in zip(stories, chosen, strict=True)
         ]
 
-    def _chosen(self, story: Story) -> tuple[Ints, Ints, EventSentence]:
-        """The terms that it shows, the shorter forms of its name, and its sentence."""
+    def sentence(self, told: Told) -> EventSentence:
+        names, phrases = map(self.mentions.spans.of_owners, (told.named, told.shown))
+        return self._sentences.choose(self._documents(told.story), names, phrases)
+
+    def _chosen(self, story: Story) -> tuple[Ints, Ints, Ints]:
+        """As terms, a `Told`'s `shown`, `shorter` and `named`."""
         mentions, docs = self.mentions, self._documents(story)
         description = self._describe(docs)
         shown = self._unlike(rose := mentions.find(story.markers[:1]), description)
@@ -91,8 +96,7 @@ class Teller:
         shorter = markers[[own <= name for own in stems]]
         # A common word such as "war" stands in sentences on anything, so the other phrases count.
         named = shown[1:] if len(shown) > 1 and self._are_plain(shown)[0] else rose
-        names, phrases = map(mentions.spans.of_owners, (named, shown))
-        return shown, shorter, self._sentences.choose(docs, names, phrases)
+        return shown, shorter, named
 
     def _apt_name(self, shown: Ints, description: _Description, docs: Floats) -> Mask:
         """Which of a story's phrases would name it better than the first does.
