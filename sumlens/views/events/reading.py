@@ -22,7 +22,6 @@ from sumlens.views.events.timeline import Timeline
 _SEARCH_SAMPLES, _SAMPLES = 2.5, 8
 _MOST_HITS = 4000  # of short posts
 _STRETCH_TOKENS = 200_000  # fetched at once, and cut down before much more arrives
-_AT_ONCE = 2  # stretches in memory; if there are no more, they are quicker to read as one
 _KEPT_TOKENS = 600_000  # of openings, which are denser in phrases than other text
 _OPENING_TOKENS = 300  # by then, a report has said what happened
 
@@ -49,7 +48,6 @@ def read_sample(subset: Subset, timeline: Timeline, options: Options) -> Reading
     size = min(size, int(_KEPT_TOKENS / kept))
     passed = offsets(timeline.documents)
     count = min(ceil(size * subset.extent.usual.mean / _STRETCH_TOKENS), size)
-    count = count if count > _AT_ONCE else 1
     cuts = distinct(np.searchsorted(passed, np.linspace(0, timeline.dated, count + 1))).tolist()
 
     def read(stretch: tuple[int, int]) -> Reading:
@@ -59,7 +57,7 @@ def read_sample(subset: Subset, timeline: Timeline, options: Options) -> Reading
         part = subset if everything else subset.within([timeline.episode(first, end - 1)])
         return _read(subset, part, timeline, max(int(share), 1), size, options)
 
-    with Threads(_AT_ONCE) as pool:  # one stretch is cut down while the next is fetched
+    with Threads(2) as pool:  # one stretch is cut down while the next is fetched
         return joined(list(pool.map(read, pairwise(cuts))))
 
 
