@@ -3,7 +3,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(abspath $(VENV))/bin
 
-.PHONY: demo test lint stub test-faults test-two-nodes test-opensearch-2 test-installs bench
+.PHONY: demo test lint stub format-record test-faults test-two-nodes test-opensearch-2 test-installs bench
 
 demo: $(VENV)/.demo
 	"$(BIN)/sumlens" demo $(ARGS)
@@ -47,6 +47,10 @@ lint: $(VENV)/.dev
 # Run it after adding a view or changing an option.
 stub: $(VENV)/.dev
 	"$(BIN)/python" tools/write_stub.py
+
+# Run it after a change to what is stored.
+format-record: $(VENV)/.dev
+	PYTHONPATH=tests:. "$(BIN)/python" -m formats.record
 
 $(VENV)/pyvenv.cfg:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Sumlens needs Python 3.11 or later. Name one: make PYTHON=python3.12")'

@@ -70,8 +70,9 @@ def test_the_stored_form_round_trips(batch):
     assert contents(stored.decode(stored.encode(corpus))) == contents(corpus)
 
 
-def test_the_stored_form_holds_more_forms_than_fit_in_two_bytes():
-    corpus = analyze("Short one.", " ".join(f"w{number}" for number in range(66_000)))
+def test_the_stored_form_holds_more_repeated_forms_than_fit_in_one_byte_or_two():
+    sizes = *range(253, 260), 66_000
+    corpus = analyze("Short one.", *(" ".join([f"w{n}" for n in range(s)] * 2) for s in sizes))
     assert contents(stored.decode(stored.encode(corpus))) == contents(corpus)
 
 

@@ -32,6 +32,7 @@ SCRIPTS = [
     {"id": "fr", "text": "L’Union européenne n'a pas répondu à la lettre du U.S.-led groupe."},
     {"id": "zh", "text": "北京大学的学生今天参观了故宫博物院。"},
 ]
+SECRET = "the secret of this test"
 QUAY = "http://quay.example/"
 CRAWL = by_record(
     [response(QUAY, "2020-01-01", page("the wall")), response(QUAY, "2020-02-01", page("the pier"))]
@@ -109,7 +110,7 @@ def test_a_stored_collection_knows_its_documents_and_captures(stored, tmp_path):
 @pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: folder.name)
 def test_stored_tokens_attachments_and_models_open(folder, cluster, tmp_path, monkeypatch):
     monkeypatch.setenv("SUMLENS_HOME", str(shutil.copytree(folder / "home", tmp_path / "home")))
-    token = find_token("the secret of this test", stored_tokens())
+    token = find_token(SECRET, stored_tokens())
     assert (token.name, token.write, token.collections) == ("loader", True, ["news"])
     assert "There is no index 'their-articles'" in run("collections", "show", "theirs").stderr
     model = json.loads((folder / "digest-model.json").read_bytes())
@@ -168,22 +169,27 @@ def test_a_rebuilt_collection_has_tags_in_french(cluster, name):
 
 
 def meaning(record):
-    """The order of a blob's forms depends on its batch, and a fingerprint on what was given."""
+    """Equal tokens can be encoded differently, and a fingerprint depends on what was given."""
     corpus = corpus_of([{"fields": {"tokens": [record["tokens"]]}}])
     tokens = corpus.text(0, len(corpus)), corpus.tags.tolist(), corpus.flags.tolist(), corpus.days
     return record | {"tokens": tokens, "fingerprint": None}
 
 
-@pytest.mark.skipif(not CURRENT.exists(), reason="a format is recorded when it is released")
+def lists_digest():
+    lists = [PENN, *(sorted(lexicon(language).stopwords) for language in sorted(LANGUAGES))]
+    return xxh3_64_hexdigest(msgspec.json.encode(lists))
+
+
 def test_a_change_to_what_is_stored_raises_the_format():
+    """If this fails, raise the format unless it is unreleased, and run `make format-record`."""
     records = [record for record in records_in(CURRENT) if "key" not in record]
     documents = [document_of({"_source": record}) for record in records]
     written = json.loads(msgspec.json.encode(list(index_records(documents))))
     assert list(map(meaning, written)) == list(map(meaning, records))
     recorded = json.loads((CURRENT / "indexes.json").read_bytes())["collection"]
     assert recorded["settings"]["analysis"] == collection_index()["settings"]["analysis"]
-    lists = [PENN, *(sorted(lexicon(language).stopwords) for language in LANGUAGES)]
-    assert (FORMAT, xxh3_64_hexdigest(msgspec.json.encode(lists))) == (1, "5b7342c446812e3f")
+    assert recorded["mappings"] == collection_index()["mappings"]
+    assert (CURRENT / "lists.txt").read_text() == lists_digest()
 
 
 def test_an_older_format_is_refused_until_it_is_rebuilt(cluster, name):
