@@ -1,4 +1,4 @@
-// <sumlens-phrases>: the top phrases or the clusters of a subset, for any page. See docs/explorer.md.
+// <sumlens-phrases>: the top phrases or the clusters of a subset, for any page. See docs/panel.md.
 // A classic script with no imports, so that another origin can load it with one tag.
 
 (() => {
