@@ -63,7 +63,7 @@ def _similarities(points: csr_array) -> Floats:
     links = links + links.T
     np.fill_diagonal(links, links.max(axis=1))
     links = unit_rows(links)
-    shared = links @ links.T
+    shared = csr_array(links) @ links.T  # a dense product would wake threads, which cost more
     np.fill_diagonal(shared, 0)
     shared *= _BY_NEIGHBOURS / shared.mean()
     blend: Floats = shared + (1 - _BY_NEIGHBOURS) / cosines.mean() * cosines
@@ -98,7 +98,7 @@ def _settled(similarity: Floats, group_of: Ints, closed: bool) -> Ints:
             break
         member = (group_of[:, None] == groups).astype(similarity.dtype)
         others = member.sum(axis=0) - member
-        mean = similarity @ member / others
+        mean = (csr_array(member.T) @ similarity).T / others
         # Between the mean, which favours small groups, and the sum, which favours large ones.
         pull = mean * np.sqrt(others) * (mean >= _BELONGS)
         alone = group_of if closed else group_of.max() + 1 + everyone

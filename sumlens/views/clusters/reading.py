@@ -30,6 +30,7 @@ MOST_DOCUMENTS = 5000
 _READ_SHARE = 0.25  # of the text; to read more of articles groups them no better
 _READ_TOKENS = 100_000, 500_000  # the least and the most, shared among the documents
 _FEWEST_TOKENS = 120  # of each: a lead
+_SCATTER = 1237  # near NEWS_TOKENS over the golden ratio, so it spreads places evenly
 _NEAR_MATCH = 40  # tokens: a sentence or two
 _SNIPPET_TOKENS = 65  # a title and two lines
 _TITLE_CHARACTERS = 300
@@ -136,7 +137,7 @@ def _excerpts(corpus: Corpus, terms: list[SearchTerm], share: int) -> Corpus:
     place = starts - corpus.doc_starts[docs]
     # A speech or a book does not open with its subject, so sentences are drawn from all over it.
     long = (lengths > NEWS_TOKENS)[docs]
-    turn = np.where(long, corpus.sentence_hashes.astype(np.int64) % NEWS_TOKENS, place)
+    turn = np.where(long, place * _SCATTER % NEWS_TOKENS, place)
     prose = Prose(corpus)
     turn += 2 * NEWS_TOKENS * ~(prose.wordy & prose.ended)
     near = distance <= _NEAR_MATCH
@@ -176,7 +177,7 @@ def _under_titles(texts: Corpus, details: dict[str, dict[str, Any]]) -> tuple[Co
     order = sorted(range(len(doc_ids)), key=lambda doc: sample_key(doc_ids[doc]))
     titles = [str(details.get(doc_id, {}).get("title") or "") for doc_id in doc_ids]
     if not any(titles):
-        return texts.take(order), np.zeros(len(texts), bool)
+        return texts if order == sorted(order) else texts.take(order), np.zeros(len(texts), bool)
     headings = [
         Document(doc_id, title[:_TITLE_CHARACTERS], language=language)
         for doc_id, title, language in zip(doc_ids, titles, texts.languages, strict=True)
