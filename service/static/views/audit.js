@@ -72,7 +72,7 @@ function report(answer, state, fields) {
       `In ${counted(answer.duplicate_groups, "group")}; one document of each is not counted.`,
       answer.duplicates.map(group)),
     list("Off topic", totals.off_topic,
-      `Farthest first from the subject: ${answer.subject.join(", ")}.`, answer.off_topic.map(far)),
+      `The least typical documents, flagged or not. The subject: ${answer.subject.join(", ")}.`, answer.off_topic.map(far)),
     answer.drifted.length > 0 && list("Drifted", totals.drifted,
       "Pages whose later versions left their first subject.", answer.drifted.map(drift)),
     totalsTable("Period", answer.periods, (row) =>

@@ -32,7 +32,7 @@ function paint(answer) {
   const all = others.length ? [...found, rest] : found;
   const most = Math.max(...all.map((each) => each.doc_ids.length));
   return [
-    hint(["Click a cluster to group its documents again.", ...notes].join(" ")),
+    hint(["Click a cluster to split it into smaller ones.", ...notes].join(" ")),
     h("div.tiles", {}, all.map((each) => tile(each, most))),
   ];
 }
