@@ -1,3 +1,5 @@
+from uuid import uuid4
+
 import pytest
 from playwright.sync_api import expect
 
@@ -12,8 +14,10 @@ def open_report(page, other_site):
         with page.expect_download() as download:
             page.get_by_role("button", name="Download report").click()
         origin, folder = other_site
-        download.value.save_as(folder / download.value.suggested_filename)
-        page.goto(f"{origin}/{download.value.suggested_filename}")
+        # Under one address, the browser would show its copy of a report of the same second.
+        path = f"{uuid4().hex}/{download.value.suggested_filename}"
+        download.value.save_as(folder / path)
+        page.goto(f"{origin}/{path}")
         return page.content()
 
     return open_report
