@@ -25,13 +25,13 @@ class SearchTerm(NamedTuple):
 
 def find_terms(corpus: Corpus, terms: Sequence[SearchTerm]) -> Spans:
     """Whatever their accents and inflection, and also in compounds such as "anti-abortion"."""
-    vocabulary = _Vocabulary(corpus)
+    forms = _Forms(corpus)
     columns = [np.zeros((3, 0), np.int64)]
     for owner, (words, prefix) in enumerate(terms):
         parts = _PART.findall(" ".join(filter(None, words)).replace(" ", "-"))
         start = last = np.zeros(0, np.int64)
         for place, part in enumerate(parts, 1):
-            holds = vocabulary.holding(part, prefix and place == len(parts))
+            holds = forms.holding(part, prefix and place == len(parts))
             if place == 1:
                 start = last = np.flatnonzero(holds.take(corpus.form_ids))
                 continue
@@ -45,7 +45,7 @@ def find_terms(corpus: Corpus, terms: Sequence[SearchTerm]) -> Spans:
     return Spans(owners, starts, ends, len(terms))
 
 
-class _Vocabulary:
+class _Forms:
     """It folds only the forms that may match, since most of a hit's text is not read further."""
 
     def __init__(self, corpus: Corpus) -> None:

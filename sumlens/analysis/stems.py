@@ -7,8 +7,9 @@ import numpy as np
 import Stemmer
 
 from sumlens.analysis.arrays import Hashes
-from sumlens.analysis.corpus import Corpus, text_hashes
+from sumlens.analysis.corpus import Corpus
 from sumlens.analysis.lexicon import DEFAULT_LANGUAGE, read_as
+from sumlens.analysis.vocabulary import text_hashes
 
 Stemming = Callable[[Sequence[str]], list[str]]
 

@@ -12,7 +12,8 @@ import numpy as np
 from xxhash import xxh3_64_intdigest
 
 from sumlens.analysis.arrays import Bytes, Hashes, Ints, Mask, mix
-from sumlens.analysis.corpus import Corpus, text_hashes
+from sumlens.analysis.corpus import Corpus
+from sumlens.analysis.vocabulary import text_hashes
 
 _SHINGLE = 3
 _BINS = 256  # a resemblance is then estimated to about 0.03

@@ -11,11 +11,12 @@ import numpy as np
 from msgspec import Meta
 
 from sumlens.analysis.arrays import Floats, Mask
-from sumlens.analysis.corpus import Flag, text_hashes
+from sumlens.analysis.corpus import Flag
 from sumlens.analysis.matching import listed_phrases
 from sumlens.analysis.pipeline import analyze_documents
 from sumlens.analysis.stems import stemmer_for
 from sumlens.analysis.tokenizer import words_of
+from sumlens.analysis.vocabulary import text_hashes
 from sumlens.errors import InvalidInput
 from sumlens.model.document import Document
 from sumlens.views.digest.pool import Pool
