@@ -52,6 +52,12 @@ class Spans(NamedTuple):
         places = ranges(offsets(sizes)[chosen], sizes[chosen])
         return Spans(owners(sizes[chosen]), self.start[places], self.end[places], len(chosen))
 
+    def covered(self, token_count: int) -> Mask:
+        """By token: it lies in one of them."""
+        inside = np.zeros(token_count, bool)
+        inside[ranges(self.start, self.end - self.start)] = True
+        return inside
+
     def counts(self) -> Ints:
         return np.bincount(self.owner, minlength=self.owner_count)
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sumlens.analysis.arrays import Floats, Mask, before, distinct, gaps, ranges, sums_by
+from sumlens.analysis.arrays import Floats, Mask, before, distinct, gaps, sums_by
 from sumlens.analysis.corpus import Corpus, Flag
 from sumlens.analysis.lexicon import DEFAULT_LANGUAGE, lexicon
 from sumlens.analysis.matching import Spans
@@ -58,8 +58,7 @@ def passages_of(hits: Hits, terms: Sequence[SearchTerm]) -> Passages | None:
         | (strength > 0)
         | before(strength > 0) & (corpus.sentence_numbers > 0)
     )
-    searched = np.zeros(len(corpus), bool)
-    searched[ranges(matches.start, matches.end - matches.start)] = True
+    searched = matches.covered(len(corpus))
     return Passages(
         corpus.excerpt(kept),
         aboutness[distinct(corpus.sentence_docs[kept])] / aboutness.max(),

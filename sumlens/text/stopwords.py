@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
 
-from sumlens.analysis.arrays import Mask, ranges
+from sumlens.analysis.arrays import Mask
 from sumlens.analysis.corpus import Corpus, Phrase
 from sumlens.analysis.matching import all_words, in_order
 from sumlens.analysis.tokenizer import words_of
@@ -50,6 +50,5 @@ class Stopwords:
         """By token: it is an added word, or stands in an added phrase."""
         added = corpus.among(self.words)
         if self.phrases:
-            spans = all_words(corpus).find(sorted(self.phrases))
-            added[ranges(spans.start, spans.end - spans.start)] = True
+            added |= all_words(corpus).find(sorted(self.phrases)).covered(len(corpus))
         return added

@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from sumlens.analysis.arrays import Hashes, Ints, Mask, gaps, offsets, ranges
+from sumlens.analysis.arrays import Hashes, Ints, Mask, gaps, offsets
 from sumlens.analysis.corpus import Corpus, join
 from sumlens.analysis.lexicon import Lexicon
 from sumlens.analysis.matching import Spans
@@ -49,9 +49,7 @@ class Reading:
     @cached_property
     def searched(self) -> Mask:
         """By token: it is a word of the search."""
-        searched = np.zeros(len(self.corpus), bool)
-        searched[ranges(self.matches.start, self.matches.end - self.matches.start)] = True
-        return searched
+        return self.matches.covered(len(self.corpus))
 
     @cached_property
     def telling(self) -> Mask:
